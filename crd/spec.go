@@ -1,0 +1,73 @@
+package crd
+
+import (
+	"fmt"
+	"strings"
+	"time"
+)
+
+// The options of a step.
+const (
+	OptionTimeout          = "timeout"
+	OptionRetryDuration    = "retry-duration"
+	OptionVersionsToDelete = "versions-to-delete"
+)
+
+const (
+	defaultExpectedDuration = 2 * time.Hour
+	defaultTTL              = 365 * 24 * time.Hour
+	defaultRetryDuration    = 15 * time.Minute
+)
+
+// Start returns the time of spec.schedule.
+func (s *Spec) Start() (time.Time, error) { return parseTime(s.Schedule) }
+
+// parseTime reads RFC 3339, which allows a lower-case t and z where Go does not.
+func parseTime(s string) (time.Time, error) {
+	t, err := time.Parse(time.RFC3339, strings.ToUpper(s))
+	if err != nil {
+		return t, fmt.Errorf("%.64q is not an RFC 3339 time; write it like 2027-03-01T02:00:00Z or 2027-03-01T10:00:00+08:00", s)
+	}
+	return t.UTC(), nil
+}
+
+// Expected returns spec.expectedDuration. Zero means that none is expected.
+func (s *Spec) Expected() (time.Duration, error) {
+	return durationOr(s.ExpectedDuration, defaultExpectedDuration)
+}
+
+// Lifetime returns spec.ttl. Expires is false for "never", and for a value
+// that cannot be read.
+func (s *Spec) Lifetime() (ttl time.Duration, expires bool, err error) {
+	if strings.TrimSpace(s.TTL) == "never" {
+		return 0, false, nil
+	}
+	if ttl, err = durationOr(s.TTL, defaultTTL); err != nil {
+		return 0, false, fmt.Errorf("%w, or write never", err)
+	}
+	return ttl, true, nil
+}
+
+// Timeout returns how long the step may run before it alerts; zero for no limit.
+func (s Step) Timeout() time.Duration {
+	d, _ := durationOr(s.Options[OptionTimeout], 0) // Preflight reports a bad value.
+	return d
+}
+
+// RetryDuration returns how long the step's failures are retried.
+func (s Step) RetryDuration() time.Duration {
+	d, _ := durationOr(s.Options[OptionRetryDuration], defaultRetryDuration) // Preflight reports a bad value.
+	return d
+}
+
+// durationOr returns fallback for a blank value, and beside any error.
+func durationOr(s string, fallback time.Duration) (time.Duration, error) {
+	if strings.TrimSpace(s) == "" {
+		return fallback, nil
+	}
+	d, err := ParseDuration(s)
+	if err != nil {
+		return fallback, err
+	}
+	return d, nil
+}

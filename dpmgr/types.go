@@ -1,0 +1,55 @@
+// Package dpmgr is the client of the data plane manager, the service that owns
+// a data plane's control plane, add-ons and node pools.
+package dpmgr
+
+import "strings"
+
+// K8sInformation is the infrastructure of one data plane.
+type K8sInformation struct {
+	CloudProvider string `json:"cloudProvider,omitempty"`
+	// TargetVersion is the version of the last upgrade that DPMGR accepted.
+	TargetVersion               string       `json:"targetVersion,omitempty"`
+	ControlPlane                ControlPlane `json:"controlPlane"`
+	Addons                      []Addon      `json:"addons,omitempty"`
+	ExpectedWorkerNodePoolCount int32        `json:"expectedWorkerNodePoolCount,omitempty"`
+	NodePools                   []NodePool   `json:"nodePools,omitempty"`
+	// Blockers say why the data plane could not be upgraded.
+	Blockers []string `json:"blockers,omitempty"`
+	// Error says why the accepted upgrade has failed.
+	Error string `json:"error,omitempty"`
+}
+
+// ControlPlane is a data plane's Kubernetes control plane.
+type ControlPlane struct {
+	Name    string `json:"name,omitempty"`
+	Version string `json:"version,omitempty"`
+}
+
+// Addon is a cluster add-on. Version and TargetVersion are its own;
+// K8sVersion is the Kubernetes version that the target was chosen for.
+type Addon struct {
+	Name          string `json:"name,omitempty"`
+	Version       string `json:"version,omitempty"`
+	TargetVersion string `json:"targetVersion,omitempty"`
+	K8sVersion    string `json:"k8sVersion,omitempty"`
+}
+
+// NodePool is a group of nodes of one Kubernetes version.
+type NodePool struct {
+	Name     string `json:"name,omitempty"`
+	Kind     string `json:"kind,omitempty"`
+	Version  string `json:"version,omitempty"`
+	Count    int32  `json:"count,omitempty"`
+	Ready    bool   `json:"ready,omitempty"`
+	Deleting bool   `json:"deleting,omitempty"`
+}
+
+// The kinds of node pool. Admin pools are upgraded in place; worker pools,
+// which hold the database, are replaced.
+const (
+	KindAdmin  = "admin"
+	KindWorker = "worker"
+)
+
+// Is reports whether the pool is of the given kind, in any letter case.
+func (p NodePool) Is(kind string) bool { return strings.EqualFold(p.Kind, kind) }
