@@ -1,0 +1,9 @@
+package crd
+
+import _ "embed"
+
+//go:embed upgradeoperation.yaml
+var definition string
+
+// Definition returns the CustomResourceDefinition, as YAML.
+func Definition() []byte { return []byte(definition) }
