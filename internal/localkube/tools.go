@@ -1,0 +1,121 @@
+package localkube
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+)
+
+const kubernetesVersion = "1.34"
+
+// Tools are the paths of the programs that a cluster is made of.
+type Tools struct{ Etcd, APIServer, Kubectl string }
+
+// FindTools looks in KUBEBUILDER_ASSETS, on PATH, and in the repository's
+// .tools folder, where it installs them if need be. All three come from one
+// place, so that a lone kubectl on PATH is not mixed with another version.
+func FindTools(ctx context.Context) (Tools, error) {
+	if dir := os.Getenv("KUBEBUILDER_ASSETS"); dir != "" {
+		tools, err := toolsIn(dir)
+		if err != nil {
+			return Tools{}, fmt.Errorf("KUBEBUILDER_ASSETS must hold etcd, kube-apiserver and kubectl, or be unset: %w", err)
+		}
+		return tools, nil
+	}
+	if tools, err := toolsIn(""); err == nil {
+		return tools, nil
+	}
+	goMod, err := output(ctx, "go", "env", "GOMOD")
+	if err != nil {
+		return Tools{}, err
+	}
+	if filepath.Base(goMod) != "go.mod" {
+		return Tools{}, errors.New("run this inside kuo's repository, or set KUBEBUILDER_ASSETS")
+	}
+	return install(ctx, filepath.Join(filepath.Dir(goMod), ".tools"))
+}
+
+// toolsIn searches PATH when dir is empty.
+func toolsIn(dir string) (Tools, error) {
+	var missing []error
+	find := func(name string) string {
+		path, err := exec.LookPath(filepath.Join(dir, name))
+		if err == nil {
+			path, err = filepath.Abs(path)
+		}
+		missing = append(missing, err)
+		return path
+	}
+	tools := Tools{Etcd: find("etcd"), APIServer: find("kube-apiserver"), Kubectl: find("kubectl")}
+	return tools, errors.Join(missing...)
+}
+
+func install(ctx context.Context, dir string) (Tools, error) {
+	// go test runs several packages at once, and each may get here.
+	lock, err := lockDir(dir)
+	if err != nil {
+		return Tools{}, err
+	}
+	defer lock.Close()
+
+	prefix := filepath.Join(dir, "kube")
+	if tools, err := toolsIn(filepath.Join(prefix, "bin")); err == nil {
+		return tools, nil
+	}
+	var failures []error
+	for _, conda := range []string{"micromamba", "conda"} {
+		if _, err := exec.LookPath(conda); err != nil {
+			continue
+		}
+		fmt.Fprintf(os.Stderr, "Installing etcd, Kubernetes and Prometheus from conda-forge into %s\n", prefix)
+		_, err := output(ctx, conda, "create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel", "conda-forge",
+			"kubernetes-server="+kubernetesVersion+".3", "kubernetes-client="+kubernetesVersion+".3", "etcd", "prometheus")
+		if err == nil {
+			return toolsIn(filepath.Join(prefix, "bin"))
+		}
+		failures = append(failures, err)
+	}
+	fmt.Fprintln(os.Stderr, "Getting etcd and Kubernetes with setup-envtest")
+	assets, err := output(ctx, "go", "run", "sigs.k8s.io/controller-runtime/tools/setup-envtest@release-0.22",
+		"use", kubernetesVersion+".x", "--bin-dir", filepath.Join(dir, "envtest"), "--print", "path")
+	if err != nil {
+		return Tools{}, fmt.Errorf("cannot install etcd, kube-apiserver and kubectl; put all three on PATH or in KUBEBUILDER_ASSETS: %w",
+			errors.Join(append(failures, err)...))
+	}
+	return toolsIn(assets)
+}
+
+// lockDir creates dir and holds it until the file is closed.
+func lockDir(dir string) (*os.File, error) {
+	if err := os.MkdirAll(dir, 0o750); err != nil {
+		return nil, err
+	}
+	file, err := os.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}
+
+func output(ctx context.Context, name string, args ...string) (string, error) {
+	return run(exec.CommandContext(ctx, name, args...))
+}
+
+// run returns what cmd prints. What it prints to stderr goes into the error.
+func run(cmd *exec.Cmd) (string, error) {
+	var stderr strings.Builder
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		err = fmt.Errorf("%s %s: %w: %s", filepath.Base(cmd.Path), strings.Join(cmd.Args[1:], " "), err, strings.TrimSpace(stderr.String()))
+	}
+	return strings.TrimSpace(string(out)), err
+}
