@@ -1,0 +1,52 @@
+package csng
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/kuo/kuo/internal/httpapi"
+)
+
+// Client calls CSNG or TiCDC-Service.
+type Client struct{ api *httpapi.Client }
+
+// NewClient returns a client of the service that api leads to.
+func NewClient(api *httpapi.Client) *Client { return &Client{api} }
+
+type page struct {
+	ResourcePools []ResourcePool `json:"resourcePools"`
+	NextPageToken string         `json:"nextPageToken"`
+}
+
+// ListResourcePools returns all of a data plane's resource pools or an error,
+// never a part. A pool that spans pages is returned once.
+func (c *Client) ListResourcePools(ctx context.Context, id string) ([]ResourcePool, error) {
+	var pools []ResourcePool
+	position := map[string]int{}
+	r := httpapi.Request{Call: "ListResourcePools", Path: []string{"v1", "dataplanes", id, "resourcepools"}}
+	err := httpapi.List(ctx, c.api, r, func(p page) string {
+		for _, pool := range p.ResourcePools {
+			if i, seen := position[pool.ID]; seen {
+				pools[i].Components = append(pools[i].Components, pool.Components...)
+				continue
+			}
+			position[pool.ID] = len(pools)
+			pools = append(pools, pool)
+		}
+		return p.NextPageToken
+	})
+	if err != nil {
+		return nil, err
+	}
+	return pools, nil
+}
+
+// UpgradeComponents asks for components to be moved, and returns once the work
+// is accepted.
+func (c *Client) UpgradeComponents(ctx context.Context, id string, req UpgradeRequest, idempotencyKey string) error {
+	// The contract spells "all" as [], never as null.
+	req.ResourcePoolIDs = append([]string{}, req.ResourcePoolIDs...)
+	req.ComponentIDs = append([]string{}, req.ComponentIDs...)
+	r := httpapi.Request{Call: "UpgradeComponents", Path: []string{"v1", "dataplanes", id, "components", "upgrade"}, Body: req}
+	return c.api.Mutate(ctx, http.MethodPost, r, idempotencyKey)
+}

@@ -1,0 +1,56 @@
+package dpmgr
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/kuo/kuo/internal/httpapi"
+)
+
+// Client calls DPMGR. Its mutating calls return once the work is accepted.
+type Client struct{ api *httpapi.Client }
+
+// NewClient returns a client of the DPMGR that api leads to.
+func NewClient(api *httpapi.Client) *Client { return &Client{api} }
+
+// GetK8sInformation returns a data plane's infrastructure as it is now.
+func (c *Client) GetK8sInformation(ctx context.Context, id string) (*K8sInformation, error) {
+	r := request("GetK8sInformation", id, "k8s")
+	var info K8sInformation
+	if err := c.api.Get(ctx, r, &info); err != nil {
+		return nil, err
+	}
+	if strings.TrimSpace(info.ControlPlane.Version) == "" {
+		return nil, c.api.Fail(r, errors.New("the reply has no controlPlane.version"))
+	}
+	return &info, nil
+}
+
+// UpgradeDataPlane asks for the control plane, add-ons and admin pools to be
+// upgraded, and for worker pools of the version beside the old ones.
+func (c *Client) UpgradeDataPlane(ctx context.Context, id, version, idempotencyKey string) error {
+	r := request("UpgradeDataPlane", id, "upgrade")
+	r.Body = struct {
+		K8sVersion string `json:"k8sVersion"`
+	}{version}
+	return c.api.Mutate(ctx, http.MethodPost, r, idempotencyKey)
+}
+
+// DeleteNodePool asks for every worker pool of the version to be deleted,
+// whatever runs on it.
+func (c *Client) DeleteNodePool(ctx context.Context, id, version, idempotencyKey string) error {
+	r := request("DeleteNodePool", id, "nodepools")
+	// To a gateway an empty parameter is an absent one, which could mean every pool.
+	if strings.TrimSpace(version) == "" {
+		return c.api.Fail(r, errors.New("no version was given"))
+	}
+	r.Query = url.Values{"k8s_version": {version}}
+	return c.api.Mutate(ctx, http.MethodDelete, r, idempotencyKey)
+}
+
+func request(call, id, resource string) httpapi.Request {
+	return httpapi.Request{Call: call, Path: []string{"v1", "dataplanes", id, resource}}
+}

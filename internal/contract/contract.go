@@ -1,0 +1,55 @@
+// Package contract is the server side of the backend contract: the two
+// interfaces that a backend implements, and the HTTP routes that serve them.
+package contract
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/kuo/kuo/csng"
+	"github.com/kuo/kuo/dpmgr"
+)
+
+// Infrastructure is what DPMGR does. A mutating call returns nil once the work
+// is accepted, and remembers its key only then.
+type Infrastructure interface {
+	GetK8sInformation(ctx context.Context, id string) (*dpmgr.K8sInformation, error)
+	UpgradeDataPlane(ctx context.Context, id, version, idempotencyKey string) error
+	DeleteNodePool(ctx context.Context, id, version, idempotencyKey string) error
+}
+
+// Components is what CSNG and TiCDC-Service do. The caller of
+// ListResourcePools owns the result.
+type Components interface {
+	ListResourcePools(ctx context.Context, id string) ([]csng.ResourcePool, error)
+	UpgradeComponents(ctx context.Context, id string, req csng.UpgradeRequest, idempotencyKey string) error
+}
+
+// The names of the calls.
+const (
+	GetK8sInformation = "GetK8sInformation"
+	UpgradeDataPlane  = "UpgradeDataPlane"
+	DeleteNodePool    = "DeleteNodePool"
+	ListResourcePools = "ListResourcePools"
+	UpgradeComponents = "UpgradeComponents"
+)
+
+// Error is an error with an HTTP status; any other is served as a 500. Never
+// refuse with a 409, which clients take as "already under way".
+type Error struct {
+	Status  int
+	Message string
+	// Wait, if positive, is sent as Retry-After.
+	Wait time.Duration
+}
+
+// Errorf returns an *Error.
+func Errorf(status int, format string, args ...any) error {
+	return &Error{Status: status, Message: fmt.Sprintf(format, args...)}
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// RetryAfter lets a caller honour Wait when no HTTP lies in between.
+func (e *Error) RetryAfter() time.Duration { return e.Wait }

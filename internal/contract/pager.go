@@ -1,0 +1,96 @@
+package contract
+
+import (
+	"crypto/rand"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/kuo/kuo/csng"
+)
+
+const (
+	defaultPageSize = 1000
+	// maxOpenListings bounds what clients that stop half way can leave behind.
+	maxOpenListings = 1024
+)
+
+type page struct {
+	ResourcePools []csng.ResourcePool `json:"resourcePools,omitempty"`
+	NextPageToken string              `json:"nextPageToken,omitempty"`
+}
+
+// pager serves all the pages of a listing from one observation. Offsets into
+// fresh ones could skip a component, and a cleanup would not see it.
+type pager struct {
+	size int
+
+	mu   sync.Mutex
+	open []listing // oldest first
+}
+
+type listing struct {
+	name, dataPlane string
+	pages           []page
+}
+
+func newPager(size int) *pager {
+	if size <= 0 {
+		size = defaultPageSize
+	}
+	return &pager{size: size}
+}
+
+func (p *pager) first(dataPlane string, pools []csng.ResourcePool) page {
+	pages := split(pools, p.size)
+	if len(pages) == 1 {
+		return pages[0]
+	}
+	name := rand.Text()
+	for i := range len(pages) - 1 {
+		pages[i].NextPageToken = name + "." + strconv.Itoa(i+1)
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.open) == maxOpenListings {
+		p.open = slices.Delete(p.open, 0, 1)
+	}
+	p.open = append(p.open, listing{name, dataPlane, pages})
+	return pages[0]
+}
+
+func (p *pager) next(dataPlane, token string) (page, error) {
+	name, number, _ := strings.Cut(token, ".")
+	n, err := strconv.Atoi(number)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	i := slices.IndexFunc(p.open, func(l listing) bool { return l.name == name && l.dataPlane == dataPlane })
+	if err != nil || i < 0 || n < 1 || n >= len(p.open[i].pages) {
+		return page{}, Errorf(http.StatusGone, "pageToken is unknown or has expired; list again from the start")
+	}
+	found := p.open[i].pages[n]
+	if found.NextPageToken == "" {
+		p.open = slices.Delete(p.open, i, i+1)
+	}
+	return found, nil
+}
+
+// split cuts pools into pages of size components. A pool without any counts as one.
+func split(pools []csng.ResourcePool, size int) []page {
+	pages, room := []page{{}}, size
+	for _, pool := range pools {
+		for rest, more := pool.Components, true; more; more = len(rest) > 0 {
+			if room == 0 {
+				pages, room = append(pages, page{}), size
+			}
+			n := min(room, len(rest))
+			pool.Components, rest = rest[:n], rest[n:]
+			last := &pages[len(pages)-1]
+			last.ResourcePools = append(last.ResourcePools, pool)
+			room -= max(n, 1)
+		}
+	}
+	return pages
+}

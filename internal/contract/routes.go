@@ -1,0 +1,101 @@
+package contract
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/csng"
+)
+
+const maxKeyBytes = 1024
+
+// Handler serves the routes of infra and of components; either may be nil. A
+// page of a listing holds pageSize components, or 1,000 if that is not positive.
+func Handler(infra Infrastructure, components Components, pageSize int) http.Handler {
+	mux := http.NewServeMux()
+	if infra != nil {
+		routeInfrastructure(mux, infra)
+	}
+	if components != nil {
+		routeComponents(mux, components, newPager(pageSize))
+	}
+	mux.Handle("/", Endpoint(func(r *http.Request) (any, error) {
+		return nil, Errorf(http.StatusNotFound, "this service has no route %.10s %.200s; check the base URL", r.Method, r.URL.EscapedPath())
+	}))
+	return mux
+}
+
+func routeInfrastructure(mux *http.ServeMux, infra Infrastructure) {
+	mux.Handle("GET /v1/dataplanes/{id}/k8s", Endpoint(func(r *http.Request) (any, error) {
+		return infra.GetK8sInformation(r.Context(), r.PathValue("id"))
+	}))
+	mux.Handle("POST /v1/dataplanes/{id}/upgrade", mutation(func(r *http.Request, key string) error {
+		var body struct {
+			K8sVersion string `json:"k8sVersion"`
+		}
+		if err := ReadBody(r, &body); err != nil {
+			return err
+		}
+		if _, err := ParseVersion("k8sVersion", body.K8sVersion); err != nil {
+			return err
+		}
+		return infra.UpgradeDataPlane(r.Context(), r.PathValue("id"), body.K8sVersion, key)
+	}))
+	mux.Handle("DELETE /v1/dataplanes/{id}/nodepools", mutation(func(r *http.Request, key string) error {
+		versions := r.URL.Query()["k8s_version"]
+		if len(versions) != 1 {
+			return Errorf(http.StatusBadRequest, "give k8s_version once, as in ?k8s_version=1.32")
+		}
+		if _, err := ParseVersion("k8s_version", versions[0]); err != nil {
+			return err
+		}
+		return infra.DeleteNodePool(r.Context(), r.PathValue("id"), versions[0], key)
+	}))
+}
+
+func routeComponents(mux *http.ServeMux, components Components, pages *pager) {
+	mux.Handle("GET /v1/dataplanes/{id}/resourcepools", Endpoint(func(r *http.Request) (any, error) {
+		id := r.PathValue("id")
+		if token := r.URL.Query().Get("pageToken"); token != "" {
+			return pages.next(id, token)
+		}
+		pools, err := components.ListResourcePools(r.Context(), id)
+		if err != nil {
+			return nil, err
+		}
+		return pages.first(id, pools), nil
+	}))
+	mux.Handle("POST /v1/dataplanes/{id}/components/upgrade", mutation(func(r *http.Request, key string) error {
+		var req csng.UpgradeRequest
+		if err := ReadBody(r, &req); err != nil {
+			return err
+		}
+		if strings.TrimSpace(req.ComponentType) == "" {
+			return Errorf(http.StatusBadRequest, "componentType is missing; give one such as TIKV")
+		}
+		if _, err := ParseVersion("nodeVersion", req.NodeVersion); err != nil {
+			return err
+		}
+		return components.UpgradeComponents(r.Context(), r.PathValue("id"), req, key)
+	}))
+}
+
+func mutation(do func(r *http.Request, key string) error) Endpoint {
+	return func(r *http.Request) (any, error) {
+		key := r.Header.Get("Idempotency-Key")
+		if key == "" || len(key) > maxKeyBytes {
+			return nil, Errorf(http.StatusBadRequest, "send an Idempotency-Key header of 1 to %d bytes", maxKeyBytes)
+		}
+		return nil, do(r, key)
+	}
+}
+
+// ParseVersion reads a request's version, or returns a 400 that names the field.
+func ParseVersion(field, value string) (crd.Version, error) {
+	v, err := crd.ParseVersion(value)
+	if err != nil {
+		return v, Errorf(http.StatusBadRequest, "%s: %v", field, err)
+	}
+	return v, nil
+}

@@ -1,0 +1,248 @@
+// Package httpapi is the HTTP plumbing that the backends' clients share:
+// credentials that rotate, timeouts, size limits, paging, and errors that are
+// fit for a status message.
+package httpapi
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/kuo/kuo/internal/text"
+)
+
+const (
+	defaultTimeout = 30 * time.Second
+	// maxReplyBytes bounds one reply, or all the pages of one listing.
+	maxReplyBytes = 32 << 20
+	maxPages      = 1000
+)
+
+// Options configure a Client. All are optional.
+type Options struct {
+	// The files are read for every request, so a rotation takes effect at once.
+	TokenFile, CAFile, CertFile, KeyFile string
+	// Timeout bounds each request, its reply included. The default is 30s.
+	Timeout   time.Duration
+	UserAgent string
+	// Observe is told of each request. The code is the HTTP status, or "error"
+	// if no whole reply came.
+	Observe func(backend, call, code string, took time.Duration)
+}
+
+// Client calls one backend. It is safe for concurrent use.
+type Client struct {
+	backend, base string
+	options       Options
+	transport     *rotatingTransport
+}
+
+// Request is one call to a backend.
+type Request struct {
+	// Call names the request in errors and metrics.
+	Call string
+	// Path follows the base URL. Each element is one segment, whatever it holds.
+	Path  []string
+	Query url.Values
+	// Body is sent as JSON unless it is nil.
+	Body any
+}
+
+// New returns a client of the named backend. It checks the URL and the files,
+// but sends nothing.
+func New(backend, baseURL string, o Options) (*Client, error) {
+	c := &Client{backend: backend, options: o, transport: &rotatingTransport{options: o}}
+	c.options.Timeout = cmp.Or(o.Timeout, defaultTimeout)
+	c.options.UserAgent = cmp.Or(o.UserAgent, "kuo")
+	var err error
+	if c.base, err = parseBase(baseURL); err != nil {
+		return nil, fmt.Errorf("%s: %w", backend, err)
+	}
+	if o.Timeout < 0 {
+		return nil, fmt.Errorf("%s: the timeout is negative; give one such as 30s", backend)
+	}
+	if _, err := readToken(o.TokenFile); err != nil {
+		return nil, fmt.Errorf("%s: %w", backend, err)
+	}
+	if _, err := c.transport.current(); err != nil {
+		return nil, fmt.Errorf("%s: %w", backend, err)
+	}
+	return c, nil
+}
+
+// parseBase never quotes the URL: a mistyped one may hold a password anywhere.
+func parseBase(baseURL string) (string, error) {
+	u, err := url.Parse(strings.TrimSpace(baseURL))
+	switch {
+	case err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "":
+		return "", errors.New("the URL cannot be used; write it like https://host:8443 or http://host/base/path")
+	case u.User != nil:
+		return "", errors.New("the URL holds credentials; remove them, and give a token file instead")
+	case u.RawQuery != "" || u.ForceQuery || u.Fragment != "":
+		return "", errors.New("the URL has a query or a fragment; remove everything from the ? or # on")
+	}
+	if port := u.Port(); port != "" {
+		if n, err := strconv.ParseUint(port, 10, 16); err != nil || n == 0 {
+			return "", errors.New("the URL's port is out of range; use one from 1 to 65535")
+		}
+	}
+	return strings.TrimRight(u.String(), "/"), nil
+}
+
+// Get reads one JSON object into reply.
+func (c *Client) Get(ctx context.Context, r Request, reply any) error {
+	_, err := c.get(ctx, r, maxReplyBytes, reply)
+	return c.Fail(r, err)
+}
+
+// List reads a listing to its end. It gives each page to add, which returns
+// the token of the next. After an error, what add was given is incomplete.
+func List[Page any](ctx context.Context, c *Client, r Request, add func(Page) (nextToken string)) error {
+	budget, seen := int64(maxReplyBytes), map[string]bool{}
+	for range maxPages {
+		var page Page
+		size, err := c.get(ctx, r, budget, &page)
+		if err != nil {
+			return c.Fail(r, err)
+		}
+		token := add(page)
+		if token == "" {
+			return nil
+		}
+		if seen[token] {
+			return c.Fail(r, errors.New("a page token came twice, so the listing would never end"))
+		}
+		seen[token] = true
+		budget -= size
+		r.Query = url.Values{"pageToken": {token}}
+	}
+	return c.Fail(r, fmt.Errorf("the listing has more than %d pages; have the backend send larger ones", maxPages))
+}
+
+// Mutate asks for a change, and returns nil if the backend has accepted it.
+func (c *Client) Mutate(ctx context.Context, method string, r Request, idempotencyKey string) error {
+	if idempotencyKey == "" {
+		return c.Fail(r, errors.New("no idempotency key was given"))
+	}
+	return c.Fail(r, c.exchange(ctx, method, r, idempotencyKey, func(resp *http.Response, token string) error {
+		// A conflict means that the work is already under way.
+		if resp.StatusCode/100 != 2 && resp.StatusCode != http.StatusConflict {
+			return refusalFrom(resp, token)
+		}
+		// The status is the whole answer. Draining only lets the connection be reused.
+		_, _ = io.CopyN(io.Discard, resp.Body, maxRefusalBytes)
+		return nil
+	}))
+}
+
+func (c *Client) get(ctx context.Context, r Request, budget int64, reply any) (size int64, err error) {
+	var body []byte
+	err = c.exchange(ctx, http.MethodGet, r, "", func(resp *http.Response, token string) (err error) {
+		if resp.StatusCode != http.StatusOK {
+			return refusalFrom(resp, token)
+		}
+		if resp.ContentLength > budget {
+			return errTooLarge
+		}
+		if body, err = io.ReadAll(io.LimitReader(resp.Body, budget+1)); int64(len(body)) > budget {
+			return errTooLarge
+		}
+		return err
+	})
+	if err != nil {
+		return 0, err
+	}
+	// json.Unmarshal takes null for an empty object, which would read as an empty data plane.
+	if !bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")) {
+		return 0, errors.New("the reply is not a JSON object; check that the URL leads to the service, not to a proxy's page")
+	}
+	if err := json.Unmarshal(body, reply); err != nil {
+		return 0, fmt.Errorf("the reply cannot be read: %w", err)
+	}
+	return int64(len(body)), nil
+}
+
+// exchange sends one request and has read consume the reply, all within the timeout.
+func (c *Client) exchange(ctx context.Context, method string, r Request, key string, read func(resp *http.Response, token string) error) error {
+	token, err := readToken(c.options.TokenFile)
+	if err != nil {
+		return err
+	}
+	transport, err := c.transport.current()
+	if err != nil {
+		return err
+	}
+	limited, cancel := context.WithTimeout(ctx, c.options.Timeout)
+	defer cancel()
+	req, err := c.newRequest(limited, method, r, key, token)
+	if err != nil {
+		return err
+	}
+
+	start, code := time.Now(), "error"
+	// A transport, unlike an http.Client, follows no redirects.
+	resp, err := transport.RoundTrip(req)
+	if err == nil {
+		err = read(resp, token)
+		_ = resp.Body.Close()
+		if _, refused := errors.AsType[*refusal](err); refused || err == nil {
+			code = strconv.Itoa(resp.StatusCode)
+		}
+	}
+	if c.options.Observe != nil {
+		c.options.Observe(c.backend, r.Call, code, time.Since(start))
+	}
+	if code == "error" && limited.Err() != nil && ctx.Err() == nil {
+		return fmt.Errorf("no answer within %s: %w", text.Duration(c.options.Timeout), context.DeadlineExceeded)
+	}
+	return err
+}
+
+func (c *Client) newRequest(ctx context.Context, method string, r Request, key, token string) (*http.Request, error) {
+	target := c.base
+	for _, segment := range r.Path {
+		switch segment {
+		case "":
+			return nil, errors.New("the ID is empty")
+		case ".", "..":
+			target += "/" + strings.Repeat("%2E", len(segment))
+		default:
+			target += "/" + url.PathEscape(segment)
+		}
+	}
+	if len(r.Query) > 0 {
+		target += "?" + r.Query.Encode()
+	}
+	var body []byte
+	if r.Body != nil {
+		var err error
+		if body, err = json.Marshal(r.Body); err != nil {
+			return nil, err
+		}
+	}
+	req, err := http.NewRequestWithContext(ctx, method, target, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	req.Header.Set("Accept", "application/json")
+	req.Header.Set("User-Agent", c.options.UserAgent)
+	if body != nil {
+		req.Header.Set("Content-Type", "application/json")
+	}
+	if key != "" {
+		req.Header.Set("Idempotency-Key", key)
+	}
+	if token != "" {
+		req.Header.Set("Authorization", "Bearer "+token)
+	}
+	return req, nil
+}

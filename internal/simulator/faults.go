@@ -1,0 +1,162 @@
+package simulator
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/kuo/kuo/internal/contract"
+)
+
+// Fault makes calls go wrong in one way. A call meets the first fault that fits it.
+type Fault struct {
+	// DataPlane, Service ("dpmgr", "csng" or "ticdc") and Call choose the calls; empty means any.
+	DataPlane string `json:"dataPlane"`
+	Service   string `json:"service"`
+	Call      string `json:"call"`
+	// Times is how many calls it affects; 0 means all, until Heal.
+	Times int `json:"times"`
+
+	// Status answers with this error, and does nothing.
+	Status     int           `json:"status"`
+	Message    string        `json:"message"`
+	RetryAfter time.Duration `json:"-"`
+	// Hang does not answer until the caller gives up, or until Heal. A caller
+	// whose context can never end is told at once that it timed out.
+	Hang bool `json:"hang"`
+	// LoseReply carries out a mutating call, then answers with Status, or 504.
+	LoseReply bool `json:"loseReply"`
+	// Ignore accepts a mutating call, and does nothing.
+	Ignore bool `json:"ignore"`
+	// Lag accepts a mutating call, but the work neither begins nor shows for this long.
+	Lag time.Duration `json:"-"`
+	// Empty answers a listing with no resource pools.
+	Empty bool `json:"empty"`
+}
+
+// Inject adds a fault. It panics on one that could never happen.
+func (s *Simulator) Inject(f Fault) {
+	must(f.validate())
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.faults = append(s.faults, f)
+}
+
+// FailComponent makes a component's next moves end in Failed: that many, or all if times is negative.
+func (s *Simulator) FailComponent(id, poolID, componentID string, times int) {
+	must(s.failComponent(id, componentRef{poolID, componentID}, times))
+}
+
+func (s *Simulator) failComponent(id string, ref componentRef, times int) error {
+	return s.with(id, func(p *plane) error {
+		if p.component(place{componentRef: ref}) == nil {
+			return contract.Errorf(http.StatusNotFound, "there is no component %.100q in resource pool %.100q", ref.id, ref.pool)
+		}
+		p.componentFailures[ref] = failures(times)
+		return nil
+	})
+}
+
+// FailUpgrade makes a data plane's next upgrades report an error instead of
+// moving the control plane: that many, or all if times is negative.
+func (s *Simulator) FailUpgrade(id, message string, times int) {
+	must(s.failUpgrade(id, message, times))
+}
+
+func (s *Simulator) failUpgrade(id, message string, times int) error {
+	return s.with(id, func(p *plane) error {
+		p.upgradeFailures, p.upgradeError = failures(times), cmp.Or(message, "the upgrade has failed")
+		return nil
+	})
+}
+
+// Heal removes every fault and every failure to come. What has already failed
+// stays so until it is asked for again.
+func (s *Simulator) Heal() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now := s.clock.Now()
+	for _, p := range s.planes {
+		p.advance(now)
+		p.upgradeFailures = 0
+		clear(p.componentFailures)
+	}
+	close(s.healed)
+	s.faults, s.healed = nil, make(chan struct{})
+}
+
+// failures counts the failures to come; a negative number never runs out.
+type failures int
+
+func (n *failures) take() bool {
+	if *n > 0 {
+		*n--
+		return true
+	}
+	return *n < 0
+}
+
+// takeFault returns the fault that a call meets, or the zero Fault. The caller holds the lock.
+func (s *Simulator) takeFault(id, service, call string) Fault {
+	for i, f := range s.faults {
+		if cmp.Or(f.DataPlane, id) != id || !f.fits(service, call) {
+			continue
+		}
+		if f.Times == 1 {
+			s.faults = slices.Delete(s.faults, i, i+1)
+		} else if f.Times > 1 {
+			s.faults[i].Times--
+		}
+		return f
+	}
+	return Fault{}
+}
+
+func (f Fault) fits(service, call string) bool {
+	read := call == contract.GetK8sInformation || call == contract.ListResourcePools
+	switch {
+	case cmp.Or(f.Service, service) != service, cmp.Or(f.Call, call) != call:
+		return false
+	case f.Empty:
+		return call == contract.ListResourcePools
+	case f.LoseReply:
+		return !read || f.Call == call
+	case f.Ignore, f.Lag > 0:
+		return !read
+	}
+	return true
+}
+
+func (f Fault) validate() error {
+	ways := 0
+	for _, set := range []bool{f.Status != 0 || f.LoseReply, f.Hang, f.Ignore, f.Lag > 0, f.Empty} {
+		if set {
+			ways++
+		}
+	}
+	switch {
+	case ways != 1:
+		return contract.Errorf(http.StatusBadRequest, "a fault needs exactly one of status, hang, loseReply, ignore, lag and empty")
+	case f.Status != 0 && (f.Status < 300 || f.Status > 599):
+		return contract.Errorf(http.StatusBadRequest, "status must be from 300 to 599")
+	case f.Times < 0:
+		return contract.Errorf(http.StatusBadRequest, "times is negative; leave it out for a fault that lasts until healed")
+	}
+	for service, calls := range callsOf {
+		if slices.ContainsFunc(calls, func(call string) bool { return f.fits(service, call) }) {
+			return nil
+		}
+	}
+	return contract.Errorf(http.StatusBadRequest, "this fault fits no call; check service and call against %v", callsOf)
+}
+
+// answer is the error that the fault gives, if any.
+func (f Fault) answer() error {
+	if f.Status == 0 && !f.LoseReply {
+		return nil
+	}
+	status := cmp.Or(f.Status, http.StatusGatewayTimeout)
+	return &contract.Error{Status: status, Message: cmp.Or(f.Message, fmt.Sprintf("injected fault (%d)", status)), Wait: f.RetryAfter}
+}

@@ -1,0 +1,174 @@
+package simulator
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kuo/kuo/csng"
+	"github.com/kuo/kuo/dpmgr"
+	"github.com/kuo/kuo/internal/contract"
+)
+
+const (
+	serviceDPMGR = "dpmgr"
+	serviceCSNG  = "csng"
+	serviceTiCDC = "ticdc"
+)
+
+var callsOf = map[string][]string{
+	serviceDPMGR: {contract.GetK8sInformation, contract.UpgradeDataPlane, contract.DeleteNodePool},
+	serviceCSNG:  {contract.ListResourcePools, contract.UpgradeComponents},
+	serviceTiCDC: {contract.ListResourcePools, contract.UpgradeComponents},
+}
+
+// DPMGR returns a stand-in for a DPMGR client, with no HTTP in between.
+func (s *Simulator) DPMGR() contract.Infrastructure {
+	return service{sim: s, name: serviceDPMGR, asClient: true}
+}
+
+// CSNG returns a stand-in for a CSNG client. It has every type but TICDC.
+func (s *Simulator) CSNG() contract.Components {
+	return service{sim: s, name: serviceCSNG, asClient: true}
+}
+
+// TiCDC returns a stand-in for a TiCDC-Service client. It has only TICDC.
+func (s *Simulator) TiCDC() contract.Components {
+	return service{sim: s, name: serviceTiCDC, asClient: true}
+}
+
+// Handler serves the services under /dpmgr, /csng and /ticdc, all three as one
+// at the root, and the simulator's own controls under /simulator.
+func (s *Simulator) Handler() http.Handler {
+	infra, size := service{sim: s, name: serviceDPMGR}, s.options.PageSize
+	mux := http.NewServeMux()
+	mux.Handle("/dpmgr/", http.StripPrefix("/dpmgr", contract.Handler(infra, nil, size)))
+	for _, name := range []string{serviceCSNG, serviceTiCDC} {
+		mux.Handle("/"+name+"/", http.StripPrefix("/"+name, contract.Handler(nil, service{sim: s, name: name}, size)))
+	}
+	mux.Handle("/", contract.Handler(infra, service{sim: s, name: serviceCSNG, everyType: true}, size))
+	s.routeControls(mux)
+	return mux
+}
+
+// service is one face of the simulator.
+type service struct {
+	sim       *Simulator
+	name      string
+	everyType bool
+	// asClient takes a 409 for acceptance, as the clients do.
+	asClient bool
+}
+
+func (v service) owns(c csng.Component) bool {
+	return v.everyType || c.Is(typeTiCDC) == (v.name == serviceTiCDC)
+}
+
+func (v service) GetK8sInformation(ctx context.Context, id string) (info *dpmgr.K8sInformation, err error) {
+	err = v.read(ctx, id, contract.GetK8sInformation, func(p *plane) { info = new(cloneInfra(p.Infra)) })
+	return info, err
+}
+
+func (v service) ListResourcePools(ctx context.Context, id string) (pools []csng.ResourcePool, err error) {
+	err = v.read(ctx, id, contract.ListResourcePools, func(p *plane) { pools = clonePools(p.Pools, v.owns) })
+	if v.name == serviceTiCDC {
+		pools = slices.DeleteFunc(pools, func(pool csng.ResourcePool) bool { return len(pool.Components) == 0 })
+	}
+	return pools, err
+}
+
+func (v service) UpgradeDataPlane(ctx context.Context, id, version, key string) error {
+	call := Call{DataPlane: id, Name: contract.UpgradeDataPlane, Version: version, Key: key}
+	return v.mutate(ctx, call, func(p *plane, start time.Time) error { return p.upgradeDataPlane(version, start) })
+}
+
+func (v service) DeleteNodePool(ctx context.Context, id, version, key string) error {
+	call := Call{DataPlane: id, Name: contract.DeleteNodePool, Version: version, Key: key}
+	return v.mutate(ctx, call, func(p *plane, start time.Time) error { return p.deleteNodePool(version, start) })
+}
+
+func (v service) UpgradeComponents(ctx context.Context, id string, req csng.UpgradeRequest, key string) error {
+	req.ResourcePoolIDs, req.ComponentIDs = append([]string(nil), req.ResourcePoolIDs...), append([]string(nil), req.ComponentIDs...)
+	call := Call{DataPlane: id, Name: contract.UpgradeComponents, Version: req.NodeVersion, Request: req, Key: key}
+	return v.mutate(ctx, call, func(p *plane, start time.Time) error {
+		if strings.TrimSpace(req.ComponentType) == "" || !v.owns(csng.Component{ComponentType: req.ComponentType}) {
+			return refuse("componentType: %s does not move %.100q components", v.name, req.ComponentType)
+		}
+		return p.upgradeComponents(req, start)
+	})
+}
+
+func (v service) read(ctx context.Context, id, call string, copyOut func(*plane)) error {
+	return v.receive(ctx, id, call, func(f Fault) error {
+		v.sim.reads++
+		if err := f.answer(); err != nil || f.Hang {
+			return err
+		}
+		p, err := v.sim.plane(id)
+		if err == nil && !f.Empty {
+			copyOut(p)
+		}
+		return err
+	})
+}
+
+func (v service) mutate(ctx context.Context, call Call, accept func(p *plane, start time.Time) error) error {
+	err := v.receive(ctx, call.DataPlane, call.Name, func(f Fault) error {
+		call.Service, call.Time = v.name, v.sim.clock.Now()
+		var err error
+		if !f.Hang && (f.Status == 0 || f.LoseReply) {
+			err = v.carryOut(&call, f, accept)
+		}
+		v.sim.calls = append(v.sim.calls, call)
+		return cmp.Or(f.answer(), err)
+	})
+	if e, ok := errors.AsType[*contract.Error](err); ok && v.asClient && e.Status == http.StatusConflict {
+		return nil
+	}
+	return err
+}
+
+func (v service) carryOut(call *Call, f Fault, accept func(p *plane, start time.Time) error) error {
+	if call.Key == "" {
+		return contract.Errorf(http.StatusBadRequest, "the call has no idempotency key")
+	}
+	p, err := v.sim.plane(call.DataPlane)
+	if err != nil {
+		return err
+	}
+	key := acceptedKey{call.Name, call.Key}
+	if call.Repeat = p.keys[key]; !call.Repeat && !f.Ignore {
+		if err := accept(p, p.now.Add(f.Lag)); err != nil {
+			return err
+		}
+	}
+	p.keys[key], call.Accepted = true, true
+	return nil
+}
+
+// receive runs handle under the lock with the fault that the call meets, and hangs outside it.
+func (v service) receive(ctx context.Context, id, call string, handle func(Fault) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	v.sim.mu.Lock()
+	f, healed := v.sim.takeFault(id, v.name, call), v.sim.healed
+	err := handle(f)
+	v.sim.mu.Unlock()
+	if !f.Hang {
+		return err
+	}
+	if ctx.Done() == nil {
+		return context.DeadlineExceeded
+	}
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-healed:
+		return contract.Errorf(http.StatusServiceUnavailable, "the call hung and was dropped")
+	}
+}
