@@ -208,17 +208,18 @@ func (c *Client) exchange(ctx context.Context, method string, r Request, key str
 }
 
 func (c *Client) newRequest(ctx context.Context, method string, r Request, key, token string) (*http.Request, error) {
-	target := c.base
+	parts := []string{c.base}
 	for _, segment := range r.Path {
 		switch segment {
 		case "":
 			return nil, errors.New("the ID is empty")
 		case ".", "..":
-			target += "/" + strings.Repeat("%2E", len(segment))
+			parts = append(parts, strings.Repeat("%2E", len(segment)))
 		default:
-			target += "/" + url.PathEscape(segment)
+			parts = append(parts, url.PathEscape(segment))
 		}
 	}
+	target := strings.Join(parts, "/")
 	if len(r.Query) > 0 {
 		target += "?" + r.Query.Encode()
 	}

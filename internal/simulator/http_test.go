@@ -47,7 +47,9 @@ func TestTheRealClientsRunAWholeUpgrade(t *testing.T) {
 		require.NoError(t, err)
 		pools, err := csng.NewClient(api(t, sim.URL)).ListResourcePools(t.Context(), id)
 		require.NoError(t, err)
-		assert.Equal(t, simulator.NewDataPlane("1.33"), simulator.DataPlane{Infra: *info, Pools: pools})
+		want := simulator.NewDataPlane("1.33")
+		assert.Equal(t, want.Infra, *info)
+		assert.Equal(t, want.Pools, pools)
 	}
 }
 

@@ -61,17 +61,18 @@ func (w *world) move(version string, ids ...string) error {
 
 func (w *world) infra() string {
 	info := w.Snapshot("eu").Infra
-	s := fmt.Sprintf("%s>%s %s>%s", info.ControlPlane.Version, info.TargetVersion, info.Addons[0].Version, info.Addons[0].TargetVersion)
+	var s strings.Builder
+	fmt.Fprintf(&s, "%s>%s %s>%s", info.ControlPlane.Version, info.TargetVersion, info.Addons[0].Version, info.Addons[0].TargetVersion)
 	for _, pool := range info.NodePools {
-		s += " " + family(pool) + "@" + pool.Version
+		fmt.Fprintf(&s, " %s@%s", family(pool), pool.Version)
 		if !pool.Ready {
-			s += "(unready)"
+			s.WriteString("(unready)")
 		}
 		if pool.Deleting {
-			s += "(deleting)"
+			s.WriteString("(deleting)")
 		}
 	}
-	return s
+	return s.String()
 }
 
 func (w *world) tikv() string {
