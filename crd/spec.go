@@ -48,9 +48,12 @@ func (s *Spec) Lifetime() (ttl time.Duration, expires bool, err error) {
 	return ttl, true, nil
 }
 
+// Duration returns an option that is a duration; zero if it is absent or blank.
+func (s Step) Duration(option string) (time.Duration, error) { return durationOr(s.Options[option], 0) }
+
 // Timeout returns how long the step may run before it alerts; zero for no limit.
 func (s Step) Timeout() time.Duration {
-	d, _ := durationOr(s.Options[OptionTimeout], 0) // Preflight reports a bad value.
+	d, _ := s.Duration(OptionTimeout) // Preflight reports a bad value.
 	return d
 }
 

@@ -1,0 +1,43 @@
+package crd
+
+import (
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// The conditions that every operation has.
+const (
+	ConditionCompleted       = "Completed"
+	ConditionFailed          = "Failed"
+	ConditionPreflightPassed = "PreflightPassed"
+	ConditionStepTimedOut    = "StepTimedOut"
+	ConditionOverdue         = "Overdue"
+	// ConditionProgressing has the reason that answers "why is nothing moving?".
+	ConditionProgressing = "Progressing"
+)
+
+// The reasons of the Progressing condition.
+const (
+	ReasonScheduled        = "Scheduled"
+	ReasonPaused           = "Paused"
+	ReasonDataPlaneBusy    = "DataPlaneBusy"
+	ReasonBlockedByFailure = "BlockedByFailure"
+	ReasonInvalidSpec      = "InvalidSpec"
+	ReasonStepRunning      = "StepRunning"
+	ReasonRetrying         = "Retrying"
+	ReasonCleanupBlocked   = "CleanupBlocked"
+	ReasonCompleted        = "Completed"
+	ReasonPreflightFailed  = "PreflightFailed"
+	ReasonStepFailed       = "StepFailed"
+)
+
+// Condition returns the condition of the given type, or the zero value.
+func (s *Status) Condition(conditionType string) metav1.Condition {
+	if c := meta.FindStatusCondition(s.Conditions, conditionType); c != nil {
+		return *c
+	}
+	return metav1.Condition{}
+}
+
+// Reason says what the operation is doing or waiting for, or how it ended.
+func (s *Status) Reason() string { return s.Condition(ConditionProgressing).Reason }

@@ -1,0 +1,60 @@
+package crd
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+)
+
+// FromUnstructured converts an object from the API server. The error names the
+// field that cannot be read. Beside it comes as much of the operation as could
+// be read, always with its metadata and phase, so that it can still be
+// reported, and still holds its data plane.
+func FromUnstructured(u *unstructured.Unstructured) (*Operation, error) {
+	convert := runtime.DefaultUnstructuredConverter.FromUnstructured
+	op := &Operation{}
+	err := convert(u.Object, op)
+	if err == nil {
+		return op, nil
+	}
+	if field, value := unreadableTime("status", u.Object["status"]); field != "" {
+		err = fmt.Errorf("%s: %.64q is not an RFC 3339 time; correct it with kubectl edit --subresource=status", field, value)
+	}
+	op = &Operation{}
+	metadata, _ := u.Object["metadata"].(map[string]any)
+	spec, _ := u.Object["spec"].(map[string]any)
+	_, _ = convert(metadata, &op.ObjectMeta), convert(spec, &op.Spec) // err already tells of any fault here.
+	phase, _, _ := unstructured.NestedString(u.Object, "status", "phase")
+	op.Status.Phase = Phase(phase)
+	op.Status.Message, _, _ = unstructured.NestedString(u.Object, "status", "message")
+	return op, err
+}
+
+// unreadableTime finds a time that passed the API server's check, which is
+// looser than Go's. The converter's own error does not say where it was.
+func unreadableTime(path string, value any) (field, text string) {
+	switch v := value.(type) {
+	case string:
+		if _, err := time.Parse(time.RFC3339, v); err != nil && strings.HasSuffix(path, "Time") {
+			return path, v
+		}
+	case []any:
+		for i, item := range v {
+			if field, text = unreadableTime(fmt.Sprintf("%s[%d]", path, i), item); field != "" {
+				return field, text
+			}
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			if field, text = unreadableTime(path+"."+key, v[key]); field != "" && key != "options" {
+				return field, text
+			}
+		}
+	}
+	return "", ""
+}

@@ -1,0 +1,35 @@
+package crd
+
+import "time"
+
+// Elapsed returns how long the step ran, or has been running at the given time.
+func (s *StepStatus) Elapsed(now time.Time) time.Duration {
+	if s.BeginTime == nil {
+		return 0
+	}
+	if s.EndTime != nil {
+		now = s.EndTime.Time
+	}
+	return max(now.Sub(s.BeginTime.Time), 0)
+}
+
+// RunningStep returns the current step, unless the operation has ended in it.
+func (s *Status) RunningStep() *StepStatus {
+	if s.Phase != Running {
+		return nil
+	}
+	return s.CurrentStep
+}
+
+// Worked returns the time spent in steps, which is what spec.expectedDuration
+// limits. A wait between steps, such as a pause, is no sign of slow work.
+func (s *Status) Worked(now time.Time) time.Duration {
+	var total time.Duration
+	for i := range s.CompletedSteps {
+		total += s.CompletedSteps[i].Elapsed(now)
+	}
+	if s.CurrentStep != nil {
+		total += s.CurrentStep.Elapsed(now)
+	}
+	return total
+}

@@ -1,0 +1,134 @@
+package steps
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/internal/text"
+)
+
+// Preflight checks a plan, or the rest of one.
+type Preflight struct {
+	Spec *crd.Spec
+	// From is the index of the first step that has yet to finish.
+	From int
+	// NoTiCDC is whether the operator runs without TiCDC-Service.
+	NoTiCDC bool
+}
+
+// Report is all that a preflight found. Each problem and warning begins with
+// the field or step that it concerns.
+type Report struct {
+	Problems, Warnings []string
+	// Changes says what each step would do, if the plan was played.
+	Changes []string
+}
+
+// Check makes the checks that need no backend.
+func (p Preflight) Check() Report { return p.check().Report }
+
+type checker struct {
+	Preflight
+	Report
+
+	where     string       // what the next finding concerns
+	target    *crd.Version // nil if it cannot be read
+	lastInfra *crd.Version
+	steps     []*step // from From on; nil for one that cannot be read
+}
+
+func (c *checker) problem(format string, args ...any) {
+	c.Problems = append(c.Problems, c.where+": "+fmt.Sprintf(format, args...))
+}
+
+func (c *checker) warn(format string, args ...any) {
+	c.Warnings = append(c.Warnings, c.where+": "+fmt.Sprintf(format, args...))
+}
+
+func (c *checker) field(name string, err error) {
+	if c.where = name; err != nil {
+		c.problem("%v", err)
+	}
+}
+
+func (c *checker) atStep(i int) {
+	c.where = fmt.Sprintf("spec.steps[%d] (%s)", i, brief(c.Spec.Steps[i].Target))
+}
+
+func (p Preflight) check() *checker {
+	c := &checker{Preflight: p}
+	c.checkFields()
+	for i := p.From; i < len(p.Spec.Steps); i++ {
+		c.atStep(i)
+		c.checkOptions(p.Spec.Steps[i])
+		s, err := read(p.Spec.Steps[i])
+		if err != nil {
+			c.problem("%v", err)
+			c.steps = append(c.steps, nil)
+			continue
+		}
+		if c.target != nil && s.version.Compare(*c.target) > 0 {
+			c.problem("%s is above spec.targetVersion, %s; lower the one or raise the other", s.version, c.target)
+		}
+		s.kind.check(s, c)
+		c.steps = append(c.steps, &s)
+	}
+	return c
+}
+
+// maxDataPlaneID is the CRD's bound. The ID has to fit in a URL and a condition.
+const maxDataPlaneID = 1024
+
+func (c *checker) checkFields() {
+	if c.where = "spec.dataPlaneId"; c.Spec.DataPlaneID == "" || len([]rune(c.Spec.DataPlaneID)) > maxDataPlaneID {
+		c.problem("give the data plane's ID as the backends name it, in 1 to %d characters", maxDataPlaneID)
+	}
+	target, err := crd.ParseVersion(c.Spec.TargetVersion)
+	if c.field("spec.targetVersion", err); err == nil {
+		c.target = &target
+	}
+	_, err = c.Spec.Start()
+	c.field("spec.schedule", err)
+	_, err = c.Spec.Expected()
+	c.field("spec.expectedDuration", err)
+	if c.where = "spec.steps"; len(c.Spec.Steps) == 0 {
+		c.problem("the plan is empty; add a step")
+	}
+}
+
+// options has the test of each known option's value.
+var options = map[string]func(s crd.Step, option string) error{
+	crd.OptionTimeout:          isDuration,
+	crd.OptionRetryDuration:    isDuration,
+	crd.OptionVersionsToDelete: func(crd.Step, string) error { return nil }, // A cleanup checks its own.
+}
+
+func isDuration(s crd.Step, option string) error {
+	_, err := s.Duration(option)
+	return err
+}
+
+func (c *checker) checkOptions(s crd.Step) {
+	for _, name := range slices.Sorted(maps.Keys(s.Options)) {
+		if test, known := options[name]; known {
+			if err := test(s, name); err != nil {
+				c.problem("options.%s: %v", name, err)
+			}
+		} else if near, ok := text.Nearest(name, slices.Sorted(maps.Keys(options))); ok {
+			c.problem("options: %.64q is not an option; write %s", name, near)
+		} else {
+			c.warn("options: %.64q is not an option, and is ignored", name)
+		}
+	}
+	if _, set := s.Options[crd.OptionVersionsToDelete]; set && s.Target != targetCleanup {
+		c.warn("options.%s is ignored on any step but %s", crd.OptionVersionsToDelete, targetCleanup)
+	}
+}
+
+func (c *checker) selectsNothing(s step) {
+	if len(s.ResourcePoolIDs)+len(s.ComponentIDs) > 0 {
+		c.warn("resourcePoolIds and componentIds are ignored: this step concerns the whole data plane")
+	}
+}

@@ -1,0 +1,202 @@
+package steps
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/csng"
+	"github.com/kuo/kuo/dpmgr"
+	"github.com/kuo/kuo/internal/text"
+)
+
+// cleanup deletes old worker pools. DPMGR deletes them whatever runs there, so
+// the guard is all that stands between a mistake and lost data.
+type cleanup struct{}
+
+func (cleanup) reads(crd.Step) Source { return AllSources }
+
+func versionsToDelete(value string) ([]crd.Version, error) {
+	versions, err := crd.ParseVersions(value)
+	if err == nil && len(versions) == 0 {
+		err = errors.New("a cleanup needs the versions whose worker pools it deletes; write them like \"1.32,1.33\"")
+	}
+	return versions, err
+}
+
+// doomed reports whether deleting the version takes the pool.
+func doomed(pool dpmgr.NodePool, version crd.Version) bool {
+	return pool.Is(dpmgr.KindWorker) && is(pool.Version, version.Selects)
+}
+
+func (cleanup) judge(s step, o *Observation) (Progress, error) {
+	versions, err := versionsToDelete(s.Options[crd.OptionVersionsToDelete])
+	if err != nil {
+		return Progress{}, fmt.Errorf("option %s: %w", crd.OptionVersionsToDelete, err)
+	}
+	p := Progress{Underway: true}
+	var listed []string
+	var undeleted []crd.Version
+	for _, version := range versions {
+		listed = append(listed, version.String())
+		var deleting, standing bool
+		for _, pool := range o.Infra.NodePools {
+			if doomed(pool, version) {
+				p.Awaited = append(p.Awaited, brief(pool.Name))
+				deleting, standing = deleting || pool.Deleting, standing || !pool.Deleting
+			}
+		}
+		if standing {
+			undeleted = append(undeleted, version)
+			p.Underway = p.Underway && deleting
+		}
+	}
+	// A pool that gives no version may be one of those listed.
+	unknown := unversionedPools(o)
+	p.Awaited = append(p.Awaited, unknown...)
+	slices.Sort(p.Awaited)
+	if p.Done() {
+		return Progress{Message: "no worker pools of " + text.List(listed) + " are left"}, nil
+	}
+	if objections := guard(undeleted, s, o); len(objections) > 0 {
+		p.Blocked, p.Underway = true, p.Underway && len(unknown) == 0
+		p.Message = "not deleting nodes: " + strings.Join(objections, "; ")
+		return p, nil
+	}
+	p.Message = fmt.Sprintf("waiting for %s to go: %s", text.Count(len(p.Awaited), "worker pool"), text.List(p.Awaited))
+	for _, version := range undeleted {
+		p.Calls = append(p.Calls, Call{To: DPMGR, Name: DeleteNodePool, Version: version.Bare()})
+	}
+	return p, nil
+}
+
+// guard returns every reason not to delete the worker pools of the versions.
+// Anything unknown is a reason.
+func guard(versions []crd.Version, s step, o *Observation) []string {
+	objections := infraObjections(versions, s, o)
+	if len(versions) == 0 {
+		return objections
+	}
+	var occupants, unsettled []string
+	for c := range o.live() {
+		switch {
+		case !clearOf(c, versions):
+			occupants = append(occupants, fmt.Sprintf("%s is on %s", c.name(), brief(c.NodeVersion)))
+		case !c.In(csng.PhaseRunning) && !c.In(csng.PhaseFailed):
+			unsettled = append(unsettled, fmt.Sprintf("%s is in phase %s", c.name(), brief(c.Phase)))
+		}
+	}
+	for _, names := range [][]string{occupants, unsettled} {
+		if len(names) > 0 {
+			slices.Sort(names)
+			objections = append(objections, text.List(names))
+		}
+	}
+	return objections
+}
+
+// clearOf reports whether the component is known to be above all the versions.
+func clearOf(c component, versions []crd.Version) bool {
+	return !slices.ContainsFunc(versions, func(v crd.Version) bool { return !above(c.NodeVersion, v) })
+}
+
+func infraObjections(versions []crd.Version, s step, o *Observation) []string {
+	var objections []string
+	if unknown := unversionedPools(o); len(unknown) > 0 {
+		objections = append(objections, "DPMGR reports no readable version for worker pool "+text.List(unknown))
+	}
+	if len(versions) == 0 {
+		return objections
+	}
+	controlPlane, err := o.controlPlane()
+	if err != nil {
+		return append(objections, err.Error())
+	}
+	for _, version := range versions {
+		if version.Compare(controlPlane) == 0 {
+			objections = append(objections, fmt.Sprintf("%s matches the control plane's version, %s", version, controlPlane))
+		} else if version.Compare(s.version) == 0 {
+			objections = append(objections, fmt.Sprintf("%s matches the step's own version", version))
+		}
+	}
+	survivors := o.workers(func(v crd.Version) bool {
+		return v.Reached(s.version) && !slices.ContainsFunc(versions, func(old crd.Version) bool { return old.Selects(v) })
+	})
+	if countReady(survivors) == 0 {
+		objections = append(objections, "no ready worker pool on "+s.Version+" would remain")
+	}
+	return objections
+}
+
+func unversionedPools(o *Observation) []string {
+	var names []string
+	for _, pool := range o.Infra.NodePools {
+		if _, err := crd.ParseVersion(pool.Version); err != nil && pool.Is(dpmgr.KindWorker) {
+			names = append(names, brief(pool.Name))
+		}
+	}
+	return names
+}
+
+func (cleanup) check(s step, c *checker) {
+	c.selectsNothing(s)
+	versions, err := versionsToDelete(s.Options[crd.OptionVersionsToDelete])
+	if err != nil {
+		c.problem("options.%s: %v", crd.OptionVersionsToDelete, err)
+	}
+	for _, version := range versions {
+		if version.Reached(s.version) {
+			c.problem("options.%s: %s is not below the step's own version, %s; list only old versions",
+				crd.OptionVersionsToDelete, version, s.version)
+		}
+	}
+}
+
+func (cleanup) play(s step, m *model) (string, bool) {
+	versions, _ := versionsToDelete(s.Options[crd.OptionVersionsToDelete]) // check has reported any error,
+	versions = slices.DeleteFunc(versions, func(v crd.Version) bool {
+		return v.Reached(s.version) || len(m.workers(v.Selects)) == 0 // and any version that is not old.
+	})
+	for _, objection := range infraObjections(versions, s, &m.Observation) {
+		m.problem("the cleanup would be unsafe: %s; check the versions, and that a %s step comes first", objection, targetInfra)
+	}
+	if len(versions) == 0 {
+		return "no worker pool has a listed version", false
+	}
+	var occupants []string
+	missing, unmovable := sets.New[string](), sets.New[string]()
+	for c := range m.live() {
+		if clearOf(c, versions) {
+			continue
+		}
+		occupants = append(occupants, c.name())
+		if r, ok := rowOf(c.ComponentType); ok {
+			missing.Insert(r.target)
+		} else {
+			unmovable.Insert(c.ComponentType)
+		}
+	}
+	var remedies []string
+	if len(missing) > 0 {
+		remedies = append(remedies, "before it, add steps that move all of "+strings.Join(sets.List(missing), ", ")+" to "+s.Version)
+	}
+	if len(unmovable) > 0 {
+		remedies = append(remedies, "no target moves components of type "+quoted(unmovable)+", so move those by other means")
+	}
+	if len(occupants) > 0 {
+		m.problem("the cleanup would delete the nodes of %s; %s", text.List(occupants), strings.Join(remedies, "; "))
+	}
+	var deleted []string
+	m.Infra.NodePools = slices.DeleteFunc(m.Infra.NodePools, func(pool dpmgr.NodePool) bool {
+		goes := slices.ContainsFunc(versions, func(v crd.Version) bool { return doomed(pool, v) })
+		if goes {
+			deleted = append(deleted, brief(pool.Name))
+		}
+		return goes
+	})
+	return "deletes " + text.List(deleted), true
+}

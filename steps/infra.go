@@ -1,0 +1,168 @@
+package steps
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/dpmgr"
+	"github.com/kuo/kuo/internal/text"
+)
+
+// maxSkew is how many minor versions Kubernetes lets a node lag behind its
+// control plane.
+const maxSkew = 3
+
+// infra upgrades the control plane, add-ons and admin pools in place, and has
+// new worker pools created beside the old.
+type infra struct{}
+
+func (infra) reads(crd.Step) Source { return DPMGR }
+
+func (infra) judge(s step, o *Observation) (Progress, error) {
+	controlPlane, err := o.controlPlane()
+	if err != nil {
+		return Progress{}, err
+	}
+	if controlPlane.CompareMinor(s.version) > 0 {
+		return Progress{Message: fmt.Sprintf("the control plane is on %s, past %s", controlPlane, s.version)}, nil
+	}
+	p := Progress{Awaited: awaitedInfra(s.version, o)}
+	if p.Done() {
+		p.Message = fmt.Sprintf("the control plane, add-ons and node pools are on %s", s.version)
+		return p, nil
+	}
+	p.Message = fmt.Sprintf("the control plane is on %s; waiting for %s", controlPlane, text.List(p.Awaited))
+	if controlPlane.Compare(s.version) > 0 || above(o.Infra.TargetVersion, s.version) {
+		// Asking for this step's version would ask for less than DPMGR has.
+		p.Underway = true
+		p.Message += "; not calling DPMGR, which has a later version"
+	} else {
+		p.Underway = reached(o.Infra.TargetVersion, s.version)
+		p.Calls = []Call{{To: DPMGR, Name: UpgradeDataPlane, Version: s.Version}}
+	}
+	if o.Infra.Error != "" {
+		p.Failure, p.Culprit = "DPMGR reports that the upgrade failed: "+explained(o.Infra.Error), p.Awaited[0]
+	}
+	return p, nil
+}
+
+// awaitedInfra lists what has not reached the version, in the order in which
+// DPMGR works.
+func awaitedInfra(want crd.Version, o *Observation) []string {
+	var awaited []string
+	if !reached(o.Infra.ControlPlane.Version, want) {
+		awaited = append(awaited, "the control plane")
+	}
+	for _, addon := range o.Infra.Addons {
+		// An add-on's target is chosen for a minor version, not for each patch.
+		stale := is(addon.K8sVersion, func(v crd.Version) bool { return v.CompareMinor(want) < 0 })
+		if addon.TargetVersion != "" && (stale || !addonAtTarget(addon)) {
+			awaited = append(awaited, "add-on "+brief(addon.Name))
+		}
+	}
+	for _, pool := range o.Infra.NodePools {
+		if pool.Is(dpmgr.KindAdmin) && (!pool.Ready || !reached(pool.Version, want)) {
+			awaited = append(awaited, "admin pool "+brief(pool.Name))
+		}
+	}
+	workers := o.workers(func(v crd.Version) bool { return v.Reached(want) })
+	if expected := max(1, int(o.Infra.ExpectedWorkerNodePoolCount)); countReady(workers) < expected {
+		awaited = append(awaited, text.Count(expected, "ready worker pool")+" on "+want.String())
+	}
+	return awaited
+}
+
+// addonAtTarget compares versions that are the add-on's own, in whatever
+// scheme it likes, so only a leading v is overlooked.
+func addonAtTarget(a dpmgr.Addon) bool {
+	return a.Version == a.TargetVersion || "v"+a.Version == a.TargetVersion || a.Version == "v"+a.TargetVersion
+}
+
+func countReady(pools []dpmgr.NodePool) (n int) {
+	for _, pool := range pools {
+		if pool.Ready {
+			n++
+		}
+	}
+	return n
+}
+
+func (infra) check(s step, c *checker) {
+	c.selectsNothing(s)
+	if c.lastInfra != nil {
+		if !s.version.Reached(*c.lastInfra) {
+			c.problem("%s is a downgrade from the %s of an earlier step; put the %s steps in rising order", s.version, c.lastInfra, targetInfra)
+		}
+		c.oneMinor(*c.lastInfra, s.version)
+	}
+	c.lastInfra = &s.version
+}
+
+// oneMinor refuses a hop that Kubernetes does not support.
+func (c *checker) oneMinor(from, to crd.Version) {
+	switch {
+	case to.Major > from.Major:
+		c.problem("%s to %s changes the major version, which kuo cannot follow; check the version", from, to)
+	case to.Major == from.Major && to.Minor == from.Minor+2:
+		c.problem("%s to %s skips a minor version; add a %s step for %d.%d before it", from, to, targetInfra, to.Major, to.Minor-1)
+	case to.Major == from.Major && to.Minor > from.Minor+2:
+		c.problem("%s to %s skips minor versions; add a %s step for each of %d.%d to %d.%d before it",
+			from, to, targetInfra, to.Major, from.Minor+1, to.Major, to.Minor-1)
+	}
+}
+
+func (k infra) play(s step, m *model) (string, bool) {
+	if p, err := k.judge(s, &m.Observation); err == nil && p.Done() {
+		return p.Message, false
+	}
+	from := m.controlPlane
+	if !from.Reached(s.version) {
+		if !m.hopChecked(from) {
+			m.oneMinor(from, s.version)
+		}
+		if coarse := m.coarse(); from.CompareMinor(s.version) == 0 && len(coarse) > 0 {
+			m.problem("the patch upgrade from %s to %s cannot be followed, because only a minor version is reported for %s; "+
+				"have the backends report full versions", from, s.version, text.List(coarse))
+		}
+		m.controlPlane, m.Infra.ControlPlane.Version = s.version, s.Version
+	}
+	var lagging []string
+	for c := range m.live() {
+		if is(c.NodeVersion, func(v crd.Version) bool { return s.version.Minor-v.Minor > maxSkew }) {
+			lagging = append(lagging, c.name())
+		}
+	}
+	if len(lagging) > 0 {
+		m.problem("%s would be on nodes more than %d minor versions behind the control plane; move them before this step",
+			text.List(lagging), maxSkew)
+	}
+	m.Infra.NodePools = append(m.Infra.NodePools,
+		dpmgr.NodePool{Name: "the new pools of " + s.Version, Kind: dpmgr.KindWorker, Version: s.Version, Ready: true})
+	return fmt.Sprintf("takes the control plane, add-ons and admin pools from %s to %s, and creates worker pools", from, s.version), true
+}
+
+// hopChecked reports whether the hop starts from an earlier step's version,
+// and so has been checked without the data plane.
+func (m *model) hopChecked(from crd.Version) bool {
+	return slices.ContainsFunc(m.played, func(s step) bool {
+		return s.Target == targetInfra && s.version.CompareMinor(from) == 0
+	})
+}
+
+// coarse names the pools and components whose versions have no patch number.
+func (m *model) coarse() []string {
+	minorOnly := func(v crd.Version) bool { return !v.HasPatch() }
+	var names []string
+	for _, pool := range m.observed.Infra.NodePools {
+		if is(pool.Version, minorOnly) {
+			names = append(names, "node pool "+brief(pool.Name))
+		}
+	}
+	for c := range m.observed.live() {
+		if is(c.NodeVersion, minorOnly) {
+			names = append(names, c.name())
+		}
+	}
+	return names
+}

@@ -1,0 +1,147 @@
+package steps
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"strings"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/csng"
+	"github.com/kuo/kuo/dpmgr"
+	"github.com/kuo/kuo/internal/text"
+)
+
+// Source is a set of backends.
+type Source uint8
+
+// The backends.
+const (
+	DPMGR Source = 1 << iota
+	CSNG
+	TiCDC
+
+	AllSources = DPMGR | CSNG | TiCDC
+)
+
+// SourceOf returns the backend that answers for a type of component.
+func SourceOf(componentType string) Source {
+	if r, ok := rowOf(componentType); ok {
+		return r.kind.reads(crd.Step{})
+	}
+	return CSNG
+}
+
+// rowOf returns the row whose steps move components of the type.
+func rowOf(componentType string) (row, bool) {
+	for _, r := range registry {
+		if _, moves := r.kind.(components); moves && strings.EqualFold(componentType, r.target) {
+			return r, true
+		}
+	}
+	return row{}, false
+}
+
+// Observation is what the backends report about one data plane.
+type Observation struct {
+	Infra       dpmgr.K8sInformation
+	CSNG, TiCDC []csng.ResourcePool
+}
+
+// Pools returns the resource pools that the given backends list.
+func (o *Observation) Pools(from Source) []csng.ResourcePool {
+	var pools []csng.ResourcePool
+	if from&CSNG != 0 {
+		pools = append(pools, o.CSNG...)
+	}
+	if from&TiCDC != 0 {
+		pools = append(pools, o.TiCDC...)
+	}
+	return pools
+}
+
+// component is a component and the ID of its resource pool.
+type component struct {
+	*csng.Component
+	pool string
+}
+
+func (o *Observation) components(from Source) iter.Seq[component] {
+	return func(yield func(component) bool) {
+		for _, pool := range o.Pools(from) {
+			for i := range pool.Components {
+				if !yield(component{&pool.Components[i], pool.ID}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// live is every component that occupies nodes.
+func (o *Observation) live() iter.Seq[component] {
+	return func(yield func(component) bool) {
+		for c := range o.components(AllSources) {
+			if !c.In(csng.PhaseSuspended) && !yield(c) {
+				return
+			}
+		}
+	}
+}
+
+func (c component) name() string { return brief(c.ID) + " in " + brief(c.pool) }
+
+func (o *Observation) controlPlane() (crd.Version, error) {
+	v, err := crd.ParseVersion(o.Infra.ControlPlane.Version)
+	if err != nil {
+		return v, fmt.Errorf("DPMGR's control plane version: %w", err)
+	}
+	return v, nil
+}
+
+// workers returns the worker pools that are not being deleted and whose
+// version passes the test.
+func (o *Observation) workers(test func(crd.Version) bool) []dpmgr.NodePool {
+	var pools []dpmgr.NodePool
+	for _, pool := range o.Infra.NodePools {
+		if pool.Is(dpmgr.KindWorker) && !pool.Deleting && is(pool.Version, test) {
+			pools = append(pools, pool)
+		}
+	}
+	return pools
+}
+
+// Leftovers names the components that are not on nodes of the version yet.
+func (o *Observation) Leftovers(version string) []string {
+	want, err := crd.ParseVersion(version)
+	if err != nil {
+		return nil
+	}
+	var names []string
+	for c := range o.live() {
+		if !reached(c.NodeVersion, want) {
+			names = append(names, fmt.Sprintf("%s (on %s)", c.name(), brief(c.NodeVersion)))
+		}
+	}
+	return names
+}
+
+// is tests a reported version. One that cannot be read passes no test.
+func is(reported string, test func(crd.Version) bool) bool {
+	v, err := crd.ParseVersion(reported)
+	return err == nil && test(v)
+}
+
+func reached(reported string, want crd.Version) bool {
+	return is(reported, func(v crd.Version) bool { return v.Reached(want) })
+}
+
+func above(reported string, limit crd.Version) bool {
+	return is(reported, func(v crd.Version) bool { return v.Compare(limit) > 0 })
+}
+
+// brief makes a backend's word fit for a message.
+func brief(s string) string { return cmp.Or(text.Line(s, 128), "unknown") }
+
+// explained makes a backend's sentence fit for a message.
+func explained(s string) string { return text.Line(s, 300) }

@@ -1,0 +1,103 @@
+package steps
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/csng"
+	"github.com/kuo/kuo/internal/text"
+)
+
+// model is a data plane as it would be after the steps played so far.
+type model struct {
+	*checker
+	Observation
+
+	observed     *Observation
+	controlPlane crd.Version
+	played       []step
+	// controlPlaneMoves is whether the plan has yet to take its one step that
+	// cannot be undone.
+	controlPlaneMoves bool
+	changesAnything   bool
+	blockers          []string
+}
+
+// Play makes the checks of Check, and then plays the plan against the data
+// plane, which every backend must have reported on.
+func (p Preflight) Play(o *Observation) Report {
+	c := p.check()
+	controlPlane, err := o.controlPlane()
+	if c.field("the data plane", err); err != nil || c.target == nil {
+		return c.Report
+	}
+	m := &model{checker: c, Observation: o.clone(), observed: o, controlPlane: controlPlane}
+	m.controlPlaneMoves = !controlPlane.Reached(*c.target)
+
+	c.where = "spec.targetVersion"
+	if controlPlane.Compare(*c.target) > 0 {
+		c.problem("%s is a downgrade: the control plane is on %s; Kubernetes cannot go back, so aim at that version or a later one", c.target, controlPlane)
+	} else if above(o.Infra.TargetVersion, *c.target) {
+		c.problem("%s is a downgrade: DPMGR is already upgrading to %s; aim at that version or a later one", c.target, brief(o.Infra.TargetVersion))
+	}
+	for i, s := range c.steps {
+		change := "unknown"
+		if c.atStep(p.From + i); s != nil {
+			var changes bool
+			if change, changes = s.kind.play(*s, m); !changes {
+				change = "nothing: " + change
+			}
+			m.played, m.changesAnything = append(m.played, *s), m.changesAnything || changes
+		}
+		c.Changes = append(c.Changes, change)
+	}
+	m.conclude()
+	return c.Report
+}
+
+// conclude judges the data plane as the plan leaves it.
+func (m *model) conclude() {
+	if m.where = "spec.steps"; !m.controlPlane.Reached(*m.target) {
+		m.problem("the plan leaves the control plane on %s, below spec.targetVersion; add %s steps up to %s", m.controlPlane, targetInfra, m.target)
+	}
+	if left := m.Leftovers(m.Spec.TargetVersion); len(left) > 0 {
+		m.warn("the plan leaves on old nodes: %s", text.List(left))
+	}
+	if m.controlPlaneMoves {
+		// What this plan leaves behind has to follow the control plane one day.
+		for c := range m.live() {
+			m.mustMove(c)
+		}
+	}
+	m.where = "the data plane"
+	if m.changesAnything {
+		for _, blocker := range m.Infra.Blockers {
+			m.problem("DPMGR cannot upgrade it: %s", explained(blocker))
+		}
+	}
+	if len(m.blockers) > 0 {
+		m.problem("some components cannot be moved: %s", text.List(m.blockers))
+	}
+}
+
+// mustMove notes, once, whatever the backend says would keep c from moving.
+func (m *model) mustMove(c component) {
+	if len(c.Blockers) > 0 {
+		m.blockers = append(m.blockers, c.name()+" ("+explained(strings.Join(c.Blockers, "; "))+")")
+		c.Blockers = nil
+	}
+}
+
+func (o *Observation) clone() Observation {
+	clonePools := func(pools []csng.ResourcePool) []csng.ResourcePool {
+		pools = slices.Clone(pools)
+		for i := range pools {
+			pools[i].Components = slices.Clone(pools[i].Components)
+		}
+		return pools
+	}
+	c := Observation{Infra: o.Infra, CSNG: clonePools(o.CSNG), TiCDC: clonePools(o.TiCDC)}
+	c.Infra.NodePools = slices.Clone(c.Infra.NodePools)
+	return c
+}

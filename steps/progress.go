@@ -1,0 +1,44 @@
+package steps
+
+import "github.com/kuo/kuo/csng"
+
+// Progress is how far a step has come.
+type Progress struct {
+	Message string
+	// Awaited names the things that are not done yet. A thing keeps its name
+	// from one observation to the next.
+	Awaited []string
+	// Calls ask for what is awaited. Whether it is time to make them is the
+	// controller's decision.
+	Calls []Call
+	// Underway is whether the backend shows a sign of having been asked.
+	Underway bool
+	// Blocked is whether it is unsafe to ask now; Message says why.
+	Blocked bool
+	// Failure is what the backend says has failed, and Culprit which of the
+	// awaited things that concerns.
+	Failure, Culprit string
+}
+
+// Done reports whether nothing is awaited.
+func (p Progress) Done() bool { return len(p.Awaited) == 0 }
+
+// Call is a mutating call of a backend.
+type Call struct {
+	To   Source
+	Name CallName
+	// Version is the version to upgrade to, or to delete.
+	Version string
+	// Components is the body of UpgradeComponents.
+	Components csng.UpgradeRequest
+}
+
+// CallName is the name that the backend contract gives a call.
+type CallName string
+
+// The mutating calls.
+const (
+	UpgradeDataPlane  CallName = "UpgradeDataPlane"
+	UpgradeComponents CallName = "UpgradeComponents"
+	DeleteNodePool    CallName = "DeleteNodePool"
+)
