@@ -1,0 +1,109 @@
+package controller
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/kuo/kuo/csng"
+	"github.com/kuo/kuo/dpmgr"
+	"github.com/kuo/kuo/steps"
+)
+
+// Backends are the services that do the work.
+type Backends struct {
+	DPMGR infraService
+	CSNG  componentService
+	// TiCDC is nil if there is no TiCDC-Service, and equal to CSNG if that
+	// answers for both.
+	TiCDC componentService
+}
+
+type infraService interface {
+	GetK8sInformation(ctx context.Context, id string) (*dpmgr.K8sInformation, error)
+	UpgradeDataPlane(ctx context.Context, id, version, idempotencyKey string) error
+	DeleteNodePool(ctx context.Context, id, version, idempotencyKey string) error
+}
+
+type componentService interface {
+	ListResourcePools(ctx context.Context, id string) ([]csng.ResourcePool, error)
+	UpgradeComponents(ctx context.Context, id string, request csng.UpgradeRequest, idempotencyKey string) error
+}
+
+// Observe reads all that the backends know of a data plane.
+func (b Backends) Observe(ctx context.Context, id string) (*steps.Observation, error) {
+	var r reading
+	b.read(ctx, id, steps.AllSources, &r)
+	var err error
+	for _, f := range r.faults {
+		err = errors.Join(err, f.err)
+	}
+	return &r.Observation, err
+}
+
+// read adds the sources' replies to r. It asks them side by side, so that the
+// replies describe one moment as nearly as they can.
+func (b Backends) read(ctx context.Context, id string, sources steps.Source, r *reading) {
+	const listings = steps.CSNG | steps.TiCDC
+	shared := b.TiCDC == b.CSNG
+	if shared && sources&listings != 0 {
+		sources |= listings
+	}
+	results := [...]fault{{from: steps.DPMGR}, {from: steps.CSNG}, {from: steps.TiCDC}}
+	var wg sync.WaitGroup
+	if sources&steps.DPMGR != 0 {
+		wg.Go(func() {
+			var info *dpmgr.K8sInformation
+			if info, results[0].err = b.DPMGR.GetK8sInformation(ctx, id); results[0].err == nil {
+				r.Infra = *info
+			}
+		})
+	}
+	if sources&steps.CSNG != 0 {
+		wg.Go(func() {
+			if r.CSNG, results[1].err = b.CSNG.ListResourcePools(ctx, id); shared {
+				r.CSNG, r.TiCDC, results[1].from = only(steps.CSNG, r.CSNG), only(steps.TiCDC, r.CSNG), listings
+			}
+		})
+	}
+	if sources&steps.TiCDC != 0 && b.TiCDC != nil && !shared {
+		wg.Go(func() { r.TiCDC, results[2].err = b.TiCDC.ListResourcePools(ctx, id) })
+	}
+	wg.Wait()
+	r.asked |= sources
+	for _, result := range results {
+		if result.err != nil {
+			r.faults = append(r.faults, result)
+		}
+	}
+}
+
+// only returns the part of a shared listing that one backend answers for.
+func only(source steps.Source, pools []csng.ResourcePool) []csng.ResourcePool {
+	part := make([]csng.ResourcePool, len(pools))
+	for i, pool := range pools {
+		part[i] = pool
+		part[i].Components = nil
+		for _, c := range pool.Components {
+			if steps.SourceOf(c.ComponentType) == source {
+				part[i].Components = append(part[i].Components, c)
+			}
+		}
+	}
+	return part
+}
+
+func (b Backends) call(ctx context.Context, id string, r *request) error {
+	switch {
+	case r.Name == steps.UpgradeDataPlane:
+		return b.DPMGR.UpgradeDataPlane(ctx, id, r.Version, r.key)
+	case r.Name == steps.DeleteNodePool:
+		return b.DPMGR.DeleteNodePool(ctx, id, r.Version, r.key)
+	case r.To == steps.CSNG:
+		return b.CSNG.UpgradeComponents(ctx, id, r.Components, r.key)
+	case b.TiCDC != nil:
+		return b.TiCDC.UpgradeComponents(ctx, id, r.Components, r.key)
+	}
+	return fmt.Errorf("%s: there is no TiCDC-Service to call; set --ticdc-url", r.Name)
+}

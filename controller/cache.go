@@ -1,0 +1,118 @@
+package controller
+
+import (
+	"context"
+	"fmt"
+
+	metainternalversion "k8s.io/apimachinery/pkg/apis/meta/internalversion"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/kuo/kuo/crd"
+)
+
+// An entry is an operation as the informer keeps it: converted once, on the
+// way in, and never changed.
+type entry struct {
+	*crd.Operation
+	unreadable error
+	// shrunk marks a completed operation that has only what its ttl and its
+	// neighbours need. Its status must never be written back.
+	shrunk bool
+	// unsure marks, in a worker's own copy, one whose reconcile has just failed.
+	unsure bool
+}
+
+// DeepCopyObject has nothing to copy deeply, for entries are never changed.
+func (e *entry) DeepCopyObject() runtime.Object { return new(*e) }
+
+func newEntry(op *crd.Operation, unreadable error) *entry {
+	op.ObjectMeta = metav1.ObjectMeta{
+		Namespace: op.Namespace, Name: op.Name, UID: op.UID, ResourceVersion: op.ResourceVersion, Generation: op.Generation,
+		CreationTimestamp: op.CreationTimestamp, DeletionTimestamp: op.DeletionTimestamp,
+	}
+	e := &entry{Operation: op, unreadable: unreadable}
+	if e.shrunk = unreadable == nil && op.Status.Phase == crd.Completed && op.Status.ObservedGeneration == op.Generation; e.shrunk {
+		op.Spec = crd.Spec{DataPlaneID: dataPlaneOf(op), TTL: op.Spec.TTL}
+		op.Status = crd.Status{Phase: crd.Completed, BeginTime: op.Status.BeginTime, EndTime: op.Status.EndTime}
+	}
+	return e
+}
+
+func toEntry(object any) (any, error) {
+	if u, ok := object.(*unstructured.Unstructured); ok {
+		return newEntry(crd.FromUnstructured(u)), nil
+	}
+	return object, nil // A list's items are entries already.
+}
+
+const (
+	byDataPlane = "dataPlane"
+	pageSize    = 100
+)
+
+var indexers = cache.Indexers{
+	byDataPlane: func(object any) ([]string, error) { return []string{dataPlaneOf(asEntry(object).Operation)}, nil },
+}
+
+func newInformer(client dynamic.ResourceInterface) (cache.SharedIndexInformer, error) {
+	source := cache.ToListWatcherWithWatchListSemantics(&cache.ListWatch{
+		ListWithContextFunc:  func(ctx context.Context, _ metav1.ListOptions) (runtime.Object, error) { return list(ctx, client) },
+		WatchFuncWithContext: client.Watch,
+	}, noStreamingLists{})
+	informer := cache.NewSharedIndexInformerWithOptions(source, &unstructured.Unstructured{},
+		cache.SharedIndexInformerOptions{Indexers: indexers, ObjectDescription: crd.Resource().String()})
+	return informer, informer.SetTransform(toEntry)
+}
+
+// noStreamingLists gives every API server and etcd the same, tested, path.
+type noStreamingLists struct{}
+
+func (noStreamingLists) IsWatchListSemanticsUnSupported() bool { return true }
+
+// list reads every operation as it is now. The informer's own first list may be
+// stale, and comes in one piece; this one shrinks each page before the next.
+func list(ctx context.Context, client dynamic.ResourceInterface) (*metainternalversion.List, error) {
+	all := &metainternalversion.List{}
+	options := metav1.ListOptions{Limit: pageSize}
+	for {
+		page, err := client.List(ctx, options)
+		if err != nil {
+			return nil, fmt.Errorf("listing operations: %w", err)
+		}
+		for i := range page.Items {
+			all.Items = append(all.Items, newEntry(crd.FromUnstructured(&page.Items[i])))
+		}
+		if all.ResourceVersion, options.Continue = page.GetResourceVersion(), page.GetContinue(); options.Continue == "" {
+			return all, nil
+		}
+	}
+}
+
+// operations is the informer's cache.
+type operations struct{ cache.Indexer }
+
+func (o operations) onDataPlane(id string) []*entry {
+	objects, _ := o.ByIndex(byDataPlane, id) // It fails only for an index that does not exist.
+	return asEntries(objects)
+}
+
+func asEntries(objects []any) []*entry {
+	entries := make([]*entry, len(objects))
+	for i, object := range objects {
+		entries[i] = asEntry(object)
+	}
+	return entries
+}
+
+// asEntry also opens the tombstone of a deletion that the watch missed.
+func asEntry(object any) *entry {
+	if tombstone, ok := object.(cache.DeletedFinalStateUnknown); ok {
+		object = tombstone.Obj
+	}
+	e, _ := object.(*entry)
+	return e
+}

@@ -1,0 +1,130 @@
+// Package controller runs UpgradeOperations. To follow one from event to status
+// write, read controller.go (informer, queue and workers), reconcile.go (all the
+// I/O of one operation) and decide.go (the pure decision).
+package controller
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/tools/cache"
+	"k8s.io/client-go/util/workqueue"
+	"k8s.io/klog/v2"
+	"k8s.io/utils/clock"
+
+	"github.com/kuo/kuo/crd"
+)
+
+// Config is what a Controller needs. Only Namespace may be left out.
+type Config struct {
+	Client    dynamic.Interface
+	Namespace string // empty for all
+	Backends  Backends
+	Clock     clock.WithTicker
+	Metrics   prometheus.Registerer
+
+	Workers                   int
+	PollInterval, ResendAfter time.Duration
+}
+
+// Controller carries out the operations of one cluster.
+type Controller struct {
+	informer cache.SharedIndexInformer
+	cache    operations
+	queue    workqueue.TypedRateLimitingInterface[string] // of data planes
+	workers  int
+	notebook notebook
+
+	store    store
+	backends Backends
+	clock    clock.PassiveClock
+	policy   policy
+	metrics  *metrics
+}
+
+// New wires a Controller, and starts nothing.
+func New(config Config) (*Controller, error) {
+	informer, err := newInformer(config.Client.Resource(crd.Resource()).Namespace(config.Namespace))
+	if err != nil {
+		return nil, err
+	}
+	c := &Controller{
+		informer: informer,
+		cache:    operations{informer.GetIndexer()},
+		workers:  config.Workers,
+		store:    &apiServer{client: config.Client},
+		backends: config.Backends,
+		clock:    config.Clock,
+		policy:   policy{pollInterval: config.PollInterval, resendAfter: config.ResendAfter, noTiCDC: config.Backends.TiCDC == nil},
+	}
+	c.metrics = newMetrics(config.Metrics, c.cache, c.clock)
+	c.queue = workqueue.NewTypedRateLimitingQueueWithConfig(
+		workqueue.NewTypedItemExponentialFailureRateLimiter[string](50*time.Millisecond, 15*time.Second),
+		workqueue.TypedRateLimitingQueueConfig[string]{Name: "kuo", Clock: config.Clock, MetricsProvider: queueMetrics{config.Metrics}})
+	_, err = informer.AddEventHandler(cache.ResourceEventHandlerFuncs{
+		AddFunc:    c.enqueue,
+		UpdateFunc: func(before, after any) { c.enqueue(before); c.enqueue(after) },
+		DeleteFunc: c.enqueue,
+	})
+	return c, err
+}
+
+func (c *Controller) enqueue(object any) {
+	if e := asEntry(object); e != nil {
+		c.queue.Add(dataPlaneOf(e.Operation))
+	}
+}
+
+// Ready reports whether the cache has been filled.
+func (c *Controller) Ready() bool { return c.informer.HasSynced() }
+
+// Run works until ctx ends, and returns once no call or write is in flight.
+func (c *Controller) Run(ctx context.Context) {
+	var running sync.WaitGroup
+	defer running.Wait()
+	running.Go(func() { c.informer.RunWithContext(ctx) })
+	running.Go(func() { <-ctx.Done(); c.queue.ShutDown() })
+	if !cache.WaitFor(ctx, "", c.informer.HasSyncedChecker()) {
+		return
+	}
+	klog.FromContext(ctx).Info("Running operations", "workers", c.workers)
+	slots := make(chan struct{}, c.workers)
+	for {
+		slots <- struct{}{}
+		dataPlane, closed := c.queue.Get()
+		if closed || ctx.Err() != nil {
+			return
+		}
+		running.Go(func() { c.process(ctx, dataPlane, sync.OnceFunc(func() { <-slots })) })
+	}
+}
+
+// patience is how long a data plane may wait for a backend before it gives up
+// its place among the workers, so that a hung backend delays nobody else.
+const patience = 100 * time.Millisecond
+
+func (c *Controller) process(ctx context.Context, dataPlane string, makeRoom func()) {
+	defer makeRoom()
+	defer c.queue.Done(dataPlane)
+	wake, err := c.sync(ctx, dataPlane, func(request func()) {
+		defer time.AfterFunc(patience, makeRoom).Stop()
+		request()
+	})
+	if !wake.IsZero() {
+		c.queue.AddAfter(dataPlane, wake.Sub(c.clock.Now()))
+	}
+	if err == nil {
+		c.queue.Forget(dataPlane)
+		return
+	}
+	c.queue.AddRateLimited(dataPlane)
+	// Losing a race with an edit or a deletion is routine.
+	if routine := ctx.Err() != nil || errors.Is(err, errStale) || apierrors.IsConflict(err) || apierrors.IsNotFound(err); !routine {
+		klog.FromContext(ctx).Error(err, "Could not reconcile; will try again", "dataPlane", dataPlane)
+	}
+}

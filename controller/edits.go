@@ -1,0 +1,77 @@
+package controller
+
+import (
+	"fmt"
+
+	"github.com/kuo/kuo/crd"
+)
+
+// followSpec lets the status follow those edits of the plan that are allowed.
+func (d *decider) followSpec() {
+	if d.status.BeginTime != nil && !d.remembers(claimed) {
+		d.remember(claimed, "StepBegun", d.op.Spec.DataPlaneID)
+	}
+	if d.rewrittenStep() >= 0 {
+		return // The spec no longer says which of its steps are still to come.
+	}
+	next := d.position()
+	if step := d.status.CurrentStep; step != nil {
+		// A slip in an edited duration must not turn a good one into the default.
+		if edited := d.op.Spec.Steps[next]; readable(edited, crd.OptionTimeout) && readable(edited, crd.OptionRetryDuration) {
+			step.Options = edited.Options
+		}
+		next++
+	}
+	d.status.PendingSteps = make([]crd.StepStatus, len(d.op.Spec.Steps)-next)
+	for i := range d.status.PendingSteps {
+		d.status.PendingSteps[i].Step = d.op.Spec.Steps[next+i]
+	}
+}
+
+func readable(s crd.Step, option string) bool {
+	_, err := s.Duration(option)
+	return err == nil
+}
+
+// begun returns the steps that have begun, in order.
+func (d *decider) begun() []crd.StepStatus {
+	if done := d.status.CompletedSteps; d.status.CurrentStep != nil {
+		return append(done[:len(done):len(done)], *d.status.CurrentStep)
+	}
+	return d.status.CompletedSteps
+}
+
+// rewrittenStep returns the index of the first step that has begun and is no
+// longer in the spec as it was, or -1.
+func (d *decider) rewrittenStep() int {
+	for i, step := range d.begun() {
+		if i >= len(d.op.Spec.Steps) || !step.SameWork(d.op.Spec.Steps[i]) {
+			return i
+		}
+	}
+	return -1
+}
+
+// rewrites returns the edits that contradict what has already happened.
+func (d *decider) rewrites() []string {
+	var problems []string
+	if i := d.rewrittenStep(); i >= 0 {
+		step := d.begun()[i]
+		problems = append(problems, fmt.Sprintf(
+			"spec.steps[%d]: this step began as %s %s, and only its timeout and retry-duration may change; put it back as the status shows it",
+			i, step.Target, step.Version))
+	}
+	if id := dataPlaneOf(d.op); id != d.op.Spec.DataPlaneID {
+		problems = append(problems, fmt.Sprintf("spec.dataPlaneId: the operation began on %q; put that back, and use a new operation for another data plane", id))
+	}
+	return problems
+}
+
+// dataPlaneOf returns the data plane that an operation acts on. The baseline
+// CRD lets the spec's change in mid-run, which must not redirect the calls.
+func dataPlaneOf(op *crd.Operation) string {
+	if c := op.Status.Condition(string(claimed)); c.Message != "" {
+		return c.Message
+	}
+	return op.Spec.DataPlaneID
+}

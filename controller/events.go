@@ -1,0 +1,55 @@
+package controller
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kuo/kuo/crd"
+)
+
+type event struct {
+	state
+	warning bool
+}
+
+// troubles are the reasons that nobody chose.
+var troubles = []string{crd.ReasonRetrying, crd.ReasonCleanupBlocked, crd.ReasonInvalidSpec, crd.ReasonBlockedByFailure}
+
+// announce tells of what a status write changed. It follows the write, so
+// nothing is announced twice, and nothing that did not happen.
+func (c *Controller) announce(ctx context.Context, before, after *crd.Operation) {
+	was, is := &before.Status, &after.Status
+	for i := len(was.CompletedSteps); i < len(is.CompletedSteps); i++ {
+		step := &is.CompletedSteps[i]
+		c.metrics.stepEnded(step, "completed")
+		c.publish(ctx, after, event{state: state{"StepCompleted", fmt.Sprintf("%s took %s: %s", describeStep(is, i, step), step.Duration, step.Message)}})
+	}
+	if is.Phase == crd.Failed && was.Phase != crd.Failed && is.CurrentStep != nil {
+		c.metrics.stepEnded(is.CurrentStep, "failed")
+	}
+	if now := is.Condition(crd.ConditionProgressing); is.Phase != was.Phase || now.Reason != was.Reason() {
+		c.publish(ctx, after, event{state{now.Reason, now.Message}, is.Phase == crd.Failed || slices.Contains(troubles, now.Reason)})
+	}
+	for _, alarm := range []metav1.Condition{
+		{Type: crd.ConditionStepTimedOut, Status: metav1.ConditionTrue},
+		{Type: crd.ConditionOverdue, Status: metav1.ConditionTrue},
+		{Type: crd.ConditionPreflightPassed, Status: metav1.ConditionFalse},
+	} {
+		if now := is.Condition(alarm.Type); now.Status == alarm.Status && was.Condition(alarm.Type).Status != alarm.Status && !is.Phase.Finished() {
+			c.publish(ctx, after, event{state{now.Reason, now.Message}, true})
+		}
+	}
+}
+
+// publish makes one log line and one Event. The status is the record, so an
+// Event that cannot be stored stops nothing.
+func (c *Controller) publish(ctx context.Context, op *crd.Operation, e event) {
+	log := logFor(ctx, op)
+	log.Info(e.reason, "phase", op.Status.Phase, "message", e.message)
+	if err := c.store.record(ctx, op, e, c.clock.Now()); err != nil && ctx.Err() == nil {
+		log.Error(err, "Could not record an Event", "reason", e.reason)
+	}
+}

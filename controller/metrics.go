@@ -1,0 +1,97 @@
+package controller
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"k8s.io/utils/clock"
+
+	"github.com/kuo/kuo/crd"
+)
+
+var (
+	operationsDesc = prometheus.NewDesc("kuo_operations", "Operations in each phase.", []string{"phase"}, nil)
+
+	infoDesc     = describe("kuo_operation_info", "1 for each operation that has not completed.", "phase", "reason", "target_version")
+	overdueDesc  = describe("kuo_operation_overdue", "1 while a step runs and the steps have taken longer than spec.expectedDuration.")
+	elapsedDesc  = describe("kuo_step_elapsed_seconds", "How long the current step has been running.", "step", "target")
+	timedOutDesc = describe("kuo_step_timed_out", "1 while the current step is past its timeout.", "step", "target")
+)
+
+func describe(name, help string, labels ...string) *prometheus.Desc {
+	return prometheus.NewDesc(name, help, slices.Concat([]string{"operation_namespace", "operation", "dataplane"}, labels), nil)
+}
+
+// metrics computes each operation's series from the cache at scrape time. They
+// are right after a restart, move when a worker is stuck, and go with the object.
+type metrics struct {
+	cache        operations
+	clock        clock.PassiveClock
+	stepDuration *prometheus.HistogramVec
+}
+
+func newMetrics(registry prometheus.Registerer, cache operations, clock clock.PassiveClock) *metrics {
+	m := &metrics{cache: cache, clock: clock, stepDuration: prometheus.NewHistogramVec(prometheus.HistogramOpts{
+		Name:    "kuo_step_duration_seconds",
+		Help:    "How long finished steps took.",
+		Buckets: []float64{1, 5, 15, 60, 300, 600, 1200, 1800, 3600, 7200, 14400, 28800, 86400},
+	}, []string{"target", "result"})}
+	registry.MustRegister(m, m.stepDuration)
+	return m
+}
+
+func (m *metrics) stepEnded(step *crd.StepStatus, result string) {
+	m.stepDuration.WithLabelValues(step.Target, result).Observe(step.Elapsed(m.clock.Now()).Seconds())
+}
+
+// Describe implements prometheus.Collector.
+func (m *metrics) Describe(out chan<- *prometheus.Desc) {
+	for _, desc := range []*prometheus.Desc{operationsDesc, infoDesc, overdueDesc, elapsedDesc, timedOutDesc} {
+		out <- desc
+	}
+}
+
+// Collect implements prometheus.Collector.
+func (m *metrics) Collect(out chan<- prometheus.Metric) {
+	now := m.clock.Now()
+	counts := map[crd.Phase]float64{crd.Pending: 0, crd.Running: 0, crd.Completed: 0, crd.Failed: 0}
+	for _, e := range asEntries(m.cache.List()) {
+		phase := cmp.Or(e.Status.Phase, crd.Pending)
+		if counts[phase]++; phase != crd.Completed && e.DeletionTimestamp == nil {
+			collectOperation(out, e, phase, now)
+		}
+	}
+	for phase, count := range counts {
+		out <- prometheus.MustNewConstMetric(operationsDesc, prometheus.GaugeValue, count, string(phase))
+	}
+}
+
+func collectOperation(out chan<- prometheus.Metric, e *entry, phase crd.Phase, now time.Time) {
+	gauge := func(desc *prometheus.Desc, value float64, labels ...string) {
+		labels = slices.Concat([]string{e.Namespace, e.Name, dataPlaneOf(e.Operation)}, labels)
+		out <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, labels...)
+	}
+	past := func(deadline time.Time) float64 { return flag(!deadline.IsZero() && !now.Before(deadline)) }
+	status := &e.Status
+	reason := status.Reason()
+	if e.unreadable != nil {
+		reason = crd.ReasonInvalidSpec
+	}
+	gauge(infoDesc, 1, string(phase), reason, e.Spec.TargetVersion)
+	gauge(overdueDesc, past(overdueAt(&e.Spec, status, now)))
+	if step := status.RunningStep(); step != nil {
+		number := strconv.Itoa(len(status.CompletedSteps) + 1)
+		gauge(elapsedDesc, step.Elapsed(now).Seconds(), number, step.Target)
+		gauge(timedOutDesc, past(timeoutAt(status)), number, step.Target)
+	}
+}
+
+func flag(set bool) float64 {
+	if set {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,132 @@
+package controller
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/internal/text"
+	"github.com/kuo/kuo/steps"
+)
+
+// The reasons of the PreflightPassed condition, beside crd.ReasonPreflightFailed.
+const (
+	reasonPlanPlayed        = "PlanPlayed"
+	reasonSpecChecked       = "SpecChecked"
+	reasonBackendUnreadable = "BackendUnreadable"
+)
+
+// How often preflight is repeated while an operation waits to start.
+const (
+	recheckPassed = time.Hour
+	recheckOthers = 5 * time.Minute
+)
+
+// advise runs preflight, when it is due, only to report the result.
+func (d *decider) advise() {
+	verdict := d.status.Condition(crd.ConditionPreflightPassed)
+	current, waiting := verdict.ObservedGeneration == d.op.Generation, d.status.Phase == crd.Pending
+	switch {
+	case waiting && d.line.behindUnfinished(d.op):
+		report := d.plan().Check()
+		d.judge(report, reasonSpecChecked, "the spec is sound; the checks against the data plane wait until no other operation is ahead")
+		d.pace.preflight = time.Time{}
+	case current && (!waiting || !d.due(d.pace.preflight)):
+	case d.have(steps.AllSources):
+		err := d.preflight()
+		if err != nil && current && verdict.Status == metav1.ConditionFalse {
+			// Not being able to look again does not mend what was found.
+			d.setCondition(verdict)
+		}
+		if d.pace.preflight = d.now.Add(recheckOthers); d.passed() {
+			d.pace.preflight = d.now.Add(recheckPassed)
+		}
+		d.wakeAt(d.pace.preflight)
+	}
+}
+
+// bind lets a step begin only on a plan that has passed: just now, at the
+// start, and since its last edit, later on.
+func (d *decider) bind() *state {
+	if d.status.Phase == crd.Running && d.passed() {
+		return nil
+	}
+	if !d.due(d.pace.poll) {
+		return d.storedState()
+	}
+	if !d.have(steps.AllSources) {
+		return &state{}
+	}
+	err := d.preflight()
+	verdict := d.status.Condition(crd.ConditionPreflightPassed)
+	if verdict.Status == metav1.ConditionUnknown {
+		return d.retry(readFailing, d.seen.began, err)
+	}
+	d.forget(readFailing)
+	switch {
+	case d.passed():
+		d.pace = pace{}
+		return nil
+	case d.status.Phase == crd.Pending:
+		return d.end(crd.Failed, state{crd.ReasonPreflightFailed, "preflight failed: " + verdict.Message})
+	}
+	d.pace.poll = d.now.Add(d.policy.pollInterval)
+	return &state{crd.ReasonInvalidSpec, "holding until the spec is mended: " + verdict.Message}
+}
+
+func (d *decider) passed() bool {
+	verdict := d.status.Condition(crd.ConditionPreflightPassed)
+	return verdict.Status == metav1.ConditionTrue && verdict.ObservedGeneration == d.op.Generation
+}
+
+func (d *decider) plan() steps.Preflight {
+	return steps.Preflight{Spec: &d.op.Spec, From: d.position(), NoTiCDC: d.policy.noTiCDC}
+}
+
+// preflight sets the PreflightPassed condition, and returns any failure to read
+// the backends. The verdict is then Unknown, unless the spec alone is at fault.
+func (d *decider) preflight() error {
+	if d.status.BeginTime == nil && d.status.Condition(crd.ConditionPreflightPassed).ObservedGeneration != d.op.Generation {
+		// The edit may have named another data plane.
+		d.status.K8sInfo, d.status.ResourcePools = nil, nil
+	}
+	err := d.observe(steps.AllSources)
+	if err == nil {
+		d.judge(d.plan().Play(&d.seen.Observation), reasonPlanPlayed, "the plan fits the data plane")
+	} else if d.judge(d.plan().Check(), reasonSpecChecked, ""); d.passed() {
+		d.setVerdict(metav1.ConditionUnknown, reasonBackendUnreadable, err.Error())
+	}
+	return err
+}
+
+func (d *decider) judge(report steps.Report, reason, message string) {
+	if rewrites := d.rewrites(); len(rewrites) > 0 {
+		report = steps.Report{Problems: rewrites} // The rest was judged on a false history.
+	}
+	if len(report.Problems) > 0 {
+		d.setVerdict(metav1.ConditionFalse, crd.ReasonPreflightFailed, enumerate(report.Problems, "problem"))
+		return
+	}
+	if len(report.Warnings) > 0 {
+		message += "; " + enumerate(report.Warnings, "warning")
+	}
+	d.setVerdict(metav1.ConditionTrue, reason, message)
+}
+
+func (d *decider) setVerdict(status metav1.ConditionStatus, reason, message string) {
+	d.setCondition(metav1.Condition{
+		Type: crd.ConditionPreflightPassed, Status: status, Reason: reason, Message: message, ObservedGeneration: d.op.Generation,
+	})
+}
+
+func enumerate(findings []string, noun string) string {
+	var b strings.Builder
+	b.WriteString(text.Count(len(findings), noun) + ":")
+	for i, finding := range findings {
+		fmt.Fprintf(&b, " (%d) %s.", i+1, finding)
+	}
+	return b.String()
+}

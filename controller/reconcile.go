@@ -1,0 +1,175 @@
+package controller
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/klog/v2"
+
+	"github.com/kuo/kuo/crd"
+)
+
+// maxDelay is the longest that the API server may keep a decided call waiting.
+// After that the backends are read again, for the cleanup guard's sake.
+const maxDelay = 5 * time.Second
+
+// A worker is one pass over the operations of one data plane.
+type worker struct {
+	*Controller
+	dataPlane string
+	line      line
+	// waiting wraps each wait for a backend.
+	waiting func(func())
+}
+
+// sync reconciles a data plane's operations, and returns when to do so again.
+func (c *Controller) sync(ctx context.Context, dataPlane string, waiting func(func())) (time.Time, error) {
+	w := &worker{Controller: c, dataPlane: dataPlane, line: lineUp(c.cache.onDataPlane(dataPlane)), waiting: waiting}
+	notes := c.notebook.open(dataPlane, w.line)
+	defer c.notebook.close(dataPlane, notes)
+	for _, e := range w.line {
+		if current, err := w.caughtUp(ctx, e, notes[e.UID]); !current {
+			return time.Time{}, err // The event that we are waiting for will bring us back.
+		}
+	}
+	var wake time.Time
+	var errs error
+	for i, e := range w.line {
+		e = new(*e) // The cache's own is shared.
+		w.line[i] = e
+		next, err := w.reconcile(ctx, e, notes[e.UID])
+		if err != nil {
+			e.unsure, notes[e.UID].unsure = true, true
+			errs = errors.Join(errs, fmt.Errorf("%s: %w", nameOf(e.Operation), err))
+		}
+		wake = sooner(wake, next)
+	}
+	return wake, errs
+}
+
+// caughtUp reports whether the cache shows our own last write of an operation.
+// Until it does, one that we started could look as if it were still waiting.
+func (w *worker) caughtUp(ctx context.Context, e *entry, n *note) (bool, error) {
+	if n.unsure {
+		// A write that returned an error may have landed all the same.
+		live, err := w.store.version(ctx, e.Operation)
+		if live == "" {
+			return false, err
+		}
+		*n = note{written: live}
+	}
+	return !olderThan(e.ResourceVersion, n.written), nil
+}
+
+// reconcile takes one operation as far as it can go now: it reads what the
+// decision asks for, stores the status, and only then calls.
+func (w *worker) reconcile(ctx context.Context, e *entry, n *note) (time.Time, error) {
+	if e.unreadable != nil {
+		return time.Time{}, w.reportUnreadable(ctx, e)
+	}
+	if n.generation != e.Generation {
+		n.generation, n.pace = e.Generation, pace{}
+	}
+	f := facts{line: w.line, policy: w.policy, pace: n.pace}
+	guarded := false // whether the API server has vouched for e since the last call
+	for {
+		// Checked after all I/O: our own stop is not a backend's failure.
+		if err := ctx.Err(); err != nil {
+			return time.Time{}, err
+		}
+		f.op, f.now = e.Operation, w.clock.Now()
+		d := decide(f)
+		if d.read != 0 {
+			if f.seen.asked == 0 {
+				f.seen.began = f.now
+			}
+			w.waiting(func() { w.backends.read(ctx, w.dataPlane, d.read, &f.seen) })
+			continue
+		}
+		if !e.shrunk && !equality.Semantic.DeepEqual(d.status, e.Status) {
+			if err := w.write(ctx, e, n, d.status); err != nil {
+				return time.Time{}, err
+			}
+			guarded = true
+		}
+		f.pace, n.pace = d.pace, d.pace
+		if d.expire {
+			return time.Time{}, w.expire(ctx, e)
+		}
+		if d.call == nil {
+			return d.wake, nil
+		}
+		if !guarded {
+			if err := w.confirm(ctx, e); err != nil {
+				return time.Time{}, err
+			}
+			guarded = true
+		}
+		if f.seen, f.calls = (reading{}), d.calls; w.clock.Since(f.now) <= maxDelay {
+			f.calls, guarded = w.call(ctx, e, d.call, f.calls), false
+		}
+	}
+}
+
+func (w *worker) write(ctx context.Context, e *entry, n *note, status crd.Status) error {
+	before, after := e.Operation, new(*e.Operation)
+	after.Status = status
+	version, err := w.store.writeStatus(ctx, after)
+	if err != nil {
+		return fmt.Errorf("writing the status: %w", err)
+	}
+	after.ResourceVersion, n.written, e.Operation = version, version, after
+	w.announce(ctx, before, after)
+	return nil
+}
+
+var errStale = errors.New("the operation has changed or gone")
+
+// confirm stops a call that was decided on an operation that is out of date.
+func (w *worker) confirm(ctx context.Context, e *entry) error {
+	live, err := w.store.version(ctx, e.Operation)
+	if err == nil && live != e.ResourceVersion {
+		return errStale
+	}
+	return err
+}
+
+func (w *worker) call(ctx context.Context, e *entry, r *request, made calls) calls {
+	if made.began, made.err = w.clock.Now(), ctx.Err(); made.err != nil {
+		return made
+	}
+	w.waiting(func() { made.err = w.backends.call(ctx, w.dataPlane, r) })
+	logFor(ctx, e.Operation).Info("Called a backend", "call", r.Name, "version", r.Version, "idempotencyKey", r.key, "err", made.err)
+	if made.err == nil {
+		made.accepted, made.complete = append(made.accepted, r.Version), r.last
+	}
+	return made
+}
+
+func (w *worker) expire(ctx context.Context, e *entry) error {
+	if err := w.store.delete(ctx, e.Operation); err != nil {
+		return fmt.Errorf("deleting after spec.ttl: %w", err)
+	}
+	logFor(ctx, e.Operation).Info("Deleted the operation, for its ttl has passed")
+	return nil
+}
+
+// reportUnreadable sets the message and leaves the rest of the status alone.
+func (w *worker) reportUnreadable(ctx context.Context, e *entry) error {
+	message := "kuo cannot read this operation: " + e.unreadable.Error()
+	if e.Status.Message == message {
+		return nil
+	}
+	if err := w.store.writeMessage(ctx, e.Operation, message); err != nil {
+		return fmt.Errorf("writing the status: %w", err)
+	}
+	w.publish(ctx, e.Operation, event{warning: true, state: state{crd.ReasonInvalidSpec, message}})
+	return nil
+}
+
+func logFor(ctx context.Context, op *crd.Operation) klog.Logger {
+	return klog.FromContext(ctx).WithValues("operation", klog.KObj(op), "dataPlane", dataPlaneOf(op))
+}

@@ -1,0 +1,136 @@
+package controller
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/steps"
+)
+
+// A request is a mutating call, ready to be made.
+type request struct {
+	steps.Call
+	key  string
+	last bool // whether the step has no more to make after it
+}
+
+// calls is what came of the current step's calls in this reconcile.
+type calls struct {
+	accepted []string // their versions
+	complete bool     // whether that is all of them
+	began    time.Time
+	err      error
+}
+
+// runStep observes the current step and decides whether to call. It returns
+// nil when the step has finished.
+func (d *decider) runStep() *state {
+	step := d.status.CurrentStep
+	if d.calls.err != nil {
+		return d.retry(callFailing, d.calls.began, d.calls.err)
+	}
+	if s := d.dataPlaneGate(); s != nil {
+		d.pace.poll = time.Time{}
+		return s
+	}
+	if !d.due(d.pace.poll) {
+		return d.storedState()
+	}
+	if d.advise(); !d.have(steps.Reads(step.Step)) {
+		return &state{}
+	}
+	p, err := d.progress()
+	todo := slices.DeleteFunc(p.Calls, func(c steps.Call) bool { return slices.Contains(d.calls.accepted, c.Version) })
+	justCalled := d.calls.complete || len(d.calls.accepted) > 0 && len(todo) == 0 && err == nil && !p.Blocked
+	if justCalled {
+		step.LastAPICallTime = d.stamp()
+		d.forget(callFailing, quiet)
+	}
+	if err != nil {
+		return d.retry(readFailing, d.seen.began, err)
+	}
+	d.forget(readFailing)
+	if p.Done() {
+		d.finishStep(p.Message)
+		return nil
+	}
+	d.noteSigns(p)
+	switch {
+	case p.Blocked:
+		d.forget(callFailing, workFailing, quiet)
+		return d.poll(crd.ReasonCleanupBlocked, p.Message)
+	case justCalled:
+		// Whatever the backend shows may still be from before the call.
+		return d.await(p)
+	case len(todo) > 0 && (step.LastAPICallTime == nil || len(d.calls.accepted) > 0):
+		return d.call(p, todo)
+	}
+	return d.follow(p, todo)
+}
+
+func (d *decider) progress() (steps.Progress, error) {
+	step := d.status.CurrentStep.Step
+	if err := d.observe(steps.Reads(step)); err != nil {
+		return steps.Progress{}, err
+	}
+	return steps.Judge(step, &d.seen.Observation)
+}
+
+// call asks for the first of the calls.
+func (d *decider) call(p steps.Progress, todo []steps.Call) *state {
+	d.request = &request{Call: todo[0], key: d.idempotencyKey(todo[0]), last: len(todo) == 1}
+	s := d.storedState() // A call that has been failing still is, until it is accepted.
+	if !d.remembers(callFailing) {
+		s = d.await(p)
+	}
+	d.pace.poll = time.Time{}
+	return s
+}
+
+// idempotencyKey depends on stored state alone, so a call that is repeated
+// after a crash has the same key, and one that is repeated on purpose, after
+// lastAPICallTime was stored, has a new one.
+func (d *decider) idempotencyKey(call steps.Call) string {
+	step := d.status.CurrentStep
+	return digest(16, d.op.UID, d.position(), unix(step.BeginTime), unix(step.LastAPICallTime), call.Version)
+}
+
+func digest(size int, parts ...any) string {
+	sum := sha256.Sum256(fmt.Appendln(nil, parts...))
+	return hex.EncodeToString(sum[:size])
+}
+
+func unix(t *metav1.Time) int64 {
+	if t == nil {
+		return 0
+	}
+	return t.Unix()
+}
+
+// await waits for the backend to do what it was asked.
+func (d *decider) await(p steps.Progress) *state {
+	if d.remembers(workFailing) && (p.Failure != "" || !p.Underway) {
+		return d.poll(crd.ReasonRetrying, fmt.Sprintf("%s; %s; %s", d.describeTrouble(p), d.retryingUntil(workFailing), p.Message))
+	}
+	return d.poll(crd.ReasonStepRunning, p.Message)
+}
+
+func (d *decider) poll(reason, message string) *state {
+	d.pace.poll = d.now.Add(d.policy.pollInterval)
+	return d.report(reason, message)
+}
+
+// report puts a message on the current step, if any, and on the operation.
+func (d *decider) report(reason, message string) *state {
+	if step := d.status.CurrentStep; step != nil {
+		step.Message = message
+		message = d.describeStep() + ": " + message
+	}
+	return &state{reason, message}
+}

@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"strings"
+	"time"
+
+	authorizationv1 "k8s.io/api/authorization/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/dynamic"
+
+	"github.com/kuo/kuo/crd"
+)
+
+// checkAccess finds a missing CRD or permission now, and not in mid-upgrade.
+func checkAccess(ctx context.Context, client dynamic.Interface, namespace string) error {
+	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+	defer cancel()
+	operations := crd.Resource().Resource
+	var missing []string
+	for _, need := range []authorizationv1.ResourceAttributes{
+		{Verb: "get", Group: crd.Group, Resource: operations},
+		{Verb: "list", Group: crd.Group, Resource: operations},
+		{Verb: "watch", Group: crd.Group, Resource: operations},
+		{Verb: "delete", Group: crd.Group, Resource: operations},
+		{Verb: "update", Group: crd.Group, Resource: operations, Subresource: "status"},
+		{Verb: "create", Resource: "events"},
+	} {
+		need.Namespace = namespace
+		if ok, err := allowed(ctx, client, need); err != nil {
+			return fmt.Errorf("asking the API server for kuo's permissions: %w; check --kubeconfig, and that the cluster is up", err)
+		} else if !ok {
+			missing = append(missing, need.Verb+" "+path.Join(need.Resource, need.Subresource))
+		}
+	}
+	if len(missing) > 0 {
+		scope := "in all namespaces; grant that with an RBAC ClusterRole, or pass --namespace"
+		if namespace != "" {
+			scope = fmt.Sprintf("in namespace %q; grant that with an RBAC Role", namespace)
+		}
+		return fmt.Errorf("kuo's account is not allowed to %s %s", strings.Join(missing, ", "), scope)
+	}
+	_, err := client.Resource(crd.Resource()).Namespace(namespace).List(ctx, metav1.ListOptions{Limit: 1})
+	if apierrors.IsNotFound(err) {
+		return fmt.Errorf("the cluster has no %s CRD; install it with kubectl apply -f crd/upgradeoperation.yaml", crd.Kind)
+	}
+	return err
+}
+
+func allowed(ctx context.Context, client dynamic.Interface, need authorizationv1.ResourceAttributes) (bool, error) {
+	version := authorizationv1.SchemeGroupVersion
+	review, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&authorizationv1.SelfSubjectAccessReview{
+		TypeMeta: metav1.TypeMeta{APIVersion: version.String(), Kind: "SelfSubjectAccessReview"},
+		Spec:     authorizationv1.SelfSubjectAccessReviewSpec{ResourceAttributes: &need},
+	})
+	if err != nil {
+		return false, err
+	}
+	answer, err := client.Resource(version.WithResource("selfsubjectaccessreviews")).Create(ctx, &unstructured.Unstructured{Object: review}, metav1.CreateOptions{})
+	if err != nil {
+		return false, err
+	}
+	ok, _, err := unstructured.NestedBool(answer.Object, "status", "allowed")
+	return ok, err
+}

@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/kuo/kuo/controller"
+	"github.com/kuo/kuo/csng"
+	"github.com/kuo/kuo/dpmgr"
+	"github.com/kuo/kuo/internal/httpapi"
+)
+
+// backendFlags say how to reach the backends.
+type backendFlags struct {
+	dpmgr, csng, ticdc string
+	options            httpapi.Options
+}
+
+func (b *backendFlags) flags() *pflag.FlagSet {
+	flags := pflag.NewFlagSet("backends", pflag.ContinueOnError)
+	flags.StringVar(&b.dpmgr, "dpmgr-url", "", "base URL of DPMGR, the data plane manager")
+	flags.StringVar(&b.csng, "csng-url", "", "base URL of CSNG, the cluster service")
+	flags.StringVar(&b.ticdc, "ticdc-url", "", `base URL of TiCDC-Service; may equal --csng-url, or be "none"`)
+	flags.StringVar(&b.options.TokenFile, "backend-token-file", "", "file with the backends' bearer token, read again when it changes")
+	flags.StringVar(&b.options.CAFile, "backend-ca-file", "", "file with the PEM certificates that sign the backends' own")
+	flags.StringVar(&b.options.CertFile, "backend-cert-file", "", "file with a PEM client certificate for the backends")
+	flags.StringVar(&b.options.KeyFile, "backend-key-file", "", "file with the PEM key of --backend-cert-file")
+	flags.Var(durationFlag(&b.options.Timeout, 30*time.Second), "backend-timeout", "time limit of one request to a backend")
+	return flags
+}
+
+func (b *backendFlags) connect() (controller.Backends, error) {
+	b.options.UserAgent = "kuo/" + version()
+	var errs error
+	client := func(name, url, hint string) *httpapi.Client {
+		if url == "" {
+			errs = errors.Join(errs, fmt.Errorf("--%s-url is required: set it, or KUO_%s_URL, to %s", name, strings.ToUpper(name), hint))
+			return nil
+		}
+		c, err := httpapi.New(name, url, b.options)
+		if err != nil && (errs == nil || !strings.Contains(errs.Error(), err.Error())) { // The files are the same for all three.
+			errs = errors.Join(errs, err)
+		}
+		return c
+	}
+	backends := controller.Backends{
+		DPMGR: dpmgr.NewClient(client("dpmgr", b.dpmgr, "the data plane manager's base URL")),
+		CSNG:  csng.NewClient(client("csng", b.csng, "the cluster service's base URL")),
+	}
+	switch {
+	case b.ticdc == "none":
+	case b.ticdc != "" && strings.TrimRight(b.ticdc, "/") == strings.TrimRight(b.csng, "/"):
+		backends.TiCDC = backends.CSNG
+	default:
+		backends.TiCDC = csng.NewClient(client("ticdc", b.ticdc,
+			`TiCDC-Service's base URL, which may equal --csng-url; or to "none" if no data plane runs TiCDC, for a cleanup cannot protect what it cannot see`))
+	}
+	return backends, errs
+}

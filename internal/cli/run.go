@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/klog/v2"
+	"k8s.io/utils/clock"
+
+	"github.com/kuo/kuo/controller"
+)
+
+type runOptions struct {
+	kubeconfig, metricsAddress string
+	qps                        float32
+	backends                   backendFlags
+	config                     controller.Config
+}
+
+func newRunCommand() *cobra.Command {
+	var o runOptions
+	cmd := &cobra.Command{
+		Use:   "run",
+		Short: "Run the operator",
+		Long:  "Run the operator. Each flag can also be set as KUO_<FLAG_NAME>, such as KUO_DPMGR_URL.",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := fromEnvironment(cmd.Flags()); err != nil {
+				return err
+			}
+			err := o.run(cmd.Context())
+			if cmd.Context().Err() != nil {
+				klog.Info("Stopped")
+				return nil
+			}
+			return err
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&o.kubeconfig, "kubeconfig", "", "kubeconfig file (default: kubectl's rules, then the pod's service account)")
+	flags.StringVarP(&o.config.Namespace, "namespace", "n", "", "run only the operations of this namespace (default: all)")
+	flags.AddFlagSet(o.backends.flags())
+	flags.Var(durationFlag(&o.config.PollInterval, 15*time.Second), "poll-interval", "how often a running step reads its backend")
+	flags.Var(durationFlag(&o.config.ResendAfter, 5*time.Minute), "resend-after", "how long a backend may show no sign of a request before it is sent again")
+	flags.IntVar(&o.config.Workers, "workers", 16, "data planes reconciled at once, not counting those that wait for a slow backend")
+	flags.Float32Var(&o.qps, "kube-api-qps", 500, "most requests a second to the API server")
+	flags.StringVar(&o.metricsAddress, "metrics-address", ":8080", "address of /metrics, /healthz and /readyz")
+	logging := flag.NewFlagSet("klog", flag.ContinueOnError)
+	klog.InitFlags(logging)
+	flags.AddGoFlag(logging.Lookup("v"))
+	return cmd
+}
+
+func (o *runOptions) run(ctx context.Context) error {
+	registry := newRegistry()
+	o.backends.options.Observe = observeBackends(registry)
+	backends, err := o.backends.connect()
+	if o.config.Workers < 1 {
+		err = errors.Join(err, errors.New("--workers must be at least 1"))
+	}
+	if !(o.qps > 0) {
+		err = errors.Join(err, errors.New("--kube-api-qps must be more than 0"))
+	}
+	if err != nil {
+		return err
+	}
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath = o.kubeconfig
+	cluster, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, nil).ClientConfig()
+	if err != nil {
+		return fmt.Errorf("finding the cluster: %w; pass --kubeconfig, or run kuo in a pod", err)
+	}
+	cluster.QPS, cluster.Burst, cluster.UserAgent = o.qps, 1+int(min(2*o.qps, 1e6)), "kuo/"+version()
+	client, err := dynamic.NewForConfig(cluster)
+	if err != nil {
+		return err
+	}
+	if err := checkAccess(ctx, client, o.config.Namespace); err != nil {
+		return err
+	}
+	o.config.Client, o.config.Backends, o.config.Clock, o.config.Metrics = client, backends, clock.RealClock{}, registry
+	operator, err := controller.New(o.config)
+	if err != nil {
+		return err
+	}
+	stop, err := serveMonitoring(ctx, o.metricsAddress, registry, operator.Ready)
+	if err != nil {
+		return err
+	}
+	defer stop()
+	operator.Run(ctx)
+	return nil
+}
