@@ -9,7 +9,6 @@ linters:
     - bidichk
     - bodyclose
     - copyloopvar
-    - durationcheck
     - errname
     - errorlint
     - gocheckcompilerdirectives
