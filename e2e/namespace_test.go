@@ -24,7 +24,7 @@ import (
 )
 
 // patience bounds every wait. Only a failing test uses it up.
-const patience = 2 * time.Minute
+const patience = time.Minute
 
 const examplePath = "../manifests/examples/upgrade.yaml"
 
@@ -105,6 +105,11 @@ func (n *namespace) await(name string, wanted func(*crd.Operation) bool) (op *cr
 		return fmt.Errorf("%s is %s (%s): %s", name, op.Status.Phase, reason(op), op.Status.Message)
 	})
 	return op
+}
+
+func (n *namespace) awaitDeletion(name string) {
+	n.t.Helper()
+	n.kubectl("wait", "kuo", name, "--for=delete", "--timeout="+patience.String())
 }
 
 // eventually polls until check returns nil.
