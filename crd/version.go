@@ -94,13 +94,16 @@ func (v Version) Compare(w Version) int {
 	return 0
 }
 
-// numberedSeries matches aliyun.2, eks-1-34-5 and k3s1, but no commit hash
-// that happens to end in digits, such as eks-113cf36.
-var numberedSeries = regexp.MustCompile(`^(?:(.*\.)(\d{1,18})|(.*-|[^-]*[A-Za-z]|)(\d{1,4}))$`)
+var (
+	// numberedSeries matches gke.1127000, eks-1-34-5 and k3s1.
+	numberedSeries = regexp.MustCompile(`^(?:(.*\.)(\d{1,18})|(.*-|[^-]*[A-Za-z]|)(\d{1,4}))$`)
+	// commitHash tells f67aeb3 from the third build of the series f67aeb.
+	commitHash = regexp.MustCompile(`[0-9a-f]{7}$`)
+)
 
 func splitSeries(suffix string) (series string, build uint64, ok bool) {
 	m := numberedSeries.FindStringSubmatch(suffix)
-	if m == nil {
+	if m == nil || m[2] == "" && commitHash.MatchString(suffix) {
 		return "", 0, false
 	}
 	build, err := strconv.ParseUint(m[2]+m[4], 10, 64)

@@ -18,8 +18,8 @@ func Line(s string, limit int) string {
 	if len(s) <= limit {
 		return s
 	}
-	const ellipsis = "..."
-	cut := max(limit-len(ellipsis), 0)
+	ellipsis := "..."[:min(3, limit)]
+	cut := limit - len(ellipsis)
 	for cut > 0 && !utf8.RuneStart(s[cut]) {
 		cut--
 	}
