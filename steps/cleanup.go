@@ -82,9 +82,10 @@ func guard(versions []crd.Version, s step, o *Observation) []string {
 		return objections
 	}
 	var occupants, unsettled []string
+	limits := atRisk(versions, o)
 	for c := range o.live() {
 		switch {
-		case !clearOf(c, versions):
+		case !clearOf(c, limits):
 			occupants = append(occupants, fmt.Sprintf("%s is on %s", c.name(), brief(c.NodeVersion)))
 		case !c.In(csng.PhaseRunning) && !c.In(csng.PhaseFailed):
 			unsettled = append(unsettled, fmt.Sprintf("%s is in phase %s", c.name(), brief(c.Phase)))
@@ -97,6 +98,20 @@ func guard(versions []crd.Version, s step, o *Observation) []string {
 		}
 	}
 	return objections
+}
+
+// atRisk adds to the versions those of the pools that they take. Deleting
+// 1.33.5 may take a pool that says only 1.33, and whose nodes run 1.33.9.
+func atRisk(versions []crd.Version, o *Observation) []crd.Version {
+	limits := slices.Clone(versions)
+	for _, pool := range o.Infra.NodePools {
+		reported, err := crd.ParseVersion(pool.Version)
+		if err == nil && !reported.HasPatch() && !slices.Contains(limits, reported) &&
+			slices.ContainsFunc(versions, func(v crd.Version) bool { return doomed(pool, v) }) {
+			limits = append(limits, reported)
+		}
+	}
+	return limits
 }
 
 // clearOf reports whether the component is known to be above all the versions.
@@ -139,6 +154,7 @@ func unversionedPools(o *Observation) []string {
 			names = append(names, brief(pool.Name))
 		}
 	}
+	slices.Sort(names)
 	return names
 }
 
@@ -168,9 +184,10 @@ func (cleanup) play(s step, m *model) (string, bool) {
 		return "no worker pool has a listed version", false
 	}
 	var occupants []string
+	limits := atRisk(versions, &m.Observation)
 	missing, unmovable := sets.New[string](), sets.New[string]()
 	for c := range m.live() {
-		if clearOf(c, versions) {
+		if clearOf(c, limits) {
 			continue
 		}
 		occupants = append(occupants, c.name())

@@ -154,7 +154,7 @@ func firstExplanation(selected []component) string {
 	return ""
 }
 
-func (k components) check(s step, c *checker) {
+func (k components) check(_ step, c *checker) {
 	if k.backend == TiCDC && c.NoTiCDC {
 		c.problem("the operator runs with --ticdc-url=none; give it TiCDC-Service's URL, or remove the step")
 	}

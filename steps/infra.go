@@ -54,18 +54,23 @@ func awaitedInfra(want crd.Version, o *Observation) []string {
 	if !reached(o.Infra.ControlPlane.Version, want) {
 		awaited = append(awaited, "the control plane")
 	}
+	var addons, admins []string
 	for _, addon := range o.Infra.Addons {
 		// An add-on's target is chosen for a minor version, not for each patch.
 		stale := is(addon.K8sVersion, func(v crd.Version) bool { return v.CompareMinor(want) < 0 })
 		if addon.TargetVersion != "" && (stale || !addonAtTarget(addon)) {
-			awaited = append(awaited, "add-on "+brief(addon.Name))
+			addons = append(addons, "add-on "+brief(addon.Name))
 		}
 	}
 	for _, pool := range o.Infra.NodePools {
 		if pool.Is(dpmgr.KindAdmin) && (!pool.Ready || !reached(pool.Version, want)) {
-			awaited = append(awaited, "admin pool "+brief(pool.Name))
+			admins = append(admins, "admin pool "+brief(pool.Name))
 		}
 	}
+	// Sorted, so that the message changes only when the facts do.
+	slices.Sort(addons)
+	slices.Sort(admins)
+	awaited = slices.Concat(awaited, addons, admins)
 	workers := o.workers(func(v crd.Version) bool { return v.Reached(want) })
 	if expected := max(1, int(o.Infra.ExpectedWorkerNodePoolCount)); countReady(workers) < expected {
 		awaited = append(awaited, text.Count(expected, "ready worker pool")+" on "+want.String())

@@ -1,0 +1,64 @@
+package steps
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/csng"
+)
+
+func TestComponentsAreDoneWhen(t *testing.T) {
+	const waiting = "1 of 2 TIKV components on 1.34; waiting for tikv-2 in b"
+	for name, tc := range map[string]struct {
+		edit             edit
+		message, culprit string
+		done, underway   bool
+	}{
+		"all have moved":       {edit: put("tikv-2", "RUNNING", "v1.34.2+k3s1"), message: "2 of 2 TIKV components on 1.34", done: true},
+		"another type has not": {edit: put("pd-1", "Failed", "1.33"), message: "2 of 2 TIKV components on 1.34", done: true},
+		"one is suspended":     {edit: put("tikv-2", "Suspended", "1.32"), message: "1 of 1 TIKV components on 1.34 (1 suspended, skipped)", done: true},
+		"there are none":       {edit: func(o *Observation) { o.CSNG = nil }, message: "nothing to do: there are no TIKV components to move", done: true},
+		"one has not moved":    {edit: put("tikv-2", "Running", "1.33"), message: waiting},
+		"one has no version":   {edit: put("tikv-2", "Running", ""), message: waiting},
+		"one is moving":        {edit: put("tikv-2", "Upgrading", "1.33"), message: waiting, underway: true},
+		"one is starting up":   {edit: put("tikv-2", "Starting", "1.34"), message: waiting, underway: true},
+		"one has failed":       {edit: put("tikv-2", "Failed", "1.33"), message: waiting, culprit: "tikv-2 in b"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := judged(t, to("TIKV", "1.34"), tc.edit.of(planeOn("1.34")))
+			assert.Equal(t, tc.message, p.Message)
+			assert.Equal(t, tc.done, p.Done())
+			assert.Equal(t, tc.done, len(p.Calls) == 0)
+			assert.Equal(t, tc.underway, p.Underway)
+			assert.Equal(t, tc.culprit, p.Culprit)
+			assert.Equal(t, tc.culprit != "", p.Failure != "")
+		})
+	}
+}
+
+func TestComponentSelection(t *testing.T) {
+	type ids = []string
+	for name, tc := range map[string]struct {
+		target                            string
+		pools, components, awaited, asked ids
+		backend                           Source
+	}{
+		"all":                  {"TIKV", nil, nil, ids{"tikv-1 in a", "tikv-2 in b"}, nil, CSNG},
+		"by pool":              {"TIKV", ids{"b"}, nil, ids{"tikv-2 in b"}, ids{"b"}, CSNG},
+		"by component":         {"TIKV", nil, ids{"tikv-1"}, ids{"tikv-1 in a"}, nil, CSNG},
+		"a pool without TiCDC": {"TICDC", ids{"a", "b"}, nil, ids{"cdc-1 in a"}, ids{"a"}, TiCDC},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := judged(t, crd.Step{Target: tc.target, Version: "1.34", ResourcePoolIDs: tc.pools, ComponentIDs: tc.components}, planeOn("1.33"))
+			assert.Equal(t, tc.awaited, p.Awaited)
+			assert.Equal(t, []Call{{To: tc.backend, Name: UpgradeComponents, Version: "1.34", Components: csng.UpgradeRequest{
+				ComponentType: tc.target, NodeVersion: "1.34", ResourcePoolIDs: tc.asked, ComponentIDs: tc.components,
+			}}}, p.Calls)
+		})
+	}
+	p := judged(t, crd.Step{Target: "TICDC", Version: "1.34", ResourcePoolIDs: ids{"b"}}, planeOn("1.33"))
+	assert.True(t, p.Done())
+	assert.Empty(t, p.Calls, "a request without pools would move them all")
+}

@@ -1,0 +1,60 @@
+package steps
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"sigs.k8s.io/yaml"
+
+	"github.com/kuo/kuo/crd"
+)
+
+func TestRegistryIsTheDefinitionsEnum(t *testing.T) {
+	type field struct {
+		Enum       []string
+		Properties map[string]field
+		Items      *field
+	}
+	var doc struct {
+		Spec struct {
+			Versions []struct {
+				Schema struct{ OpenAPIV3Schema field }
+			}
+		}
+	}
+	require.NoError(t, yaml.Unmarshal(crd.Definition(), &doc))
+	var targets []string
+	for _, r := range registry {
+		targets = append(targets, r.target)
+	}
+	spec := doc.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"]
+	assert.ElementsMatch(t, spec.Properties["steps"].Items.Properties["target"].Enum, targets)
+}
+
+func TestReads(t *testing.T) {
+	for target, want := range map[string]Source{targetInfra: DPMGR, "TIKV": CSNG, "TICDC": TiCDC, targetCleanup: AllSources, "junk": 0} {
+		assert.Equal(t, want, Reads(to(target, "1.34")), target)
+	}
+	assert.Equal(t, CSNG|TiCDC, Reads(crd.Step{Target: "TICDC", ResourcePoolIDs: []string{"a"}}))
+	for componentType, want := range map[string]Source{"ticdc": TiCDC, "PD": CSNG, "NEW_TYPE": CSNG, targetInfra: CSNG} {
+		assert.Equal(t, want, SourceOf(componentType), componentType)
+	}
+}
+
+func TestJudgeRefusesWhatItCannotAnswer(t *testing.T) {
+	o := planeOn("1.34")
+	o.Infra.ControlPlane.Version = ""
+	for want, s := range map[string]crd.Step{
+		"write TIKV":                      to("tikv", "1.34"),
+		`version: "new" is not`:           to("TIKV", "new"),
+		"DPMGR's control plane version":   to(targetInfra, "1.34"),
+		"a cleanup needs the versions":    to(targetCleanup, "1.34"),
+		`no resource pool is called "c"`:  {Target: "TIKV", Version: "1.34", ResourcePoolIDs: []string{"a", "c"}},
+		`selected pools is called "pd-1"`: {Target: "TIKV", Version: "1.34", ComponentIDs: []string{"pd-1"}},
+		`pools is called "tikv-2"`:        {Target: "TIKV", Version: "1.34", ResourcePoolIDs: []string{"a"}, ComponentIDs: []string{"tikv-2"}},
+	} {
+		_, err := Judge(s, o)
+		assert.ErrorContains(t, err, want)
+	}
+}
