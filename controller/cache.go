@@ -30,12 +30,10 @@ type entry struct {
 func (e *entry) DeepCopyObject() runtime.Object { return new(*e) }
 
 func newEntry(op *crd.Operation, unreadable error) *entry {
-	op.ObjectMeta = metav1.ObjectMeta{
-		Namespace: op.Namespace, Name: op.Name, UID: op.UID, ResourceVersion: op.ResourceVersion, Generation: op.Generation,
-		CreationTimestamp: op.CreationTimestamp, DeletionTimestamp: op.DeletionTimestamp,
-	}
+	op.ManagedFields = nil
 	e := &entry{Operation: op, unreadable: unreadable}
 	if e.shrunk = unreadable == nil && op.Status.Phase == crd.Completed && op.Status.ObservedGeneration == op.Generation; e.shrunk {
+		op.Labels, op.Annotations = nil, nil
 		op.Spec = crd.Spec{DataPlaneID: dataPlaneOf(op), TTL: op.Spec.TTL}
 		op.Status = crd.Status{Phase: crd.Completed, BeginTime: op.Status.BeginTime, EndTime: op.Status.EndTime}
 	}

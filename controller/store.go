@@ -84,6 +84,12 @@ func (a *apiServer) put(ctx context.Context, op *crd.Operation, status any) (str
 	u.SetName(op.Name)
 	u.SetUID(op.UID)
 	u.SetResourceVersion(op.ResourceVersion)
+	// These are ignored too, but leaving them out would cost their owners, such
+	// as a GitOps tool, the record of having applied them.
+	u.SetLabels(op.Labels)
+	u.SetAnnotations(op.Annotations)
+	u.SetFinalizers(op.Finalizers)
+	u.SetOwnerReferences(op.OwnerReferences)
 	stored, err := a.operations(op).UpdateStatus(ctx, u, metav1.UpdateOptions{FieldManager: "kuo"})
 	if err != nil {
 		return "", err

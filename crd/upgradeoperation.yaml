@@ -88,8 +88,8 @@ spec:
                 default: false
               expectedDuration:
                 description: >-
-                  How long the whole operation should take, such as 90m, 2h or 1d. Running longer
-                  sets the Overdue condition and its metric, and changes nothing else.
+                  How long the steps should take together, such as 90m, 2h or 1d; waits between them
+                  do not count. Running longer raises an alert, and changes nothing else.
                 type: string
                 default: 2h
                 maxLength: 256
@@ -269,7 +269,7 @@ spec:
               conditions:
                 description: >-
                   Completed, Failed, PreflightPassed, StepTimedOut, Overdue, and Progressing, whose
-                  reason says why nothing is moving.
+                  reason says why nothing is moving. Any others are kuo's own bookkeeping.
                 type: array
                 x-kubernetes-list-type: map
                 x-kubernetes-list-map-keys: [type]

@@ -35,15 +35,17 @@ func (b *backendFlags) flags() *pflag.FlagSet {
 
 func (b *backendFlags) connect() (controller.Backends, error) {
 	b.options.UserAgent = "kuo/" + version()
-	var errs error
+	var errs, fileErr error
 	client := func(name, url, hint string) *httpapi.Client {
 		if url == "" {
 			errs = errors.Join(errs, fmt.Errorf("--%s-url is required: set it, or KUO_%s_URL, to %s", name, strings.ToUpper(name), hint))
 			return nil
 		}
 		c, err := httpapi.New(name, url, b.options)
-		if err != nil && (errs == nil || !strings.Contains(errs.Error(), err.Error())) { // The files are the same for all three.
-			errs = errors.Join(errs, err)
+		if errors.Is(err, httpapi.ErrURL) {
+			errs = errors.Join(errs, fmt.Errorf("--%s-url: %w", name, errors.Unwrap(err)))
+		} else if err != nil {
+			fileErr = errors.Unwrap(err) // The files are the same for all three.
 		}
 		return c
 	}
@@ -59,5 +61,5 @@ func (b *backendFlags) connect() (controller.Backends, error) {
 		backends.TiCDC = csng.NewClient(client("ticdc", b.ticdc,
 			`TiCDC-Service's base URL, which may equal --csng-url; or to "none" if no data plane runs TiCDC, for a cleanup cannot protect what it cannot see`))
 	}
-	return backends, errs
+	return backends, errors.Join(errs, fileErr)
 }

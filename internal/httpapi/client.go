@@ -57,6 +57,9 @@ type Request struct {
 	Body any
 }
 
+// ErrURL marks a fault of the base URL, as opposed to one of the files.
+var ErrURL = errors.New("the URL")
+
 // New returns a client of the named backend. It checks the URL and the files,
 // but sends nothing.
 func New(backend, baseURL string, o Options) (*Client, error) {
@@ -84,15 +87,15 @@ func parseBase(baseURL string) (string, error) {
 	u, err := url.Parse(strings.TrimSpace(baseURL))
 	switch {
 	case err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "":
-		return "", errors.New("the URL cannot be used; write it like https://host:8443 or http://host/base/path")
+		return "", fmt.Errorf("%w cannot be used; write it like https://host:8443 or http://host/base/path", ErrURL)
 	case u.User != nil:
-		return "", errors.New("the URL holds credentials; remove them, and give a token file instead")
+		return "", fmt.Errorf("%w holds credentials; remove them, and give a token file instead", ErrURL)
 	case u.RawQuery != "" || u.ForceQuery || u.Fragment != "":
-		return "", errors.New("the URL has a query or a fragment; remove everything from the ? or # on")
+		return "", fmt.Errorf("%w has a query or a fragment; remove everything from the ? or # on", ErrURL)
 	}
 	if port := u.Port(); port != "" {
 		if n, err := strconv.ParseUint(port, 10, 16); err != nil || n == 0 {
-			return "", errors.New("the URL's port is out of range; use one from 1 to 65535")
+			return "", fmt.Errorf("%w's port is out of range; use one from 1 to 65535", ErrURL)
 		}
 	}
 	return strings.TrimRight(u.String(), "/"), nil

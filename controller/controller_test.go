@@ -1,0 +1,125 @@
+package controller
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/internal/simulator"
+)
+
+// launch runs the controller with its own informer, queue and workers.
+func (w *world) launch(t *testing.T) (stop func()) {
+	c, err := New(Config{
+		Client: w.client(), Backends: w.backends, Clock: w.clock, Metrics: prometheus.NewRegistry(),
+		Workers: 2, PollInterval: pollInterval, ResendAfter: resendAfter,
+	})
+	require.NoError(t, err)
+	var running sync.WaitGroup
+	running.Go(func() { c.Run(w.ctx) })
+	stop = func() { w.stop(); running.Wait() }
+	t.Cleanup(stop)
+	return stop
+}
+
+func eventually(t *testing.T, condition func() bool) {
+	t.Helper()
+	require.Eventually(t, condition, time.Minute, 2*time.Millisecond)
+}
+
+func TestHungBackendsHoldUpNoOtherDataPlane(t *testing.T) {
+	w := newWorld(t, 0)
+	for i := range 5 {
+		id := fmt.Sprint("hung-", i)
+		w.sim.Add(id, simulator.NewDataPlane("1.33", "PD"))
+		w.sim.Inject(simulator.Fault{DataPlane: id, Call: "UpgradeDataPlane", Hang: true})
+		w.create(upgrade(id, withOption(0, "retry-duration", "0s"), func(s *crd.Spec) { s.DataPlaneID = id }))
+	}
+	stop := w.launch(t)
+	eventually(t, func() bool { return len(w.called()) == 5 })
+	w.create(upgrade("healthy"))
+	eventually(t, func() bool { return w.status("healthy").Phase == crd.Completed })
+
+	stop()
+	assert.Equal(t, crd.Running, w.status("hung-0").Phase, "our own stop is not the backend's failure")
+}
+
+func TestTheQueueWakesAnOperationAtItsSchedule(t *testing.T) {
+	w := newWorld(t, 0)
+	w.create(upgrade("op", scheduledIn(time.Hour)))
+	w.launch(t)
+	eventually(t, func() bool { return w.status("op").Reason() == crd.ReasonScheduled })
+	eventually(t, func() bool {
+		w.clock.Step(time.Minute)
+		return w.status("op").Phase == crd.Completed
+	})
+	assert.False(t, w.sim.Calls()[0].Time.Before(epoch.Add(time.Hour)))
+}
+
+// slowStore runs a hook before each status write.
+type slowStore struct {
+	store
+	before func(*crd.Operation) error
+}
+
+func (s slowStore) writeStatus(ctx context.Context, op *crd.Operation) (string, error) {
+	if err := s.before(op); err != nil {
+		return "", err
+	}
+	return s.store.writeStatus(ctx, op)
+}
+
+func TestKilledBetweenACallAndItsWriteRepeatsTheKey(t *testing.T) {
+	w := newWorld(t, time.Minute)
+	w.kuo.store = slowStore{w.store, func(op *crd.Operation) error {
+		if op.Status.CurrentStep.LastAPICallTime != nil {
+			w.stop()
+		}
+		return w.ctx.Err()
+	}}
+	w.create(upgrade("op"))
+	w.run(time.Minute)
+	w.restart()
+	w.untilReason("op", crd.ReasonCompleted)
+	assert.Len(t, w.keysOf("infra 1.34"), 2)
+	assert.Equal(t, 1, distinct(w.keysOf("infra 1.34")))
+}
+
+func TestASlowWriteSendsTheCleanupBackToItsGuard(t *testing.T) {
+	w := newWorld(t, 0)
+	delay := sync.OnceFunc(func() {
+		w.clock.Step(20 * time.Second)
+		w.addComponent("tikv-late", "TIKV", "Running")
+	})
+	w.kuo.store = slowStore{w.store, func(op *crd.Operation) error {
+		if len(op.Status.CompletedSteps) == 5 {
+			delay()
+		}
+		return nil
+	}}
+	w.create(upgrade("op"))
+	w.untilReason("op", crd.ReasonCleanupBlocked)
+	assert.Equal(t, wholeUpgrade[:5], w.called())
+}
+
+func TestAnUnreadableOperationIsReportedAndKeepsItsDataPlane(t *testing.T) {
+	w := newWorld(t, time.Minute)
+	w.create(upgrade("op"))
+	w.untilStep("op", "PD")
+	w.create(upgrade("next"))
+	w.run(0)
+	w.lagging = true
+	require.NoError(t, w.kuo.cache.Update(newEntry(copyOf(w.get("op")), errors.New("status.beginTime: nonsense"))))
+	w.run(time.Hour)
+	assert.Equal(t, "kuo cannot read this operation: status.beginTime: nonsense", w.status("op").Message)
+	assert.Len(t, w.status("op").CompletedSteps, 1)
+	assert.Equal(t, crd.ReasonDataPlaneBusy, w.status("next").Reason())
+}
