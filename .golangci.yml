@@ -38,6 +38,9 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      - path: _test\.go
+        linters: [unparam] # A scenario reads better when it names its operation.
 
 formatters:
   enable:

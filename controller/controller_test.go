@@ -93,18 +93,37 @@ func TestKilledBetweenACallAndItsWriteRepeatsTheKey(t *testing.T) {
 	assert.Equal(t, 1, distinct(w.keysOf("infra 1.34")))
 }
 
-func TestASlowWriteSendsTheCleanupBackToItsGuard(t *testing.T) {
+// slowReader runs a hook before each live read.
+type slowReader struct {
+	store
+	before func()
+}
+
+func (s slowReader) version(ctx context.Context, op *crd.Operation) (string, error) {
+	s.before()
+	return s.store.version(ctx, op)
+}
+
+func TestTheGuardUsesNoReplyFromBeforeTheCleanupBegan(t *testing.T) {
 	w := newWorld(t, 0)
-	delay := sync.OnceFunc(func() {
-		w.clock.Step(20 * time.Second)
-		w.addComponent("tikv-late", "TIKV", "Running")
-	})
+	arrive := sync.OnceFunc(func() { w.addComponent("tikv-late", "TIKV", "Running") })
 	w.kuo.store = slowStore{w.store, func(op *crd.Operation) error {
 		if len(op.Status.CompletedSteps) == 5 {
-			delay()
+			arrive()
 		}
 		return nil
 	}}
+	w.create(upgrade("op"))
+	w.untilReason("op", crd.ReasonCleanupBlocked)
+	assert.Equal(t, wholeUpgrade[:5], w.called())
+}
+
+func TestASlowAPIServerSendsTheCleanupBackToItsGuard(t *testing.T) {
+	w := newWorld(t, 0)
+	w.kuo.store = slowReader{w.store, sync.OnceFunc(func() {
+		w.clock.Step(20 * time.Second)
+		w.addComponent("tikv-late", "TIKV", "Running")
+	})}
 	w.create(upgrade("op"))
 	w.untilReason("op", crd.ReasonCleanupBlocked)
 	assert.Equal(t, wholeUpgrade[:5], w.called())

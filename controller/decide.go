@@ -41,6 +41,7 @@ type decision struct {
 	status crd.Status // to store, if it differs
 	call   *request   // to make once the status is stored
 	calls  calls      // those of the facts, unless their step has finished
+	again  bool       // once the status is stored, decide again on a new reading
 	expire bool       // delete the operation
 	pace   pace
 	wake   time.Time // when to decide again; zero for never
@@ -55,6 +56,7 @@ type decider struct {
 	status  crd.Status
 	unread  steps.Source
 	request *request
+	again   bool
 	expire  bool
 	wake    time.Time
 }
@@ -72,7 +74,7 @@ func decide(f facts) decision {
 		d.status = f.op.Status
 	}
 	d.wakeAt(d.pace.poll)
-	return decision{status: d.status, call: d.request, calls: d.calls, expire: d.expire, pace: d.pace, wake: d.wake}
+	return decision{status: d.status, call: d.request, again: d.again, calls: d.calls, expire: d.expire, pace: d.pace, wake: d.wake}
 }
 
 // editable copies the parts of a cached status that a decision changes in place.

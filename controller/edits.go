@@ -8,8 +8,12 @@ import (
 
 // followSpec lets the status follow those edits of the plan that are allowed.
 func (d *decider) followSpec() {
-	if d.status.BeginTime != nil && !d.remembers(claimed) {
-		d.remember(claimed, "StepBegun", d.op.Spec.DataPlaneID)
+	if id := dataPlaneOf(d.op); id != d.recall(observed).Message && len(id) <= maxMessage {
+		if d.remembers(observed) {
+			d.status.K8sInfo, d.status.ResourcePools = nil, nil
+		}
+		d.forget(observed)
+		d.remember(observed, "NamedBySpec", id)
 	}
 	if d.rewrittenStep() >= 0 {
 		return // The spec no longer says which of its steps are still to come.
@@ -70,7 +74,7 @@ func (d *decider) rewrites() []string {
 // dataPlaneOf returns the data plane that an operation acts on. The baseline
 // CRD lets the spec's change in mid-run, which must not redirect the calls.
 func dataPlaneOf(op *crd.Operation) string {
-	if c := op.Status.Condition(string(claimed)); c.Message != "" {
+	if c := op.Status.Condition(string(observed)); c.Message != "" && op.Status.BeginTime != nil {
 		return c.Message
 	}
 	return op.Spec.DataPlaneID

@@ -110,3 +110,21 @@ func TestAnUnreadableScheduleNamesTheField(t *testing.T) {
 	assert.Equal(t, crd.ReasonInvalidSpec, w.status("bad").Reason())
 	assert.Contains(t, w.status("bad").Message, "spec.schedule")
 }
+
+func TestACorrectedDataPlaneInheritsNoObservation(t *testing.T) {
+	w := newWorld(t, time.Minute)
+	w.sim.Add("other", simulator.NewDataPlane("1.33", "PD"))
+	onOther := func(s *crd.Spec) { s.DataPlaneID = "other" }
+	w.create(upgrade("ahead", onOther))
+	w.create(upgrade("op", scheduledIn(time.Minute)))
+	w.run(0)
+	w.editSpec("op", onOther)
+	w.untilReason("op", crd.ReasonCompleted)
+}
+
+func TestAStepBelowTheControlPlanesPatchIsRefused(t *testing.T) {
+	w := newWorld(t, time.Minute)
+	w.sim.Edit("dp", func(dp *simulator.DataPlane) { dp.Infra.ControlPlane.Version = "v1.34.5" })
+	w.create(upgrade("op", withSteps("infra 1.34.2")))
+	assert.Contains(t, w.untilReason("op", crd.ReasonPreflightFailed).Message, "is on v1.34.5, and kuo never asks DPMGR for less")
+}

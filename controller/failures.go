@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"hash/crc32"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/kuo/kuo/crd"
@@ -55,7 +57,7 @@ func (d *decider) follow(p steps.Progress, todo []steps.Call) *state {
 	var since time.Time
 	switch {
 	case settled && p.Failure != "":
-		since = d.startClock(workFailing, d.now, reasonFailureReported, p.Culprit)
+		since = d.timeReportedFailure(p)
 	case settled && !p.Underway && d.due(d.recall(quiet).LastTransitionTime.Add(d.policy.resendAfter)):
 		since = d.startClock(workFailing, d.now, reasonRequestIgnored, "")
 	default:
@@ -69,6 +71,32 @@ func (d *decider) follow(p steps.Progress, todo []steps.Call) *state {
 		return d.call(p, todo)
 	}
 	return d.await(p)
+}
+
+// A report is a failure that a backend reported, as workFailing's message has it.
+type report struct {
+	restarts       int
+	cause, culprit string
+}
+
+func parseReport(message string) (r report) {
+	if fields := strings.SplitN(message, " ", 3); len(fields) == 3 {
+		r.restarts, _ = strconv.Atoi(fields[0])
+		r.cause, r.culprit = fields[1], fields[2]
+	}
+	return r
+}
+
+// timeReportedFailure gives a different failure a whole retry-duration of its
+// own, but only so often: failures that take turns must still end the step.
+func (d *decider) timeReportedFailure(p steps.Progress) time.Time {
+	const maxRestarts = 3
+	now := report{cause: digest(4, p.Failure), culprit: p.Culprit}
+	if before := parseReport(d.recall(workFailing).Message); before.cause != "" && before.cause != now.cause && before.restarts < maxRestarts {
+		now.restarts = before.restarts + 1
+		d.forget(workFailing)
+	}
+	return d.startClock(workFailing, d.now, reasonFailureReported, fmt.Sprintf("%d %s %s", now.restarts, now.cause, now.culprit))
 }
 
 // noteSigns keeps the time since the backend last showed a sign of the request,
@@ -86,7 +114,7 @@ func (d *decider) noteSigns(p steps.Progress) {
 	// A component that is being tried again has not succeeded yet. Were its
 	// clock stopped, one that fails every time would be retried for ever.
 	clock := d.recall(workFailing)
-	if clock.Reason == reasonRequestIgnored && sign || clock.Reason == reasonFailureReported && !slices.Contains(p.Awaited, clock.Message) {
+	if clock.Reason == reasonRequestIgnored && sign || clock.Reason == reasonFailureReported && !slices.Contains(p.Awaited, parseReport(clock.Message).culprit) {
 		d.forget(workFailing)
 	}
 }
@@ -100,8 +128,8 @@ func (d *decider) describeTrouble(p steps.Progress) string {
 
 // startClock starts timing a failure, unless it is being timed already, and
 // returns when it began.
-func (d *decider) startClock(clock memory, at time.Time, reason, culprit string) time.Time {
-	since := d.rememberSince(at, clock, reason, culprit)
+func (d *decider) startClock(clock memory, at time.Time, reason, message string) time.Time {
+	since := d.rememberSince(at, clock, reason, message)
 	d.dateFailure()
 	return since
 }

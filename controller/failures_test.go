@@ -215,3 +215,39 @@ func TestAnIDThatStopsMatchingIsAFailure(t *testing.T) {
 	w.sim.Edit("dp", func(dp *simulator.DataPlane) { dp.Pools = dp.Pools[:1] })
 	assert.Contains(t, w.untilReason("op", crd.ReasonStepFailed).Message, `"tikv-2"`)
 }
+
+func TestADifferentReportedFailureGetsItsOwnWindow(t *testing.T) {
+	w := newWorld(t, time.Hour)
+	w.create(upgrade("op"))
+	report := func(failure string) {
+		w.sim.Edit("dp", func(dp *simulator.DataPlane) { dp.Infra.Error = failure })
+	}
+	w.sim.Inject(simulator.Fault{Call: "UpgradeDataPlane", Ignore: true}) // The test plays the backend.
+	w.sim.Edit("dp", func(dp *simulator.DataPlane) { dp.Infra.TargetVersion = "1.34" })
+	w.run(time.Minute)
+	report("throttled")
+	w.run(time.Minute)
+	report("")
+	w.run(48 * time.Minute)
+	report("out of quota")
+	w.run(14 * time.Minute)
+	assert.Equal(t, crd.ReasonRetrying, w.status("op").Reason())
+
+	for i := 0; i < 100 && w.status("op").Phase == crd.Running; i++ {
+		report(fmt.Sprint("request ", i))
+		w.run(time.Minute)
+	}
+	assert.Equal(t, crd.Failed, w.status("op").Phase, "failures that take turns end the step all the same")
+}
+
+func TestAnEditDoesNotMakeAnEmptyListingBelievable(t *testing.T) {
+	w := newWorld(t, time.Minute)
+	w.create(upgrade("op", paused(true)))
+	w.run(0)
+	w.sim.Inject(simulator.Fault{Service: "csng", Empty: true})
+	w.run(time.Hour)
+	assert.Contains(t, w.status("op").Message, "CSNG lists no components")
+	w.editSpec("op", paused(false))
+	w.untilReason("op", crd.ReasonPreflightFailed)
+	assert.Empty(t, w.called())
+}

@@ -68,7 +68,7 @@ func (l line) holder(op *crd.Operation) *crd.Operation {
 		switch {
 		case e.Status.Phase == crd.Running:
 			return true
-		case e.Status.Phase == crd.Completed || op.Status.Phase == crd.Running:
+		case e.Status.Phase.Finished() || op.Status.Phase == crd.Running:
 			return false
 		}
 		// It is free to start, and has not managed to yet; or it may have.

@@ -1,6 +1,8 @@
 package controller
 
 import (
+	"context"
+	"errors"
 	"testing"
 	"time"
 
@@ -44,6 +46,21 @@ func TestAFailureHoldsThoseQueuedBehindIt(t *testing.T) {
 
 	w.remove("first") // The world delivers every deletion as a tombstone.
 	w.untilReason("queued", crd.ReasonCompleted)
+}
+
+type undeletable struct{ store }
+
+func (undeletable) delete(context.Context, *crd.Operation) error {
+	return errors.New("denied by policy")
+}
+
+func TestAFinishedOperationInTroubleHoldsNothing(t *testing.T) {
+	w := newWorld(t, time.Minute)
+	w.kuo.store = undeletable{w.store}
+	w.create(upgrade("old", func(s *crd.Spec) { s.TTL, s.TargetVersion = "1s", "1.20" }))
+	w.run(time.Minute)
+	w.create(upgrade("op"))
+	w.untilReason("op", crd.ReasonCompleted)
 }
 
 func TestDeletionStopsTheCalls(t *testing.T) {

@@ -13,8 +13,8 @@ import (
 type memory string
 
 const (
-	// claimed has the data plane that the first step began on.
-	claimed memory = "DataPlaneClaimed"
+	// observed has the data plane that the status is about.
+	observed memory = "DataPlaneObserved"
 	// superseded names the later operation that ended a failure's alert.
 	superseded memory = "Superseded"
 	// quiet dates from when the backend last showed a sign of the request.
@@ -33,11 +33,12 @@ func (d *decider) recall(m memory) metav1.Condition { return d.status.Condition(
 
 func (d *decider) remembers(m memory) bool { return d.recall(m).Type != "" }
 
-// remember stores m, unless it is there already, and returns when it began.
-func (d *decider) remember(m memory, reason, message string) time.Time {
-	return d.rememberSince(d.now, m, reason, message)
+// remember stores m, unless it is there already.
+func (d *decider) remember(m memory, reason, message string) {
+	d.rememberSince(d.now, m, reason, message)
 }
 
+// rememberSince also returns when the memory began.
 func (d *decider) rememberSince(since time.Time, m memory, reason, message string) time.Time {
 	if !d.remembers(m) {
 		d.status.Conditions = append(d.status.Conditions, metav1.Condition{

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/kuo/kuo/crd"
@@ -65,7 +66,7 @@ func (d *decider) distrust(source steps.Source) error {
 	}
 	for _, pool := range d.status.ResourcePools {
 		if slices.ContainsFunc(pool.Components, func(c crd.Component) bool { return sourceOf(c) == source }) {
-			return fmt.Errorf("%s lists no components, though it did earlier; if they are really gone, apply the plan again under a new name", name)
+			return fmt.Errorf("%s lists no components, though it did earlier; check that service, and only if they are truly gone, re-create the operation", name)
 		}
 	}
 	return nil
@@ -77,9 +78,9 @@ type readErrors []error
 func (e readErrors) Unwrap() []error { return e }
 
 func (e readErrors) Error() string {
-	message := e[0].Error()
-	for _, err := range e[1:] {
-		message += "; " + err.Error()
+	messages := make([]string, len(e))
+	for i, err := range e {
+		messages[i] = err.Error()
 	}
-	return message
+	return strings.Join(messages, "; ")
 }

@@ -89,10 +89,6 @@ func (d *decider) plan() steps.Preflight {
 // preflight sets the PreflightPassed condition, and returns any failure to read
 // the backends. The verdict is then Unknown, unless the spec alone is at fault.
 func (d *decider) preflight() error {
-	if d.status.BeginTime == nil && d.status.Condition(crd.ConditionPreflightPassed).ObservedGeneration != d.op.Generation {
-		// The edit may have named another data plane.
-		d.status.K8sInfo, d.status.ResourcePools = nil, nil
-	}
 	err := d.observe(steps.AllSources)
 	if err == nil {
 		d.judge(d.plan().Play(&d.seen.Observation), reasonPlanPlayed, "the plan fits the data plane")

@@ -10,10 +10,11 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/steps"
 )
 
-// maxDelay is the longest that the API server may keep a decided call waiting.
-// After that the backends are read again, for the cleanup guard's sake.
+// maxDelay is the longest that the API server may keep a deletion waiting after
+// the guard has allowed it.
 const maxDelay = 5 * time.Second
 
 // A worker is one pass over the operations of one data plane.
@@ -74,7 +75,6 @@ func (w *worker) reconcile(ctx context.Context, e *entry, n *note) (time.Time, e
 		n.generation, n.pace = e.Generation, pace{}
 	}
 	f := facts{line: w.line, policy: w.policy, pace: n.pace}
-	guarded := false // whether the API server has vouched for e since the last call
 	for {
 		// Checked after all I/O: our own stop is not a backend's failure.
 		if err := ctx.Err(); err != nil {
@@ -89,28 +89,29 @@ func (w *worker) reconcile(ctx context.Context, e *entry, n *note) (time.Time, e
 			w.waiting(func() { w.backends.read(ctx, w.dataPlane, d.read, &f.seen) })
 			continue
 		}
-		if !e.shrunk && !equality.Semantic.DeepEqual(d.status, e.Status) {
+		changed := !e.shrunk && !equality.Semantic.DeepEqual(d.status, e.Status)
+		if changed {
 			if err := w.write(ctx, e, n, d.status); err != nil {
 				return time.Time{}, err
 			}
-			guarded = true
 		}
-		f.pace, n.pace = d.pace, d.pace
-		if d.expire {
+		f.seen, f.calls, f.pace, n.pace = reading{}, d.calls, d.pace, d.pace
+		switch {
+		case d.expire:
 			return time.Time{}, w.expire(ctx, e)
-		}
-		if d.call == nil {
+		case d.again:
+			continue
+		case d.call == nil:
 			return d.wake, nil
-		}
-		if !guarded {
+		case !changed: // Otherwise the write has shown that the operation is current.
 			if err := w.confirm(ctx, e); err != nil {
 				return time.Time{}, err
 			}
-			guarded = true
 		}
-		if f.seen, f.calls = (reading{}), d.calls; w.clock.Since(f.now) <= maxDelay {
-			f.calls, guarded = w.call(ctx, e, d.call, f.calls), false
+		if delay := w.clock.Since(f.now); d.call.Name == steps.DeleteNodePool && delay > maxDelay {
+			return time.Time{}, fmt.Errorf("the API server took %s, so the cleanup guard has to look again", delay.Round(time.Second))
 		}
+		f.calls = w.call(ctx, e, d.call, f.calls)
 	}
 }
 

@@ -84,7 +84,13 @@ func (d *decider) progress() (steps.Progress, error) {
 
 // call asks for the first of the calls.
 func (d *decider) call(p steps.Progress, todo []steps.Call) *state {
-	d.request = &request{Call: todo[0], key: d.idempotencyKey(todo[0]), last: len(todo) == 1}
+	if stored := &d.op.Status; todo[0].Name == steps.DeleteNodePool && (stored.CurrentStep == nil || len(stored.CompletedSteps) < d.position()) {
+		// The replies at hand were gathered piecemeal, for what came before.
+		// The guard gets its own, all read at once, when the step is on record.
+		d.again = true
+	} else {
+		d.request = &request{Call: todo[0], key: d.idempotencyKey(todo[0]), last: len(todo) == 1}
+	}
 	s := d.storedState() // A call that has been failing still is, until it is accepted.
 	if !d.remembers(callFailing) {
 		s = d.await(p)

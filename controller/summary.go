@@ -62,6 +62,9 @@ func (d *decider) notes(s *state) []string {
 	if verdict.Status == metav1.ConditionFalse && !d.status.Phase.Finished() && s.reason != crd.ReasonInvalidSpec {
 		notes = append(notes, "preflight would stop the next step: "+verdict.Message)
 	}
+	if verdict.Status == metav1.ConditionUnknown && !d.status.Phase.Finished() && s.reason != crd.ReasonRetrying {
+		notes = append(notes, "preflight could not be run: "+verdict.Message)
+	}
 	if d.op.Spec.Paused && d.status.RunningStep() != nil {
 		notes = append(notes, "pausing when this step has finished")
 	}

@@ -33,13 +33,15 @@ func (infra) judge(s step, o *Observation) (Progress, error) {
 		return p, nil
 	}
 	p.Message = fmt.Sprintf("the control plane is on %s; waiting for %s", controlPlane, text.List(p.Awaited))
-	if controlPlane.Compare(s.version) > 0 || above(o.Infra.TargetVersion, s.version) {
-		// Asking for this step's version would ask for less than DPMGR has.
-		p.Underway = true
-		p.Message += "; not calling DPMGR, which has a later version"
-	} else {
-		p.Underway = reached(o.Infra.TargetVersion, s.version)
+	p.Underway = reached(o.Infra.TargetVersion, s.version)
+	switch {
+	case controlPlane.Compare(s.version) <= 0 && !above(o.Infra.TargetVersion, s.version):
 		p.Calls = []Call{{To: DPMGR, Name: UpgradeDataPlane, Version: s.Version}}
+	case p.Underway:
+		p.Message += "; not calling DPMGR, which has a later version"
+	default:
+		p.Culprit, p.Failure = p.Awaited[0], fmt.Sprintf(
+			"the control plane is on %s, and kuo never asks DPMGR for less; give the step that version", controlPlane)
 	}
 	if o.Infra.Error != "" {
 		p.Failure, p.Culprit = "DPMGR reports that the upgrade failed: "+explained(o.Infra.Error), p.Awaited[0]
@@ -118,8 +120,12 @@ func (c *checker) oneMinor(from, to crd.Version) {
 }
 
 func (k infra) play(s step, m *model) (string, bool) {
-	if p, err := k.judge(s, &m.Observation); err == nil && p.Done() {
+	switch p, err := k.judge(s, &m.Observation); {
+	case err != nil:
+	case p.Done():
 		return p.Message, false
+	case len(p.Calls) == 0 && !p.Underway && m.Infra.ControlPlane == m.observed.Infra.ControlPlane:
+		m.problem("%s", p.Failure)
 	}
 	from := m.controlPlane
 	if !from.Reached(s.version) {

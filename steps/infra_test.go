@@ -56,7 +56,7 @@ func TestInfraCalls(t *testing.T) {
 		"later build":       {on: "v1.34.1-aliyun.1", want: "v1.34.1-aliyun.2", calls: true},
 		"already accepted":  {"1.33", "1.34", func(o *Observation) { o.Infra.TargetVersion = "1.34" }, true, true},
 		"DPMGR aims higher": {"1.32", "1.33", func(o *Observation) { o.Infra.TargetVersion = "1.34" }, false, true},
-		"on a later patch":  {"1.34.1", "1.34.2", func(o *Observation) { o.Infra.ControlPlane.Version = "1.34.3" }, false, true},
+		"on a later patch":  {"1.34.1", "1.34.2", func(o *Observation) { o.Infra.ControlPlane.Version = "1.34.3" }, false, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := judged(t, to(targetInfra, tc.want), tc.edit.of(planeOn(tc.on)))
