@@ -1,0 +1,239 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kuo/kuo/controller"
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/internal/specfile"
+	"github.com/kuo/kuo/internal/text"
+	"github.com/kuo/kuo/steps"
+)
+
+func newCheckCommand() *cobra.Command {
+	var (
+		paths   []string
+		offline bool
+		backend backendFlags
+	)
+	backendSet := backend.flags()
+	cmd := &cobra.Command{
+		Use:   "check -f FILE",
+		Short: "Find every problem in a file of operations before it is applied",
+		Long: `Check finds what the API server or preflight would refuse in YAML or JSON files,
+and exits non-zero on any problem. It needs no cluster.
+
+Given the backends' URLs, as flags or as KUO_DPMGR_URL and so on, it also plays
+each plan against its data plane and prints what each step would change. It
+only reads from the backends.`,
+		Example: `  kuo check -f upgrade.yaml
+  kubectl kustomize prod | kuo check -f -
+  kuo check -f upgrade.yaml --dpmgr-url URL --csng-url URL --ticdc-url URL`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 0 || len(paths) == 0 {
+				return errors.New("put -f before each file or directory to check; -f - reads standard input")
+			}
+			if err := fromEnvironment(backendSet); err != nil {
+				return err
+			}
+			c := &fileCheck{out: cmd.OutOrStdout(), noTiCDC: backend.ticdc == "none"}
+			if !offline && (backend.dpmgr != "" || backend.csng != "" || backend.ticdc != "" && !c.noTiCDC) {
+				backends, err := backend.connect()
+				if err != nil {
+					return err
+				}
+				c.backends = &backends
+			}
+			for _, path := range paths {
+				c.readPath(path, cmd.InOrStdin())
+			}
+			return c.run(cmd.Context())
+		},
+	}
+	cmd.Flags().StringArrayVarP(&paths, "filename", "f", nil, "file or directory to check, or - for standard input; may be repeated")
+	cmd.Flags().BoolVar(&offline, "offline", false, "leave the backends alone, even if their URLs are set")
+	cmd.Flags().AddFlagSet(backendSet)
+	cobra.CheckErr(cmd.MarkFlagFilename("filename", "yaml", "yml", "json"))
+	return cmd
+}
+
+// fileCheck is one run of kuo check.
+type fileCheck struct {
+	out      io.Writer
+	backends *controller.Backends // nil when offline
+	noTiCDC  bool
+
+	operations                  []filedOperation
+	problems, warnings, skipped int
+}
+
+type filedOperation struct {
+	*specfile.Document
+	file string
+}
+
+func (op filedOperation) name() string { return cmp.Or(op.Name, op.GenerateName, "(no name)") }
+
+// readPath reads what kubectl would for the same -f.
+func (c *fileCheck) readPath(path string, stdin io.Reader) {
+	if path == "-" {
+		c.add("<stdin>", specfile.Read(stdin))
+		return
+	}
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		c.readFile(path)
+		return
+	}
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		c.unreadable(path, err)
+	}
+	for _, entry := range entries {
+		if !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(entry.Name())) {
+			c.readFile(filepath.Join(path, entry.Name()))
+		}
+	}
+}
+
+func (c *fileCheck) readFile(path string) {
+	f, err := os.Open(path)
+	if err != nil {
+		c.unreadable(path, err)
+		return
+	}
+	defer f.Close()
+	c.add(path, specfile.Read(f))
+}
+
+func (c *fileCheck) unreadable(path string, err error) {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err // The line begins with the path already.
+	}
+	c.report(path, "", specfile.Finding{Message: err.Error() + "; check the path"})
+}
+
+func (c *fileCheck) add(path string, file specfile.File) {
+	c.skipped += file.Skipped
+	for _, problem := range file.Problems {
+		c.report(path, "", problem)
+	}
+	for _, document := range file.Documents {
+		c.operations = append(c.operations, filedOperation{document, path})
+	}
+}
+
+func (c *fileCheck) run(ctx context.Context) error {
+	earliest, named := c.earliest(), map[string]filedOperation{}
+	for _, op := range c.operations {
+		key := op.Namespace + "/" + op.Name
+		if other, taken := named[key]; taken && op.Name != "" {
+			c.report(op.file, op.name(), specfile.Finding{Line: op.Line, Field: "metadata.name", Warning: true,
+				Message: fmt.Sprintf("%s:%d has this name too, and applying both keeps only the last; rename one", other.file, other.Line)})
+		}
+		named[key] = op
+		c.check(ctx, op, earliest[op.Spec.DataPlaneID])
+	}
+
+	summary := text.Count(len(c.operations), "operation")
+	if c.skipped > 0 {
+		summary += " (" + text.Count(c.skipped, "other document") + " skipped)"
+	}
+	summary += ": " + text.Count(c.problems, "problem") + ", " + text.Count(c.warnings, "warning")
+	switch {
+	case c.problems > 0:
+		return errors.New("checked " + summary)
+	case len(c.operations) == 0:
+		return fmt.Errorf("found no %s (%s skipped); check the path, and that the kind and apiVersion are %s and %s",
+			crd.Kind, text.Count(c.skipped, "other document"), crd.Kind, crd.APIVersion)
+	case c.backends == nil:
+		summary += "; no data plane was read"
+	}
+	_, err := fmt.Fprintln(c.out, "checked "+summary)
+	return err
+}
+
+// earliest returns, for each data plane, the operation that would run first.
+// Only that one will find the data plane as it is now.
+func (c *fileCheck) earliest() map[string]filedOperation {
+	queue := slices.Clone(c.operations)
+	slices.SortStableFunc(queue, func(a, b filedOperation) int {
+		aStart, aErr := a.Spec.Start()
+		bStart, bErr := b.Spec.Start()
+		switch {
+		case aErr == nil && bErr != nil:
+			return -1
+		case aErr != nil && bErr == nil:
+			return 1
+		}
+		return aStart.Compare(bStart)
+	})
+	first := map[string]filedOperation{}
+	for _, op := range slices.Backward(queue) {
+		first[op.Spec.DataPlaneID] = op
+	}
+	return first
+}
+
+func (c *fileCheck) check(ctx context.Context, op, first filedOperation) {
+	preflight := steps.Preflight{Spec: &op.Spec, NoTiCDC: c.noTiCDC}
+	report, id := preflight.Check(), op.Spec.DataPlaneID
+	switch {
+	case c.backends == nil || id == "":
+	case op != first:
+		c.say(op.file, op.Line, "note", op.name(), fmt.Sprintf("not played, because %s changes data plane %s first", first.name(), id))
+	default:
+		if observed, err := c.backends.Observe(ctx, id); err != nil {
+			report.Problems = append(report.Problems, fmt.Sprintf("spec.dataPlaneId: cannot read the data plane: %v; check the ID and the backend flags", err))
+		} else {
+			report = preflight.Play(observed)
+		}
+	}
+	for _, finding := range op.Findings(report) {
+		c.report(op.file, op.name(), finding)
+	}
+	if len(report.Changes) > 0 {
+		c.say(op.file, op.Line, "plan", op.name(), "on data plane "+id)
+	}
+	for i, change := range report.Changes {
+		step := op.Spec.Steps[i]
+		fmt.Fprintln(c.out, " ", text.Line(fmt.Sprintf("steps[%d] %s %s: %s", i, step.Target, step.Version, change), maxFinding))
+	}
+}
+
+func (c *fileCheck) report(file, name string, f specfile.Finding) {
+	if f.Warning {
+		c.warnings++
+		c.say(file, f.Line, "warning", name, f.Field, f.Message)
+	} else {
+		c.problems++
+		c.say(file, f.Line, "error", name, f.Field, f.Message)
+	}
+}
+
+// maxFinding bounds each part of a line of output, in bytes.
+const maxFinding = 2000
+
+// say writes one line in the form that editors and CI systems link to its place.
+func (c *fileCheck) say(file string, line int, parts ...string) {
+	if line > 0 {
+		file = fmt.Sprintf("%s:%d", file, line)
+	}
+	var shown []string
+	for _, part := range slices.Insert(parts, 0, file) {
+		if part != "" {
+			shown = append(shown, text.Line(part, maxFinding))
+		}
+	}
+	fmt.Fprintln(c.out, strings.Join(shown, ": "))
+}

@@ -1,0 +1,115 @@
+package specfile
+
+import (
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// The types of a value, as a schema names them.
+const (
+	typeNull    = "null"
+	typeObject  = "object"
+	typeArray   = "array"
+	typeString  = "string"
+	typeBoolean = "boolean"
+	typeInteger = "integer"
+	typeNumber  = "number"
+)
+
+// kubectl reads YAML 1.1, which has more booleans than the 1.2 of our parser.
+var (
+	trueWords  = strings.Fields("y Y yes Yes YES on On ON true True TRUE")
+	falseWords = strings.Fields("n N no No NO off Off OFF false False FALSE")
+)
+
+// typeOf returns the type that kubectl would give the value.
+func typeOf(n *yaml.Node) string {
+	switch n.Kind {
+	case yaml.MappingNode:
+		return typeObject
+	case yaml.SequenceNode:
+		return typeArray
+	}
+	switch tag := n.ShortTag(); {
+	case tag == "!!null":
+		return typeNull
+	case tag == "!!int":
+		return typeInteger
+	case tag == "!!float":
+		return typeNumber
+	case tag == "!!bool", n.Style == 0 && (slices.Contains(trueWords, n.Value) || slices.Contains(falseWords, n.Value)):
+		return typeBoolean
+	}
+	return typeString
+}
+
+func resolve(n *yaml.Node) *yaml.Node {
+	if n.Kind == yaml.AliasNode {
+		return n.Alias
+	}
+	return n
+}
+
+// entry is one key of a mapping, and its value.
+type entry struct {
+	name string
+	line int
+	node *yaml.Node
+}
+
+// entries lists a mapping, with what its << keys merge in. It tells fault of
+// each key whose meaning is in doubt.
+func entries(n *yaml.Node, fault func(e entry, message string)) []entry {
+	var list []entry
+	index, written := map[string]int{}, map[string]bool{}
+	set := func(e entry) {
+		if i, found := index[e.name]; found {
+			list[i] = e
+		} else {
+			index[e.name], list = len(list), append(list, e)
+		}
+	}
+	for pair := range slices.Chunk(n.Content, 2) {
+		e := entry{resolve(pair[0]).Value, pair[0].Line, resolve(pair[1])}
+		if pair[0].Tag != "!!merge" {
+			if written[e.name] {
+				fault(e, "is given twice; keep one, or put --- between two documents")
+			}
+			written[e.name] = true
+			set(e)
+			continue
+		}
+		sources := []*yaml.Node{e.node}
+		if pair[1].Kind == yaml.SequenceNode {
+			sources = e.node.Content
+		}
+		for _, source := range slices.Backward(sources) { // The first of them wins.
+			if source = resolve(source); source.Kind != yaml.MappingNode {
+				fault(e, "can only merge a mapping; point it at the anchor of one")
+				continue
+			}
+			for _, merged := range entries(source, fault) {
+				if written[merged.name] {
+					fault(list[index[merged.name]], "kubectl lets the << below override this; put the << first")
+				} else {
+					set(merged)
+				}
+			}
+		}
+	}
+	return list
+}
+
+// child returns the value of a key; an empty node if there is none.
+func child(n *yaml.Node, name string) *yaml.Node {
+	if n = resolve(n); n.Kind == yaml.MappingNode {
+		for _, e := range entries(n, func(entry, string) {}) {
+			if e.name == name {
+				return e.node
+			}
+		}
+	}
+	return &yaml.Node{}
+}

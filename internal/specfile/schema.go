@@ -1,0 +1,119 @@
+package specfile
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"regexp"
+	"strings"
+	"sync"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/kuo/kuo/crd"
+)
+
+// schema is the part of OpenAPI that the CRD uses. It is read strictly, so a
+// keyword that is new to this package fails every test instead of being ignored.
+type schema struct {
+	Type, Description, Format string // With no type, anything goes.
+	Default                   json.RawMessage
+
+	Properties           map[string]*schema
+	AdditionalProperties *schema
+	Required             []string
+
+	Items              *schema
+	MinItems, MaxItems *int
+	ListType           string   `json:"x-kubernetes-list-type"`
+	ListMapKeys        []string `json:"x-kubernetes-list-map-keys"`
+
+	Enum                 []string
+	Pattern              *regexp.Regexp
+	MinLength, MaxLength *int
+	Minimum, Maximum     *int
+
+	// Rules are CEL, which is not run here: preflight makes the same checks.
+	Rules []struct{ Rule, Message, FieldPath, Reason string } `json:"x-kubernetes-validations"`
+}
+
+// operationSchema is the CRD's schema, and what the API server adds to any.
+var operationSchema = sync.OnceValue(func() *schema {
+	var definition struct {
+		Spec struct {
+			Versions []struct {
+				Schema struct{ OpenAPIV3Schema json.RawMessage }
+			}
+		}
+	}
+	var s schema
+	err := yaml.Unmarshal(crd.Definition(), &definition)
+	if err == nil {
+		err = yaml.UnmarshalStrict(definition.Spec.Versions[0].Schema.OpenAPIV3Schema, &s)
+	}
+	if err != nil {
+		panic(fmt.Errorf("reading the built-in CRD: %w", err))
+	}
+	s.Required = append(s.Required, "apiVersion", "kind")
+	s.Properties["apiVersion"].Enum = []string{crd.APIVersion}
+	s.Properties["kind"].Enum = []string{crd.Kind}
+	s.Properties["metadata"] = schemaOf(reflect.TypeFor[metav1.ObjectMeta]())
+	return &s
+})
+
+// schemaOf describes the types in ObjectMeta, which a CRD leaves unsaid.
+func schemaOf(t reflect.Type) *schema {
+	switch t {
+	case reflect.TypeFor[metav1.Time]():
+		return &schema{Type: typeString, Format: "date-time"}
+	case reflect.TypeFor[metav1.FieldsV1]():
+		return &schema{}
+	}
+	switch t.Kind() {
+	case reflect.Pointer:
+		return schemaOf(t.Elem())
+	case reflect.Slice:
+		return &schema{Type: typeArray, Items: schemaOf(t.Elem())}
+	case reflect.Map:
+		return &schema{Type: typeObject, AdditionalProperties: schemaOf(t.Elem())}
+	case reflect.Struct:
+		s := &schema{Type: typeObject, Properties: map[string]*schema{}}
+		for f := range t.Fields() {
+			name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
+			s.Properties[name] = schemaOf(f.Type)
+		}
+		return s
+	case reflect.Bool:
+		return &schema{Type: typeBoolean}
+	case reflect.Int64:
+		return &schema{Type: typeInteger}
+	}
+	return &schema{Type: typeString}
+}
+
+var example = regexp.MustCompile(`such as ("[^"]*"|[^\s,]*[^\s,.])`)
+
+// wanted says what to write in the field.
+func (s *schema) wanted() string {
+	switch m := example.FindStringSubmatch(s.Description); {
+	case len(s.Enum) == 1:
+		return s.Enum[0]
+	case len(s.Enum) > 1:
+		return "one of " + strings.Join(s.Enum, ", ")
+	case s.Format == "date-time":
+		return "a time such as 2027-03-01T02:00:00Z or 2027-03-01T10:00:00+08:00"
+	case s.Type == typeString && m != nil:
+		return "a value such as " + m[1]
+	case s.Type == typeString && s.Pattern != nil:
+		return "a value that matches " + s.Pattern.String()
+	case s.Type == typeObject && len(s.Required) > 0:
+		return "a mapping with " + strings.Join(s.Required, ", ")
+	}
+	return typeNames[s.Type]
+}
+
+var typeNames = map[string]string{
+	typeNull: "empty", typeObject: "a mapping", typeArray: "a list", typeString: "a string",
+	typeBoolean: "a boolean (true or false, without quotes)", typeInteger: "a whole number", typeNumber: "a number",
+}

@@ -1,0 +1,162 @@
+// Package specfile reads operations from YAML and JSON files as kubectl would,
+// and finds, with their lines, the faults that the API server or preflight
+// would find in them.
+package specfile
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+	"k8s.io/apimachinery/pkg/api/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/internal/text"
+)
+
+// maxObjectSize is the most that etcd stores, unless it is told otherwise.
+const maxObjectSize = 1536 << 10
+
+// File is what one file holds.
+type File struct {
+	Documents []*Document
+	// Skipped counts the documents of other kinds.
+	Skipped int
+	// Problems are the faults of the file itself, such as its syntax.
+	Problems []Finding
+}
+
+// Document is one operation of a file.
+type Document struct {
+	// Operation is as much as could be read. It has no status.
+	crd.Operation
+	Line int
+
+	problems []Finding
+	lines    map[string]int  // of each field that is present
+	refused  map[string]bool // the fields whose value has a problem; true if nothing inside could be read
+}
+
+// Read reads one file. Whatever goes wrong is among the file's problems.
+func Read(r io.Reader) File {
+	var f File
+	roots, err := parse(r)
+	for _, root := range roots {
+		f.add(root)
+	}
+	if err != nil {
+		problem := Finding{Message: err.Error()}
+		if at, ok := errors.AsType[lineError](err); ok {
+			problem.Line = at.line
+		}
+		f.Problems = append(f.Problems, problem)
+	}
+	return f
+}
+
+func (f *File) add(n *yaml.Node) {
+	kind, items := child(n, "kind").Value, child(n, "items")
+	switch {
+	case typeOf(n) == typeNull:
+	case n.Kind == yaml.SequenceNode && slices.ContainsFunc(n.Content, meantForUs):
+		f.Problems = append(f.Problems, Finding{Line: n.Line,
+			Message: "kubectl does not read a bare list; put --- between the operations, or make them the items of a kind: List"})
+	case strings.HasSuffix(kind, "List") && items.Kind == yaml.SequenceNode:
+		for _, item := range items.Content {
+			f.add(resolve(item))
+		}
+	case meantForUs(n):
+		f.Documents = append(f.Documents, readDocument(n))
+	default:
+		f.Skipped++
+	}
+}
+
+// meantForUs is generous, because a slip in the kind or the apiVersion must
+// not let an operation through unchecked.
+func meantForUs(n *yaml.Node) bool {
+	kind := child(n, "kind").Value
+	group, _, _ := strings.Cut(child(n, "apiVersion").Value, "/")
+	_, nearKind := text.Nearest(kind, []string{crd.Kind})
+	_, nearGroup := text.Nearest(group, []string{crd.Group})
+	return nearKind || nearGroup || kind == "" && child(child(n, "spec"), "dataPlaneId").Value != ""
+}
+
+func readDocument(n *yaml.Node) *Document {
+	d := &Document{Line: n.Line, lines: map[string]int{"": n.Line}, refused: map[string]bool{}}
+	data, err := json.Marshal(d.value(n, operationSchema(), ""))
+	if err == nil {
+		err = json.Unmarshal(data, &d.Operation)
+	}
+	if err != nil {
+		d.problem(n.Line, "", "cannot be read: %v", err)
+	}
+	if len(data) > maxObjectSize {
+		d.problem(n.Line, "", "at %d bytes, the operation is more than etcd stores; split the plan", len(data))
+	}
+	d.checkMetadata()
+	return d
+}
+
+func (d *Document) checkMetadata() {
+	meta := d.ObjectMeta
+	meta.Namespace = cmp.Or(meta.Namespace, "default")
+	if meta.Name == "" && meta.GenerateName != "" {
+		meta.Name = "generated"
+	}
+	for _, err := range validation.ValidateObjectMeta(&meta, true, validation.NameIsDNSSubdomain, field.NewPath("metadata")) {
+		switch {
+		case d.reported(err.Field):
+		case err.Field != "metadata.name":
+			d.problem(d.lineOf(err.Field), err.Field, "%s", err.ErrorBody())
+		case meta.Name == "":
+			d.refuse(err.Field, "is missing; give the operation a name, such as eu-to-1-34")
+		default:
+			d.refuse(err.Field, "%.64q is not a name; use at most 253 lower-case letters, digits, - and ., with a letter or digit at each end", meta.Name)
+		}
+	}
+}
+
+func (d *Document) problem(line int, path, format string, args ...any) {
+	d.problems = append(d.problems, Finding{Line: line, Field: path, Message: fmt.Sprintf(format, args...)})
+}
+
+// refuse reports a field's value, after which nothing more is said about it.
+func (d *Document) refuse(path, format string, args ...any) {
+	d.problem(d.lineOf(path), path, format, args...)
+	d.refused[path] = false
+}
+
+// discard is refuse for a value that is missing or unreadable, so that nothing
+// is said about the fields inside it either.
+func (d *Document) discard(path, format string, args ...any) {
+	d.refuse(path, format, args...)
+	d.refused[path] = true
+}
+
+func (d *Document) reported(path string) bool {
+	_, found := d.refused[path]
+	for !found && path != "" {
+		path = parent(path)
+		found = d.refused[path]
+	}
+	return found
+}
+
+// lineOf returns the line of the field, or of the nearest one around it.
+func (d *Document) lineOf(path string) int {
+	for path != "" && d.lines[path] == 0 {
+		path = parent(path)
+	}
+	return d.lines[path]
+}
+
+func parent(path string) string { return path[:max(0, strings.LastIndexAny(path, ".["))] }
+
+func join(path, name string) string { return strings.TrimPrefix(path+"."+name, ".") }
