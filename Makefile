@@ -1,13 +1,15 @@
 GOLANGCI_LINT_VERSION := 2.12.2
 GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+KUBECTL ?= kubectl
 
-.PHONY: help build test lint demo
+.PHONY: help build test lint demo manifests image install
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-8s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## Build bin/kuo
-	go build -o bin/kuo .
+	go build -ldflags "-X github.com/kuo/kuo/internal/cli.stampedVersion=$(VERSION)" -o bin/kuo .
 
 test: ## Run the unit and end-to-end tests; installs etcd and kube-apiserver if need be
 	go test -race -count=1 -timeout=20m ./...
@@ -20,6 +22,16 @@ lint: $(GOLANGCI_LINT) ## Run gofmt, go vet and golangci-lint
 demo: build ## Upgrade a simulated data plane on a private API server; KEEP=1 stays up afterwards
 	go build -o bin/kuo-demo ./internal/demo
 	@bin/kuo-demo $(if $(filter-out 0,$(KEEP)),-keep)
+
+manifests: ## Regenerate manifests/ from manifests/src/ and the CRD
+	go generate ./...
+
+image: ## Build the image into dist/image, or push it to IMAGE=registry/repository:tag
+	@test -n "$$IMAGE" || rm -rf dist/image
+	@go run ./internal/image -version "$(VERSION)" -layout dist/image -push "$$IMAGE"
+
+install: ## Deploy the pushed IMAGE=... to kubectl's current cluster
+	@manifest=$$(go run ./internal/install -image "$$IMAGE") && printf '%s\n' "$$manifest" | $(KUBECTL) apply -f -
 
 $(GOLANGCI_LINT):
 	hack/install-golangci-lint.sh $(GOLANGCI_LINT_VERSION) "$(CURDIR)/$(@:/bin/golangci-lint=)"

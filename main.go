@@ -3,6 +3,7 @@ package main
 
 import (
 	"os"
+	_ "time/tzdata" // The image has no time zone files.
 
 	"github.com/kuo/kuo/internal/cli"
 )

@@ -39,15 +39,15 @@ func checkAccess(ctx context.Context, client dynamic.Interface, namespace string
 		}
 	}
 	if len(missing) > 0 {
-		scope := "in all namespaces; grant that with an RBAC ClusterRole, or pass --namespace"
+		scope := "in all namespaces; grant that by binding it to the ClusterRole kuo of manifests/install.yaml, or pass --namespace"
 		if namespace != "" {
-			scope = fmt.Sprintf("in namespace %q; grant that with an RBAC Role", namespace)
+			scope = fmt.Sprintf("in namespace %q; grant that with a RoleBinding there to the ClusterRole kuo of manifests/install.yaml", namespace)
 		}
 		return fmt.Errorf("kuo's account is not allowed to %s %s", strings.Join(missing, ", "), scope)
 	}
 	_, err := client.Resource(crd.Resource()).Namespace(namespace).List(ctx, metav1.ListOptions{Limit: 1})
 	if apierrors.IsNotFound(err) {
-		return fmt.Errorf("the cluster has no %s CRD; install it with kubectl apply -f crd/upgradeoperation.yaml", crd.Kind)
+		return fmt.Errorf("the cluster has no %s CRD; install it with make install IMAGE=… (see docs/install.md), or alone with kubectl apply -f crd/upgradeoperation.yaml", crd.Kind)
 	}
 	return err
 }

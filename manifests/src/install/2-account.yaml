@@ -1,0 +1,57 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: kuo
+  namespace: kuo-system
+  labels: {app.kubernetes.io/name: kuo}
+---
+# The operator carries out operations. It cannot create one, or edit a spec.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: kuo
+  labels: {app.kubernetes.io/name: kuo}
+rules:
+- apiGroups: [kvm.ng.tidbcloud.com]
+  resources: [upgradeoperations]
+  verbs: [get, list, watch, delete] # delete is for spec.ttl
+- apiGroups: [kvm.ng.tidbcloud.com]
+  resources: [upgradeoperations/status]
+  verbs: [update]
+- apiGroups: [""]
+  resources: [events]
+  verbs: [create]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: kuo
+  labels: {app.kubernetes.io/name: kuo}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: kuo}
+subjects:
+- {kind: ServiceAccount, name: kuo, namespace: kuo-system}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: kuo-leader-election
+  namespace: kuo-system
+  labels: {app.kubernetes.io/name: kuo}
+rules:
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  verbs: [create] # RBAC cannot limit create to a name.
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  resourceNames: [kuo]
+  verbs: [get, update]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: kuo-leader-election
+  namespace: kuo-system
+  labels: {app.kubernetes.io/name: kuo}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: kuo-leader-election}
+subjects:
+- {kind: ServiceAccount, name: kuo, namespace: kuo-system}

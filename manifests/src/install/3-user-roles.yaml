@@ -1,0 +1,23 @@
+# Roles for people, bound to nobody. They are not aggregated into view, edit or
+# admin: to create an operation, in any namespace, is to be able to delete the
+# nodes of any data plane.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: kuo-viewer
+  labels: {app.kubernetes.io/name: kuo}
+rules:
+- apiGroups: [kvm.ng.tidbcloud.com]
+  resources: [upgradeoperations]
+  verbs: [get, list, watch]
+---
+# An editor cannot write the status, which is the operator's record of its work.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: kuo-editor
+  labels: {app.kubernetes.io/name: kuo}
+rules:
+- apiGroups: [kvm.ng.tidbcloud.com]
+  resources: [upgradeoperations]
+  verbs: [get, list, watch, create, update, patch, delete]
