@@ -1,0 +1,266 @@
+openapi: 3.0.3
+info:
+  title: kuo's backend contract
+  version: "1"
+  license: {name: Apache-2.0}
+  description: |
+    The routes that kuo calls on DPMGR, CSNG and TiCDC-Service. Those services have no published
+    API: these routes are kuo's own, and have been run only against its simulator.
+    backends.md explains retries, credentials and limits.
+
+    Paths follow each service's base URL. A reply may omit zero values and empty lists, and may add
+    fields. A service may also ask for a client certificate.
+tags:
+- {name: DPMGR, description: "The control plane, add-ons and node pools."}
+- {name: CSNG, description: Database components. TiCDC-Service serves the same calls for TICDC components.}
+security:
+- {}
+- bearer: []
+
+paths:
+  /v1/dataplanes/{id}/k8s:
+    get:
+      operationId: GetK8sInformation
+      tags: [DPMGR]
+      summary: Read a data plane's infrastructure as it is now.
+      parameters:
+      - $ref: "#/components/parameters/DataPlane"
+      responses:
+        "200":
+          description: The infrastructure.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/K8sInformation"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /v1/dataplanes/{id}/upgrade:
+    post:
+      operationId: UpgradeDataPlane
+      tags: [DPMGR]
+      summary: Upgrade the infrastructure, and add worker pools of the new version.
+      description: |
+        Set targetVersion. Upgrade the control plane, the add-ons and the admin pools, then add worker
+        pools of the new version. Leave the old worker pools as they are.
+      parameters:
+      - $ref: "#/components/parameters/DataPlane"
+      - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/UpgradeDataPlaneRequest"}
+      responses:
+        2XX: {$ref: "#/components/responses/Accepted"}
+        "409": {$ref: "#/components/responses/UnderWay"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /v1/dataplanes/{id}/nodepools:
+    delete:
+      operationId: DeleteNodePool
+      tags: [DPMGR]
+      summary: Delete the worker pools of a version, whatever runs on them.
+      parameters:
+      - $ref: "#/components/parameters/DataPlane"
+      - $ref: "#/components/parameters/IdempotencyKey"
+      - name: k8s_version
+        in: query
+        required: true
+        description: |
+          Matched at the precision given: 1.32 takes v1.32.9-eks-113cf36, and a version with a suffix
+          takes only pools with that suffix.
+        schema: {type: string, minLength: 1, example: "1.32"}
+      responses:
+        2XX: {$ref: "#/components/responses/Accepted"}
+        "409": {$ref: "#/components/responses/UnderWay"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /v1/dataplanes/{id}/resourcepools:
+    get:
+      operationId: ListResourcePools
+      tags: [CSNG]
+      summary: List the resource pools and their components.
+      description: |
+        The pages together must hold every component, for kuo cannot protect one that it is not shown.
+        A pool may continue on a later page under the same id.
+      parameters:
+      - $ref: "#/components/parameters/DataPlane"
+      - name: pageToken
+        in: query
+        description: The nextPageToken of the page before.
+        schema: {type: string}
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/ResourcePoolPage"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /v1/dataplanes/{id}/components/upgrade:
+    post:
+      operationId: UpgradeComponents
+      tags: [CSNG]
+      summary: Move the selected components to nodes of a version, unless they are there already.
+      parameters:
+      - $ref: "#/components/parameters/DataPlane"
+      - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/UpgradeComponentsRequest"}
+      responses:
+        2XX: {$ref: "#/components/responses/Accepted"}
+        "409": {$ref: "#/components/responses/UnderWay"}
+        default: {$ref: "#/components/responses/Error"}
+
+components:
+  securitySchemes:
+    bearer: {type: http, scheme: bearer, description: The content of --backend-token-file.}
+
+  parameters:
+    DataPlane:
+      name: id
+      in: path
+      required: true
+      description: The operation's spec.dataPlaneId, percent-encoded into one segment.
+      schema: {type: string, minLength: 1}
+    IdempotencyKey:
+      name: Idempotency-Key
+      in: header
+      required: true
+      description: |
+        The same when kuo repeats a call after a crash, and new when it retries on purpose. Remember a
+        key only when you accept the call, and do nothing when it comes again.
+      schema: {type: string, minLength: 1, maxLength: 1024}
+
+  responses:
+    Accepted:
+      description: Accepted, and not necessarily done. kuo ignores the body, and reads until it sees the result.
+    UnderWay:
+      description: Already under way. kuo takes this as accepted, so never refuse with it.
+    Error:
+      description: An error. Redirects are errors too, and are not followed.
+      headers:
+        Retry-After:
+          description: How long kuo should stay away, as seconds or as an HTTP date.
+          schema: {type: string}
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Error"}
+
+  schemas:
+    K8sInformation:
+      type: object
+      required: [controlPlane]
+      properties:
+        cloudProvider: {type: string, example: aws}
+        targetVersion: {type: string, description: The last upgrade accepted. It is how kuo sees that its request arrived.}
+        controlPlane: {$ref: "#/components/schemas/ControlPlane"}
+        addons:
+          type: array
+          items: {$ref: "#/components/schemas/Addon"}
+        expectedWorkerNodePoolCount:
+          type: integer
+          format: int32
+          description: How many ready worker pools of the new version a finished upgrade has.
+        nodePools:
+          type: array
+          items: {$ref: "#/components/schemas/NodePool"}
+        blockers:
+          type: array
+          items: {type: string}
+          description: Why the data plane cannot be upgraded.
+        error: {type: string, description: Why the accepted upgrade has failed.}
+
+    ControlPlane:
+      type: object
+      required: [version]
+      properties:
+        name: {type: string}
+        version: {type: string, minLength: 1, example: v1.33.5-eks-113cf36}
+
+    Addon:
+      type: object
+      properties:
+        name: {type: string, example: coredns}
+        version: {type: string, description: The add-on's own version.}
+        targetVersion: {type: string, description: The add-on's own version once it is upgraded.}
+        k8sVersion: {type: string, description: The Kubernetes version that the target suits.}
+
+    NodePool:
+      type: object
+      properties:
+        name: {type: string}
+        kind:
+          type: string
+          description: In any letter case, admin (upgraded in place) or worker (holds the database, and is replaced).
+        version: {type: string, description: The nodes' Kubernetes version.}
+        count: {type: integer, format: int32}
+        ready: {type: boolean}
+        deleting: {type: boolean, description: True from the start of a deletion until the pool is gone.}
+
+    UpgradeDataPlaneRequest:
+      type: object
+      required: [k8sVersion]
+      additionalProperties: false
+      properties:
+        k8sVersion: {type: string, minLength: 1, example: "1.33"}
+
+    ResourcePoolPage:
+      type: object
+      properties:
+        resourcePools:
+          type: array
+          items: {$ref: "#/components/schemas/ResourcePool"}
+        nextPageToken: {type: string, description: Empty or absent on the last page.}
+
+    ResourcePool:
+      type: object
+      properties:
+        id: {type: string}
+        phase: {type: string}
+        version: {type: string, description: The database's version.}
+        components:
+          type: array
+          items: {$ref: "#/components/schemas/Component"}
+
+    Component:
+      type: object
+      properties:
+        id: {type: string, description: Unique in its resource pool.}
+        componentType: {type: string, description: In any letter case., example: TIKV}
+        phase:
+          type: string
+          description: |
+            In any letter case: Running, Upgrading, Failed, or Suspended, which promises no pods and no
+            data on any node. Anything else is taken as not ready.
+        version: {type: string, description: The database's version. kuo does not change it.}
+        nodeVersion: {type: string, description: The Kubernetes version of the oldest node that it runs on.}
+        blockers:
+          type: array
+          items: {type: string}
+          description: Why it cannot be moved.
+        message: {type: string, description: Detail on the phase.}
+
+    UpgradeComponentsRequest:
+      type: object
+      required: [componentType, nodeVersion]
+      additionalProperties: false
+      properties:
+        componentType: {type: string, minLength: 1, example: TIKV}
+        nodeVersion: {type: string, minLength: 1, example: "1.33"}
+        resourcePoolIds:
+          type: array
+          items: {type: string}
+          description: Only components in these pools. An empty list does not narrow the selection.
+        componentIds:
+          type: array
+          items: {type: string}
+          description: Only these components. An empty list does not narrow the selection.
+
+    Error:
+      type: object
+      required: [message]
+      properties:
+        message: {type: string, description: Shown to the user as one line of at most 300 bytes.}
