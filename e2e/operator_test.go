@@ -33,15 +33,22 @@ func (w *world) startOperator(flags ...string) *operator {
 func (w *world) launchOperator(flags ...string) *operator {
 	t := w.t
 	t.Helper()
-	path, err := binary()
-	require.NoError(t, err)
 	address, err := localkube.FreeAddress()
 	require.NoError(t, err)
-	cmd := exec.Command(path, append([]string{
+	return w.launch(address, append([]string{
 		"run", "--kubeconfig=" + w.cluster.Kubeconfig(), "--namespace=" + w.name,
 		"--dpmgr-url=" + w.sim.DPMGRURL, "--csng-url=" + w.sim.CSNGURL, "--ticdc-url=" + w.sim.TiCDCURL,
 		"--poll-interval=100ms", "--metrics-address=" + address,
-	}, flags...)...)
+	}, flags...))
+}
+
+// launch runs kuo with exactly these arguments. It is to serve its probes at address.
+func (w *world) launch(address string, args []string) *operator {
+	t := w.t
+	t.Helper()
+	path, err := binary()
+	require.NoError(t, err)
+	cmd := exec.Command(path, args...)
 	cmd.Env = append([]string{"GORACE=atexit_sleep_ms=0"}, w.env...)
 	process, err := localkube.StartProcess(cmd, filepath.Join(t.TempDir(), "kuo.log"))
 	require.NoError(t, err)
