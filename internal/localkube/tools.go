@@ -30,14 +30,23 @@ func FindTools(ctx context.Context) (Tools, error) {
 	if tools, err := toolsIn(""); err == nil {
 		return tools, nil
 	}
+	root, err := repository(ctx)
+	if err != nil {
+		return Tools{}, fmt.Errorf("%w, or set KUBEBUILDER_ASSETS", err)
+	}
+	return install(ctx, filepath.Join(root, ".tools"))
+}
+
+// repository returns the top folder of kuo's repository.
+func repository(ctx context.Context) (string, error) {
 	goMod, err := output(ctx, "go", "env", "GOMOD")
 	if err != nil {
-		return Tools{}, err
+		return "", err
 	}
 	if filepath.Base(goMod) != "go.mod" {
-		return Tools{}, errors.New("run this inside kuo's repository, or set KUBEBUILDER_ASSETS")
+		return "", errors.New("run this inside kuo's repository")
 	}
-	return install(ctx, filepath.Join(filepath.Dir(goMod), ".tools"))
+	return filepath.Dir(goMod), nil
 }
 
 // toolsIn searches PATH when dir is empty.
