@@ -84,7 +84,7 @@ func parseYAML(data []byte) (roots []*yaml.Node, err error) {
 		} else if err != nil {
 			m := yamlError.FindStringSubmatch(err.Error())
 			line, _ := strconv.Atoi(m[1]) // Not every error has one.
-			return roots, lineError{line, "not YAML: " + m[2] + "; check the quotes and the indentation (spaces, not tabs) from here on"}
+			return roots, explain(data, lineError{line, "not YAML: " + m[2] + "; check the quotes and the indentation from here on"})
 		}
 		if err := checkAliases(&document, document.Line, 0, &budget); err != nil {
 			return roots, err
@@ -127,7 +127,7 @@ func parseJSON(data []byte) (roots []*yaml.Node, err error) {
 			err = io.ErrUnexpectedEOF
 		}
 		if err != nil {
-			return roots, lineError{p.line, "not JSON: " + err.Error() + "; check the commas, quotes and brackets here"}
+			return roots, explain(data, lineError{p.line, "not JSON: " + err.Error() + "; check the commas, quotes and brackets here"})
 		}
 		roots = append(roots, root)
 	}

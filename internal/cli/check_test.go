@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"k8s.io/utils/clock"
+
+	"github.com/kuo/kuo/internal/simulator"
+	"github.com/kuo/kuo/internal/simulator/simtest"
+)
+
+func runCheck(t *testing.T, stdin string, args ...string) (string, error) {
+	t.Helper()
+	var out strings.Builder
+	root := newRootCommand()
+	root.SetArgs(append([]string{"check"}, args...))
+	root.SetIn(strings.NewReader(stdin))
+	root.SetOut(&out)
+	err := root.ExecuteContext(t.Context())
+	return out.String(), err
+}
+
+func checkInput(name, version string, day int) string {
+	return fmt.Sprintf(`---
+apiVersion: kvm.ng.tidbcloud.com/v1
+kind: UpgradeOperation
+metadata: {name: %s}
+spec:
+  dataPlaneId: eu
+  targetVersion: %[2]s
+  schedule: 2027-03-%02[3]dT02:00:00Z
+  steps:
+  - {target: dataplane-infra, version: %[2]s}
+`, name, version, day)
+}
+
+func TestCheckReportsEveryProblemOfEveryFile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.WriteFile("a.yaml", []byte(checkInput("a", "1.30", 1)), 0o600))
+	require.NoError(t, os.WriteFile("notes.txt", []byte("{"), 0o600))
+	out, err := runCheck(t, checkInput(`"b\e"`, `"1.30"`, 1), "-f", ".", "-f", "-", "-f", "gone.yaml")
+	assert.EqualError(t, err, "checked 2 operations: 4 problems, 0 warnings")
+	assert.Contains(t, out, "gone.yaml: error: no such file or directory; check the path\n")
+	assert.Contains(t, out, `a.yaml:7: error: a: spec.targetVersion: 1.30 is read as a number; quote it: "1.30"`)
+	assert.Contains(t, out, "a.yaml:10: error: a: spec.steps[0].version: 1.30")
+	assert.Contains(t, out, `<stdin>:4: error: b: metadata.name: "b\x1b" is not a name`)
+	assert.NotContains(t, out, "\x1b")
+}
+
+func TestCheckPassesWarnings(t *testing.T) {
+	out, err := runCheck(t, checkInput("a", `"1.30"`, 1)+strings.Replace(checkInput("a", `"1.30"`, 2), "{target", "{options: {owner: me}, target", 1), "-f", "-")
+	require.NoError(t, err)
+	assert.Contains(t, out, "<stdin>:12: warning: a: metadata.name: <stdin>:2 has this name too")
+	assert.Contains(t, out, `<stdin>:20: warning: a: spec.steps[0].options: "owner" is not an option`)
+	assert.Contains(t, out, "checked 2 operations: 0 problems, 2 warnings; no data plane was read\n")
+}
+
+func TestCheckNeedsAnOperation(t *testing.T) {
+	_, err := runCheck(t, "kind: Secret", "-f", "-")
+	assert.ErrorContains(t, err, "found no UpgradeOperation (1 other document skipped)")
+	_, err = runCheck(t, "", "a.yaml")
+	assert.ErrorContains(t, err, "put -f before")
+}
+
+func TestCheckPlaysTheEarliestOperation(t *testing.T) {
+	sim := simtest.Start(t, clock.RealClock{}, simulator.Options{})
+	for _, name := range []string{"KUO_DPMGR_URL", "KUO_CSNG_URL", "KUO_TICDC_URL"} {
+		t.Setenv(name, sim.URL)
+	}
+	first, second := checkInput("first", `"1.33"`, 1), checkInput("second", `"1.34"`, 2)
+
+	out, err := runCheck(t, first, "-f", "-")
+	assert.Error(t, err)
+	assert.Contains(t, out, "<stdin>:6: error: first: spec.dataPlaneId: cannot read the data plane")
+
+	sim.Add("eu", simulator.NewDataPlane("1.32"))
+	out, err = runCheck(t, second+first, "-f", "-")
+	assert.NoError(t, err)
+	assert.Contains(t, out, "<stdin>:2: note: second: not played, because first changes data plane eu first\n")
+	assert.Regexp(t, `steps\[0\] dataplane-infra 1.33: .*1\.32`, out)
+
+	out, err = runCheck(t, second, "-f", "-")
+	assert.Error(t, err)
+	assert.Contains(t, out, "skips a minor version")
+	_, err = runCheck(t, second, "-f", "-", "--offline")
+	assert.NoError(t, err)
+	assert.Empty(t, sim.Calls())
+}

@@ -1,0 +1,152 @@
+package specfile
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/steps"
+)
+
+const (
+	sound = `apiVersion: kvm.ng.tidbcloud.com/v1
+kind: UpgradeOperation
+metadata: {name: eu}
+spec:
+  dataPlaneId: eu/é
+  targetVersion: "1.30"
+  schedule: 2027-03-01T02:00:00Z
+  steps:
+  - target: TIKV
+    version: "1.30"
+    options: {timeout: 1h}
+`
+	soundJSON = `{"apiVersion": "kvm.ng.tidbcloud.com\/v1", "kind": "UpgradeOperation", "metadata": {"name": "eu"},
+	"spec": {"dataPlaneId": "eu/\u00e9", "targetVersion": "1.30", "schedule": "2027-03-01T02:00:00Z",
+	"steps": [{"target": "TIKV", "version": "1.30", "options": {"timeout": "1h"}}]}}`
+)
+
+func edited(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(sound) }
+
+func findings(f File) (lines []string) {
+	all := f.Problems
+	for _, d := range f.Documents {
+		all = append(all, d.Findings(steps.Preflight{Spec: &d.Spec}.Check())...)
+	}
+	for _, finding := range all {
+		lines = append(lines, fmt.Sprintf("%d %s: %s", finding.Line, finding.Field, finding.Message))
+	}
+	return lines
+}
+
+func TestReadsFilesAsPeopleSaveThem(t *testing.T) {
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(sound)
+	require.NoError(t, err)
+	want := crd.Spec{DataPlaneID: "eu/é", TargetVersion: "1.30", Schedule: "2027-03-01T02:00:00Z",
+		Steps: []crd.Step{{Target: "TIKV", Version: "1.30", Options: map[string]string{"timeout": "1h"}}}}
+	for name, c := range map[string]struct {
+		input              string
+		documents, skipped int
+	}{
+		"CRLF and BOM": {"\ufeff" + edited("\n", "\r\n"), 1, 0},
+		"UTF-16":       {utf16, 1, 0},
+		"joined files": {"---\n" + sound + "---\n# nothing\n---\nkind: Secret\n---\n\ufeff" + sound, 2, 1},
+		"JSON stream":  {"\ufeff" + soundJSON + soundJSON + "\n", 2, 0},
+		"List":         {`{"kind": "List", "items": [{"kind": "Secret"}, ` + soundJSON + `]}`, 1, 1},
+		"merge":        {edited("{timeout: 1h}", "{<<: [{timeout: 1h}, {timeout: 2h}]}"), 1, 0},
+		"alias":        {edited(`Version: "1.30"`, `Version: &v "1.30"`, `version: "1.30"`, "version: *v"), 1, 0},
+		"empty fields": {sound + "  ttl:\nstatus:\n", 1, 0},
+		"status":       {sound + "status: {phase: Running, observedGeneration: 1}\n", 1, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := Read(strings.NewReader(c.input))
+			assert.Empty(t, findings(f))
+			assert.Equal(t, c.skipped, f.Skipped)
+			require.Len(t, f.Documents, c.documents)
+			for _, d := range f.Documents {
+				assert.Equal(t, want, d.Spec)
+			}
+		})
+	}
+}
+
+func TestOneFaultIsOneProblem(t *testing.T) {
+	for want, input := range map[string]string{
+		`10 spec.steps[0].version: 1.30 is read as a number; quote it: "1.30"`: edited(`version: "1.30"`, "version: 1.30"),
+		`3 spec.steps[0].version: 1.30 is read as a number`:                    strings.Replace(soundJSON, `"version": "1.30"`, `"version": 1.30`, 1),
+		`11 spec.steps[0].options.timeout: 0 is read as a number`:              edited("1h", "0"),
+		`11 spec.steps[0].options.timeout: "soon" is not a duration`:           edited("1h", "soon"),
+		`11 spec.steps[0].options.timeout: "1h\u00a0" has an unusual space`:    edited("1h", "1h\u00a0"),
+		`11 spec.steps[0].options.timeout: kubectl lets the << below`:          edited("1h", "1h, <<: {timeout: 2h}"),
+		`5 spec.dataPlaneId: no is read as a boolean; quote it: "no"`:          edited("eu/é", "no"),
+		`5 spec.dataPlaneID: is not a field; write dataPlaneId`:                edited("dataPlaneId", "dataPlaneID"),
+		`5 spec.dataPlaneId: the length is 0; make it at least 1`:              edited("eu/é", `""`),
+		`4 spec.schedule: is missing; write a time such as`:                    edited("  schedule", "  #"),
+		`7 spec.schedule: "2027-03-01" is not valid`:                           edited("T02:00:00Z", ""),
+		`6 spec.targetVersion: "x" is not valid; write a value such as "1.34"`: edited(`Version: "1.30"`, "Version: x"),
+		`9 spec.steps[0].target: "tikv" is not known; write TIKV`:              edited("TIKV", "tikv"),
+		`9 spec.steps[0]: 1.31 is above spec.targetVersion`:                    edited(`version: "1.30"`, `version: "1.31"`),
+		`12 spec.steps[1]: is a string; write a mapping with`:                  sound + "  - PD\n",
+		`12 spec.ttl: "forever" is not a duration`:                             sound + "  ttl: forever\n",
+		`12 spec.paused: is a string; write a boolean`:                         sound + "  paused: 'true'\n",
+		`12 spec.dataPlaneId: is given twice`:                                  sound + "  dataPlaneId: us\n",
+		`12 status.phas: is not a field; write phase`:                          sound + "status: {phas: Running}\n",
+		`3 metadata.name: "1_30" is not a name`:                                edited("name: eu", `name: "1_30"`),
+		`1 metadata.name: is missing`:                                          edited("metadata", "#"),
+		`2 kind: "UpgradeOperations" is not known; write UpgradeOperation`:     edited("Operation", "Operations"),
+		`1 apiVersion: "v1" is not known; write kvm.ng.tidbcloud.com/v1`:       edited(crd.Group+"/", ""),
+		`1 : kubectl does not read a bare list`:                                "[" + strings.ReplaceAll(soundJSON, `\/`, "/") + "]",
+		`3 : not JSON: unexpected`:                                             strings.TrimSuffix(soundJSON, "}"),
+		"1 : a Markdown fence":                                                 "```yaml\n" + sound + "```",
+		`1 : a // comment`:                                                     "// eu\n" + soundJSON,
+		`2 : a // comment`:                                                     strings.Replace(soundJSON, "\n", "\n// eu\n", 1),
+		`2 : a no-break space`:                                                 edited("kind: ", "kind:\u00a0"),
+		`5 : a tab`:                                                            edited("  dataPlaneId", "\tdataPlaneId"),
+		`8 : not YAML`:                                                         edited("  steps:", "  steps: a: b"),
+		`5 : this is not UTF-8`:                                                edited("é", "\xe9"),
+		`3 : the anchor "x" is in another document`:                            "a: &x 1\n---\nb: *x\n",
+		`1 : past the limit`:                                                   "a: &x {<<: *x}",
+		`0 : larger than the limit of 8 MiB`:                                   strings.Repeat(" ", maxFileSize+1),
+	} {
+		if got := findings(Read(strings.NewReader(input))); assert.Len(t, got, 1, want) {
+			assert.True(t, strings.HasPrefix(got[0], want), "want %s\n got %s", want, got[0])
+		}
+	}
+}
+
+func TestBooleansAreKubectls(t *testing.T) {
+	for word, want := range map[string]bool{"yes": true, "On": true, "true": true, "no": false, "OFF": false} {
+		f := Read(strings.NewReader(sound + "  paused: " + word))
+		require.Empty(t, findings(f))
+		assert.Equal(t, want, f.Documents[0].Spec.Paused, word)
+	}
+}
+
+// The CRD's CEL rules are not run offline. A new one needs its twin in
+// preflight, and a row in the end-to-end table of refused files.
+func TestEveryRuleOnCreateHasATwin(t *testing.T) {
+	rules := map[string]int{}
+	var visit func(s *schema, path string)
+	visit = func(s *schema, path string) {
+		if s == nil {
+			return
+		}
+		for _, r := range s.Rules {
+			if !strings.Contains(r.Rule, "oldSelf") {
+				rules[path]++
+			}
+		}
+		for name, inner := range s.Properties {
+			visit(inner, join(path, name))
+		}
+		visit(s.Items, path+"[]")
+		visit(s.AdditionalProperties, path+".*")
+	}
+	visit(operationSchema(), "")
+	assert.Equal(t, map[string]int{"spec.expectedDuration": 1, "spec.ttl": 1, "spec.steps[]": 2, "spec.steps[].options": 2}, rules)
+}
