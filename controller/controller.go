@@ -11,6 +11,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/util/workqueue"
@@ -20,13 +21,16 @@ import (
 	"github.com/kuo/kuo/crd"
 )
 
-// Config is what a Controller needs. Only Namespace may be left out.
+// Config is what a Controller needs. Namespace and Elect may be left out.
 type Config struct {
 	Client    dynamic.Interface
 	Namespace string // empty for all
 	Backends  Backends
 	Clock     clock.WithTicker
 	Metrics   prometheus.Registerer
+	// Elect calls work once this replica leads, with a context that ends when
+	// it no longer does. Without it, this is the only replica.
+	Elect func(ctx context.Context, work func(context.Context)) error
 
 	Workers                   int
 	PollInterval, ResendAfter time.Duration
@@ -34,7 +38,9 @@ type Config struct {
 
 // Controller carries out the operations of one cluster.
 type Controller struct {
+	client   dynamic.ResourceInterface
 	informer cache.SharedIndexInformer
+	elect    func(context.Context, func(context.Context)) error
 	cache    operations
 	queue    workqueue.TypedRateLimitingInterface[string] // of data planes
 	workers  int
@@ -49,12 +55,15 @@ type Controller struct {
 
 // New wires a Controller, and starts nothing.
 func New(config Config) (*Controller, error) {
-	informer, err := newInformer(config.Client.Resource(crd.Resource()).Namespace(config.Namespace))
+	client := config.Client.Resource(crd.Resource()).Namespace(config.Namespace)
+	informer, err := newInformer(client)
 	if err != nil {
 		return nil, err
 	}
 	c := &Controller{
+		client:   client,
 		informer: informer,
+		elect:    config.Elect,
 		cache:    operations{informer.GetIndexer()},
 		workers:  config.Workers,
 		store:    &apiServer{client: config.Client},
@@ -83,15 +92,59 @@ func (c *Controller) enqueue(object any) {
 // Ready reports whether the cache has been filled.
 func (c *Controller) Ready() bool { return c.informer.HasSynced() }
 
-// Run works until ctx ends, and returns once no call or write is in flight.
-func (c *Controller) Run(ctx context.Context) {
+// Run works until ctx ends or the election is lost, and returns once no call or
+// write is in flight. A standby keeps its cache too, so that its metrics carry
+// the alerts across a handover.
+func (c *Controller) Run(ctx context.Context) error {
+	var watching sync.WaitGroup
+	defer watching.Wait()
+	defer c.queue.ShutDown()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	watching.Go(func() { c.informer.RunWithContext(ctx) })
+	if !cache.WaitFor(ctx, "", c.informer.HasSyncedChecker()) {
+		return nil
+	}
+	if c.elect == nil {
+		c.work(ctx)
+		return nil
+	}
+	return c.elect(ctx, func(term context.Context) {
+		if c.catchUp(term) == nil {
+			c.work(term)
+		}
+	})
+}
+
+// catchUp waits until the cache shows all that the last leader wrote. Before
+// that, an operation that it started could look as if it were still waiting.
+func (c *Controller) catchUp(ctx context.Context) error {
+	var newest string
+	err := wait.PollUntilContextCancel(ctx, time.Second, true, func(ctx context.Context) (bool, error) {
+		all, err := list(ctx, c.client)
+		if err != nil {
+			klog.FromContext(ctx).Error(err, "Could not catch up with the last leader; will try again")
+			return false, nil
+		}
+		for _, item := range all.Items {
+			if version := asEntry(item).ResourceVersion; newest == "" || olderThan(newest, version) {
+				newest = version
+			}
+		}
+		return true, nil
+	})
+	if err != nil {
+		return err
+	}
+	return wait.PollUntilContextCancel(ctx, 10*time.Millisecond, true, func(context.Context) (bool, error) {
+		return !olderThan(c.cache.LastStoreSyncResourceVersion(), newest), nil
+	})
+}
+
+func (c *Controller) work(ctx context.Context) {
 	var running sync.WaitGroup
 	defer running.Wait()
-	running.Go(func() { c.informer.RunWithContext(ctx) })
-	running.Go(func() { <-ctx.Done(); c.queue.ShutDown() })
-	if !cache.WaitFor(ctx, "", c.informer.HasSyncedChecker()) {
-		return
-	}
+	context.AfterFunc(ctx, c.queue.ShutDown)
 	klog.FromContext(ctx).Info("Running operations", "workers", c.workers)
 	slots := make(chan struct{}, c.workers)
 	for {

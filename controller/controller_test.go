@@ -11,6 +11,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/runtime"
+	clienttesting "k8s.io/client-go/testing"
 
 	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/internal/simulator"
@@ -24,7 +26,7 @@ func (w *world) launch(t *testing.T) (stop func()) {
 	})
 	require.NoError(t, err)
 	var running sync.WaitGroup
-	running.Go(func() { c.Run(w.ctx) })
+	running.Go(func() { assert.NoError(t, c.Run(w.ctx)) })
 	stop = func() { w.stop(); running.Wait() }
 	t.Cleanup(stop)
 	return stop
@@ -141,4 +143,22 @@ func TestAnUnreadableOperationIsReportedAndKeepsItsDataPlane(t *testing.T) {
 	assert.Equal(t, "kuo cannot read this operation: status.beginTime: nonsense", w.status("op").Message)
 	assert.Len(t, w.status("op").CompletedSteps, 1)
 	assert.Equal(t, crd.ReasonDataPlaneBusy, w.status("next").Reason())
+}
+
+func TestANewLeaderWaitsForItsCache(t *testing.T) {
+	w := newWorld(t, time.Minute)
+	w.create(upgrade("op"))
+	w.deliver(1)
+	w.editSpec("op", paused(true))
+	client := w.client()
+	w.kuo.client = client.Resource(crd.Resource())
+
+	listed, giveUp := context.WithCancel(t.Context())
+	client.PrependReactor("list", "*", func(clienttesting.Action) (bool, runtime.Object, error) {
+		giveUp()
+		return false, nil, nil
+	})
+	assert.Error(t, w.kuo.catchUp(listed), "it would have had to wait")
+	w.deliver(1)
+	assert.NoError(t, w.kuo.catchUp(listed))
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/clock"
 
 	"github.com/kuo/kuo/crd"
@@ -15,10 +16,14 @@ import (
 var (
 	operationsDesc = prometheus.NewDesc("kuo_operations", "Operations in each phase.", []string{"phase"}, nil)
 
-	infoDesc     = describe("kuo_operation_info", "1 for each operation that has not completed.", "phase", "reason", "target_version")
-	overdueDesc  = describe("kuo_operation_overdue", "1 while a step runs and the steps have taken longer than spec.expectedDuration.")
-	elapsedDesc  = describe("kuo_step_elapsed_seconds", "How long the current step has been running.", "step", "target")
-	timedOutDesc = describe("kuo_step_timed_out", "1 while the current step is past its timeout.", "step", "target")
+	infoDesc      = describe("kuo_operation_info", "1 for each operation that has not completed.", "phase", "reason", "target_version")
+	overdueDesc   = describe("kuo_operation_overdue", "1 while a step runs and the steps have taken longer than spec.expectedDuration.")
+	lateDesc      = describe("kuo_operation_late", "1 while an operation is past its schedule and waits to start, though nobody chose that.")
+	preflightDesc = describe("kuo_operation_preflight_failed", "1 while an operation waits to start with a plan that preflight refuses.")
+	stuckDesc     = describe("kuo_operation_stuck", "1, and there only, while something that nobody chose holds an operation.", "reason", "step", "target")
+	failedDesc    = describe("kuo_operation_failed", "For a failed operation, 1 until the failure has been dealt with.", "reason", "step", "target")
+	elapsedDesc   = describe("kuo_step_elapsed_seconds", "How long the current step has been running.", "step", "target")
+	timedOutDesc  = describe("kuo_step_timed_out", "1 while the current step is past its timeout.", "step", "target")
 )
 
 func describe(name, help string, labels ...string) *prometheus.Desc {
@@ -49,7 +54,9 @@ func (m *metrics) stepEnded(step *crd.StepStatus, result string) {
 
 // Describe implements prometheus.Collector.
 func (m *metrics) Describe(out chan<- *prometheus.Desc) {
-	for _, desc := range []*prometheus.Desc{operationsDesc, infoDesc, overdueDesc, elapsedDesc, timedOutDesc} {
+	for _, desc := range []*prometheus.Desc{
+		operationsDesc, infoDesc, overdueDesc, lateDesc, preflightDesc, stuckDesc, failedDesc, elapsedDesc, timedOutDesc,
+	} {
 		out <- desc
 	}
 }
@@ -82,12 +89,29 @@ func collectOperation(out chan<- prometheus.Metric, e *entry, phase crd.Phase, n
 	}
 	gauge(infoDesc, 1, string(phase), reason, e.Spec.TargetVersion)
 	gauge(overdueDesc, past(overdueAt(&e.Spec, status, now)))
+	start, err := e.Spec.Start()
+	unstarted := phase == crd.Pending && err == nil && !e.Spec.Paused && slices.Contains(unchosenDelays, reason)
+	gauge(lateDesc, flag(unstarted)*past(start))
+	gauge(preflightDesc, flag(phase == crd.Pending && status.Condition(crd.ConditionPreflightPassed).Status == metav1.ConditionFalse))
+
+	var number, target string
+	if step := status.CurrentStep; step != nil {
+		number, target = strconv.Itoa(len(status.CompletedSteps)+1), step.Target
+	}
 	if step := status.RunningStep(); step != nil {
-		number := strconv.Itoa(len(status.CompletedSteps) + 1)
-		gauge(elapsedDesc, step.Elapsed(now).Seconds(), number, step.Target)
-		gauge(timedOutDesc, past(timeoutAt(status)), number, step.Target)
+		gauge(elapsedDesc, step.Elapsed(now).Seconds(), number, target)
+		gauge(timedOutDesc, past(timeoutAt(status)), number, target)
+	}
+	if phase == crd.Failed {
+		gauge(failedDesc, flag(status.Condition(string(superseded)).Type == ""), reason, number, target)
+	} else if slices.Contains(troubles, reason) {
+		gauge(stuckDesc, 1, reason, number, target)
 	}
 }
+
+// unchosenDelays are the reasons that make an operation late once its schedule
+// has passed. The first two then mean that kuo has not looked at it.
+var unchosenDelays = []string{"", crd.ReasonScheduled, crd.ReasonDataPlaneBusy}
 
 func flag(set bool) float64 {
 	if set {

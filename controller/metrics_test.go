@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/internal/simulator"
 )
 
 // scrape returns each series, as its name and label values, with its value or count.
@@ -60,4 +61,44 @@ func TestSeriesComeFromTheCache(t *testing.T) {
 	w.run(0)
 	assert.NotContains(t, fmt.Sprint(w.scrape()), "dp,other,")
 	assert.Subset(t, w.scrape(), map[string]float64{"kuo_operations{Completed}": 1, "kuo_operations{Running}": 0})
+}
+
+func TestAFailureCountsUntilALaterOperationStarts(t *testing.T) {
+	w := newWorld(t, 0)
+	w.create(upgrade("earlier", withSteps("infra 1.34")))
+	w.sim.Inject(simulator.Fault{Call: "UpgradeComponents", Status: 500})
+	w.create(upgrade("op", withOption(1, "retry-duration", "1m")))
+	w.run(time.Second)
+	assert.Subset(t, w.scrape(), map[string]float64{"kuo_operation_stuck{dp,op,ops,Retrying,2,PD}": 1})
+
+	const failed = "kuo_operation_failed{dp,op,ops,StepFailed,2,PD}"
+	w.run(time.Hour)
+	w.sim.Heal()
+	w.create(upgrade("later", scheduledIn(day), func(s *crd.Spec) { s.TTL = "1s" }))
+	w.run(time.Hour)
+	assert.Subset(t, w.scrape(), map[string]float64{failed: 1})
+	assert.NotContains(t, fmt.Sprint(w.scrape()), "stuck")
+
+	w.run(day)
+	assert.Nil(t, w.get("later"))
+	assert.Subset(t, w.scrape(), map[string]float64{failed: 0}, "even once the later one has gone")
+}
+
+func TestOnlyAnUnchosenWaitIsLate(t *testing.T) {
+	w := newWorld(t, time.Hour)
+	w.create(upgrade("first", scheduledIn(-time.Hour)))
+	w.create(upgrade("busy"))
+	w.create(upgrade("paused", paused(true)))
+	w.create(upgrade("tomorrow", scheduledIn(day), withOption(0, "timeout", "1hr")))
+	w.run(time.Minute)
+	assert.Subset(t, w.scrape(), map[string]float64{
+		"kuo_operation_late{dp,first,ops}":                0,
+		"kuo_operation_late{dp,busy,ops}":                 1,
+		"kuo_operation_late{dp,paused,ops}":               0,
+		"kuo_operation_late{dp,tomorrow,ops}":             0,
+		"kuo_operation_preflight_failed{dp,busy,ops}":     0,
+		"kuo_operation_preflight_failed{dp,tomorrow,ops}": 1,
+	})
+	w.clock.Step(day) // No worker runs.
+	assert.Subset(t, w.scrape(), map[string]float64{"kuo_operation_late{dp,tomorrow,ops}": 1})
 }

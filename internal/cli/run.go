@@ -20,6 +20,7 @@ type runOptions struct {
 	kubeconfig, metricsAddress string
 	qps                        float32
 	backends                   backendFlags
+	election                   electionFlags
 	config                     controller.Config
 }
 
@@ -50,6 +51,7 @@ func newRunCommand() *cobra.Command {
 	flags.Var(durationFlag(&o.config.ResendAfter, 5*time.Minute), "resend-after", "how long a backend may show no sign of a request before it is sent again")
 	flags.IntVar(&o.config.Workers, "workers", 16, "data planes reconciled at once, not counting those that wait for a slow backend")
 	flags.Float32Var(&o.qps, "kube-api-qps", 500, "most requests a second to the API server")
+	flags.AddFlagSet(o.election.flags("kuo"))
 	flags.StringVar(&o.metricsAddress, "metrics-address", ":8080", "address of /metrics, /healthz and /readyz")
 	logging := flag.NewFlagSet("klog", flag.ContinueOnError)
 	klog.InitFlags(logging)
@@ -61,6 +63,7 @@ func (o *runOptions) run(ctx context.Context) error {
 	registry := newRegistry()
 	o.backends.options.Observe = observeBackends(registry)
 	backends, err := o.backends.connect()
+	err = errors.Join(err, o.election.complete())
 	if o.config.Workers < 1 {
 		err = errors.Join(err, errors.New("--workers must be at least 1"))
 	}
@@ -84,6 +87,10 @@ func (o *runOptions) run(ctx context.Context) error {
 	if err := checkAccess(ctx, client, o.config.Namespace); err != nil {
 		return err
 	}
+	if err := checkLease(ctx, client, &o.election); err != nil {
+		return err
+	}
+	o.election.Cluster, o.config.Elect = cluster, o.election.elect(registry)
 	o.config.Client, o.config.Backends, o.config.Clock, o.config.Metrics = client, backends, clock.RealClock{}, registry
 	operator, err := controller.New(o.config)
 	if err != nil {
@@ -94,6 +101,5 @@ func (o *runOptions) run(ctx context.Context) error {
 		return err
 	}
 	defer stop()
-	operator.Run(ctx)
-	return nil
+	return operator.Run(ctx)
 }
