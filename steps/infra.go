@@ -138,19 +138,24 @@ func (k infra) play(s step, m *model) (string, bool) {
 		}
 		m.controlPlane, m.Infra.ControlPlane.Version = s.version, s.Version
 	}
-	var lagging []string
-	for c := range m.live() {
-		if is(c.NodeVersion, func(v crd.Version) bool { return s.version.Minor-v.Minor > maxSkew }) {
-			lagging = append(lagging, c.name())
-		}
-	}
-	if len(lagging) > 0 {
+	if lagging := m.lagging(s.version); len(lagging) > 0 {
 		m.problem("%s would be on nodes more than %d minor versions behind the control plane; move them before this step",
 			text.List(lagging), maxSkew)
 	}
 	m.Infra.NodePools = append(m.Infra.NodePools,
 		dpmgr.NodePool{Name: "the new pools of " + s.Version, Kind: dpmgr.KindWorker, Version: s.Version, Ready: true})
 	return fmt.Sprintf("takes the control plane, add-ons and admin pools from %s to %s, and creates worker pools", from, s.version), true
+}
+
+// lagging names the components that would be too far behind such a control plane.
+func (m *model) lagging(controlPlane crd.Version) []string {
+	var names []string
+	for c := range m.live() {
+		if is(c.NodeVersion, func(v crd.Version) bool { return controlPlane.Minor-v.Minor > maxSkew }) {
+			names = append(names, c.name())
+		}
+	}
+	return names
 }
 
 // hopChecked reports whether the hop starts from an earlier step's version,

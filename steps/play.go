@@ -24,6 +24,10 @@ type model struct {
 	blockers          []string
 }
 
+func newModel(c *checker, o *Observation, controlPlane crd.Version) *model {
+	return &model{checker: c, Observation: o.clone(), observed: o, controlPlane: controlPlane}
+}
+
 // Play makes the checks of Check, and then plays the plan against the data
 // plane, which every backend must have reported on.
 func (p Preflight) Play(o *Observation) Report {
@@ -32,7 +36,7 @@ func (p Preflight) Play(o *Observation) Report {
 	if c.field("the data plane", err); err != nil || c.target == nil {
 		return c.Report
 	}
-	m := &model{checker: c, Observation: o.clone(), observed: o, controlPlane: controlPlane}
+	m := newModel(c, o, controlPlane)
 	m.controlPlaneMoves = !controlPlane.Reached(*c.target)
 
 	c.where = "spec.targetVersion"

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/internal/text"
@@ -19,26 +20,28 @@ const (
 
 // registry has one row for each target, in the usual order of a plan.
 var registry = []row{
-	{targetInfra, infra{}},
-	{"PD", components{CSNG}},
-	{"PD_TSO", components{CSNG}},
-	{"PD_SCHEDULING", components{CSNG}},
-	{"RESOURCE_MANAGER", components{CSNG}},
-	{"TIFLASH_COMPUTE", components{CSNG}},
-	{"TIFLASH_WRITE", components{CSNG}},
-	{"TIKV", components{CSNG}},
-	{"TIKV_WORKER", components{CSNG}},
-	{"COPROCESSOR_WORKER", components{CSNG}},
-	{"TIDB", components{CSNG}},
-	{"TIDB_WORKER", components{CSNG}},
-	{"TIPROXY", components{CSNG}},
-	{"TICDC", components{TiCDC}},
-	{targetCleanup, cleanup{}},
+	{targetInfra, infra{}, 90 * time.Minute},
+	{"PD", components{CSNG}, 20 * time.Minute},
+	{"PD_TSO", components{CSNG}, 15 * time.Minute},
+	{"PD_SCHEDULING", components{CSNG}, 15 * time.Minute},
+	{"RESOURCE_MANAGER", components{CSNG}, 15 * time.Minute},
+	{"TIFLASH_COMPUTE", components{CSNG}, 20 * time.Minute},
+	{"TIFLASH_WRITE", components{CSNG}, time.Hour},
+	{"TIKV", components{CSNG}, time.Hour},
+	{"TIKV_WORKER", components{CSNG}, 20 * time.Minute},
+	{"COPROCESSOR_WORKER", components{CSNG}, 20 * time.Minute},
+	{"TIDB", components{CSNG}, 30 * time.Minute},
+	{"TIDB_WORKER", components{CSNG}, 20 * time.Minute},
+	{"TIPROXY", components{CSNG}, 20 * time.Minute},
+	{"TICDC", components{TiCDC}, 30 * time.Minute},
+	{targetCleanup, cleanup{}, 30 * time.Minute},
 }
 
 type row struct {
 	target string
 	kind   kind
+	// allowance is the timeout that Plan gives a step, or each component in it.
+	allowance time.Duration
 }
 
 // A kind is the behaviour that several targets may share.
@@ -61,16 +64,17 @@ type step struct {
 	version crd.Version
 }
 
-func kindOf(target string) kind {
+// lookUp returns the zero row for an unknown target.
+func lookUp(target string) row {
 	if i := slices.IndexFunc(registry, func(r row) bool { return r.target == target }); i >= 0 {
-		return registry[i].kind
+		return registry[i]
 	}
-	return nil
+	return row{}
 }
 
 // read's error begins with the name of the field at fault.
 func read(s crd.Step) (step, error) {
-	k := kindOf(s.Target)
+	k := lookUp(s.Target).kind
 	if k == nil {
 		var targets []string
 		for _, r := range registry {
@@ -90,7 +94,7 @@ func read(s crd.Step) (step, error) {
 
 // Reads names the backends whose replies Judge needs for the step.
 func Reads(s crd.Step) Source {
-	if k := kindOf(s.Target); k != nil {
+	if k := lookUp(s.Target).kind; k != nil {
 		return k.reads(s)
 	}
 	return 0

@@ -1,0 +1,192 @@
+package steps
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/csng"
+	"github.com/kuo/kuo/internal/text"
+)
+
+// Goal is what a plan should achieve.
+type Goal struct {
+	To crd.Version
+	// Via has the full versions of hops on the way. Any other hop is a bare
+	// minor version.
+	Via []crd.Version
+	// ResourcePools limits the moves to a canary, which has no cleanup.
+	ResourcePools []string
+	// Batch is the most resource pools in one step; zero for no limit.
+	Batch     int
+	NoCleanup bool
+}
+
+const (
+	maxSteps   = 300 // the CRD's bound
+	maxTimeout = 24 * time.Hour
+)
+
+// planner plays each step as it adds it, so it always plans from what is left.
+type planner struct {
+	Goal
+	*model
+	plan []crd.Step
+}
+
+// Plan returns the steps that remain between a data plane and a goal; none if it
+// is there. Some obstacles, such as blockers, show only when the plan is played.
+func Plan(goal Goal, o *Observation) ([]crd.Step, error) {
+	from, err := o.controlPlane()
+	if err != nil {
+		return nil, err
+	}
+	if from.Compare(goal.To) > 0 || from.Major != goal.To.Major || goal.To.Minor-from.Minor > maxSteps {
+		return nil, fmt.Errorf("no upgrade leads from the control plane's %s to %s; give that version or a later one", from, goal.To)
+	}
+	unknown := sets.New(goal.ResourcePools...)
+	for _, pool := range o.Pools(AllSources) {
+		unknown.Delete(pool.ID)
+	}
+	if len(unknown) > 0 {
+		return nil, fmt.Errorf("no resource pool is called %s; correct or remove the ID", quoted(unknown))
+	}
+	p := &planner{Goal: goal, model: newModel(&checker{}, o, from)}
+	if err := p.addHops(from); err != nil {
+		return nil, err
+	}
+	p.addMoves(goal.To)
+	if !goal.NoCleanup && len(goal.ResourcePools) == 0 {
+		p.addCleanup()
+	}
+	if len(p.plan) > maxSteps {
+		return nil, fmt.Errorf("the plan has %d steps, and an operation holds %d; use larger batches", len(p.plan), maxSteps)
+	}
+	return p.plan, nil
+}
+
+func (p *planner) add(s crd.Step, units int) {
+	r := lookUp(s.Target)
+	options := map[string]string{crd.OptionTimeout: text.Duration(min(r.allowance*time.Duration(min(units, 1000)), maxTimeout))}
+	maps.Copy(options, s.Options)
+	s.Options = options
+	if parsed, err := read(s); err == nil {
+		r.kind.play(parsed, p.model)
+	}
+	p.plan = append(p.plan, s)
+}
+
+func (p *planner) addHops(from crd.Version) error {
+	for _, via := range p.Via {
+		if via.CompareMinor(p.To) >= 0 {
+			return fmt.Errorf("%s is not on the way to %s; give only versions of earlier minor releases", via, p.To)
+		}
+	}
+	// An upgrade that DPMGR has begun is finished before the next.
+	if begun, err := crd.ParseVersion(p.Infra.TargetVersion); err == nil && begun.CompareMinor(from) == 0 && begun.Reached(from) && from.Minor < p.To.Minor {
+		p.addInfra(stepVersion(begun))
+	}
+	at := stepVersion(from)
+	for minor := min(from.Minor+1, p.To.Minor); minor <= p.To.Minor; minor++ {
+		hop := p.hop(minor)
+		if len(p.lagging(hop)) > 0 && minor > from.Minor {
+			p.addInfra(at)
+			p.addMoves(at)
+		}
+		p.addInfra(hop)
+		at = hop
+	}
+	return nil
+}
+
+func (p *planner) hop(minor int) crd.Version {
+	if minor == p.To.Minor {
+		return p.To
+	}
+	if i := slices.IndexFunc(p.Via, func(v crd.Version) bool { return v.Major == p.To.Major && v.Minor == minor }); i >= 0 {
+		return p.Via[i]
+	}
+	return minorOf(p.To.Major, minor)
+}
+
+func minorOf(major, minor int) crd.Version {
+	v, _ := crd.ParseVersion(fmt.Sprintf("%d.%d", major, minor)) // Two numbers of a version are one.
+	return v
+}
+
+// stepVersion drops a build suffix, which a backend may report but a step may not have.
+func stepVersion(reported crd.Version) crd.Version {
+	release, _, _ := strings.Cut(reported.String(), "+")
+	v, _ := crd.ParseVersion(release)
+	return v
+}
+
+func (p *planner) addInfra(to crd.Version) {
+	s := crd.Step{Target: targetInfra, Version: to.String()}
+	planned := slices.ContainsFunc(p.plan, func(earlier crd.Step) bool {
+		return earlier.Target == targetInfra && reached(earlier.Version, to)
+	})
+	if progress, err := Judge(s, &p.Observation); !planned && (err != nil || !progress.Done()) {
+		p.add(s, 1)
+	}
+}
+
+func (p *planner) addMoves(to crd.Version) {
+	chosen := sets.New(p.ResourcePools...)
+	work := map[string]map[string]int{} // components, by target and resource pool
+	for c := range p.live() {
+		r, movable := rowOf(c.ComponentType)
+		settled := reached(c.NodeVersion, to) && c.In(csng.PhaseRunning)
+		if movable && !settled && (len(chosen) == 0 || chosen.Has(c.pool)) {
+			if work[r.target] == nil {
+				work[r.target] = map[string]int{}
+			}
+			work[r.target][c.pool]++
+		}
+	}
+	for _, r := range registry {
+		pools := slices.Sorted(maps.Keys(work[r.target]))
+		size := p.Batch
+		if size <= 0 {
+			size = max(len(pools), 1)
+		}
+		for batch := range slices.Chunk(pools, size) {
+			s, units := crd.Step{Target: r.target, Version: to.String()}, 0
+			for _, pool := range batch {
+				units += work[r.target][pool]
+			}
+			if len(chosen) > 0 || p.Batch > 0 {
+				s.ResourcePoolIDs = batch
+			}
+			p.add(s, units)
+		}
+	}
+}
+
+func (p *planner) addCleanup() {
+	var old []crd.Version
+	for _, pool := range p.workers(func(v crd.Version) bool { return !v.Reached(p.To) }) {
+		v, _ := crd.ParseVersion(pool.Version) // workers has read it.
+		if v.CompareMinor(p.To) < 0 {
+			v = minorOf(v.Major, v.Minor)
+		}
+		old = append(old, v)
+	}
+	slices.SortStableFunc(old, crd.Version.Compare)
+	var names []string
+	for _, v := range old {
+		if !slices.Contains(names, v.Bare()) {
+			names = append(names, v.Bare())
+		}
+	}
+	if len(names) > 0 {
+		p.add(crd.Step{
+			Target: targetCleanup, Version: p.To.String(), Options: map[string]string{crd.OptionVersionsToDelete: strings.Join(names, ",")},
+		}, 1)
+	}
+}
