@@ -22,7 +22,7 @@ func Main() int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second signal kills.
 	defer klog.Flush()
-	if err := newRootCommand().ExecuteContext(ctx); err != nil {
+	if err := invokedAs(newRootCommand(), os.Args).ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "kuo:", err)
 		return 1
 	}
@@ -40,6 +40,7 @@ func newRootCommand() *cobra.Command {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.AddCommand(newRunCommand(), newCheckCommand(), newSimulateCommand(), newVersionCommand())
+	root.AddCommand(newStatusCommand(), newWatchCommand(), newPauseCommand(), newResumeCommand())
 	return root
 }
 

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -76,7 +77,8 @@ func run(ctx context.Context, keep bool) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := follow(ctx, cluster, name, simulator, operator); err != nil {
+	fmt.Printf("$ kuo watch %s\n\n", name)
+	if err := watch(ctx, cluster, name, simulator, operator); err != nil {
 		return err
 	}
 	table, err := cluster.Kubectl(ctx, nil, "get", "kuo")
@@ -86,7 +88,7 @@ func run(ctx context.Context, keep bool) (err error) {
 	fmt.Printf("\n$ kubectl get kuo\n%s\n", table)
 
 	if keep {
-		fmt.Printf(keepHelp, cluster.Kubeconfig(), filepath.Dir(cluster.KubectlPath()), name, backends, metrics, cluster.Dir)
+		fmt.Printf(keepHelp, cluster.Kubeconfig(), filepath.Dir(cluster.KubectlPath()), binary, name, backends, metrics, cluster.Dir)
 		<-ctx.Done()
 	}
 	return nil
@@ -96,12 +98,38 @@ const keepHelp = `
 Everything stays up until Ctrl-C. In another terminal:
 
   export KUBECONFIG='%s' PATH="$PATH:%s"
-  kubectl describe kuo %s
+  %s status %s
 
 Simulator:  %s
 Metrics:    %s/metrics
 Logs:       %s/*.log
 `
+
+// watch runs kuo watch on the user's terminal, until it ends or never could.
+func watch(ctx context.Context, cluster *localkube.Cluster, name string, simulator, operator *localkube.Process) error {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, binary, "watch", name)
+	cmd.Env = append(os.Environ(), "KUBECONFIG="+cluster.Kubeconfig())
+	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+	ended := make(chan error, 1)
+	go func() { ended <- cmd.Run() }()
+	var err error
+	select {
+	case err = <-ended:
+		if err != nil {
+			return fmt.Errorf("kuo watch: %w", cmp.Or(ctx.Err(), err))
+		}
+		return nil
+	case <-simulator.Done():
+		err = fmt.Errorf("the simulator ended early:\n%s", simulator.Log())
+	case <-operator.Done():
+		err = fmt.Errorf("the operator ended early:\n%s", operator.Log())
+	}
+	cancel()
+	<-ended
+	return err
+}
 
 // startKuo runs a kuo command whose last argument is the flag for its address,
 // and returns its URL once readyPath answers.

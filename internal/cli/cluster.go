@@ -1,0 +1,160 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/internal/text"
+	"github.com/kuo/kuo/internal/view"
+)
+
+// requestTimeout bounds each request to the API server, other than a watch.
+const requestTimeout = 30 * time.Second
+
+// clusterFlags are kubectl's flags for choosing a cluster and a namespace.
+type clusterFlags struct {
+	kubeconfig, context, namespace string
+	allNamespaces                  bool // a flag only of commands that list
+}
+
+// addTo gives cmd the flags, and completes them and its NAME.
+func (f *clusterFlags) addTo(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.kubeconfig, "kubeconfig", "", "kubeconfig file (default: kubectl's rules)")
+	flags.StringVar(&f.context, "context", "", "kubeconfig context (default: the current one)")
+	flags.StringVarP(&f.namespace, "namespace", "n", "", "namespace (default: the context's)")
+	cmd.ValidArgsFunction = f.completeOperations
+	completeFlag(cmd, "context", f.completeContexts)
+	completeFlag(cmd, "namespace", f.completeNamespaces)
+}
+
+func (f *clusterFlags) config() clientcmd.ClientConfig {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath = f.kubeconfig
+	overrides := &clientcmd.ConfigOverrides{CurrentContext: f.context}
+	overrides.Context.Namespace = f.namespace
+	return clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, overrides)
+}
+
+// cluster is the operations of one namespace, or of all, as a user reaches them.
+type cluster struct {
+	client     dynamic.Interface
+	operations dynamic.ResourceInterface
+	namespace  string
+	shell      view.Shell
+}
+
+func (f *clusterFlags) connect(cmd *cobra.Command) (*cluster, error) {
+	config := f.config()
+	rest, err := config.ClientConfig()
+	if clientcmd.IsEmptyConfig(err) {
+		return nil, errors.New("no cluster is configured; pass --kubeconfig or --context, or set KUBECONFIG")
+	} else if err != nil {
+		return nil, fmt.Errorf("reading the kubeconfig: %w; check --kubeconfig and --context", err)
+	}
+	c := &cluster{shell: view.Shell{Program: cmd.Root().DisplayName(), Context: f.context, Kubeconfig: f.kubeconfig}}
+	if !f.allNamespaces {
+		if c.namespace, _, err = config.Namespace(); err != nil {
+			return nil, err
+		}
+		if len(validation.IsDNS1123Label(c.namespace)) > 0 {
+			return nil, fmt.Errorf("%.64q is not the name of a namespace; check --namespace", c.namespace)
+		}
+	}
+	rest.QPS, rest.UserAgent = -1, pluginName+"/"+version() // It asks one thing at a time.
+	if c.client, err = dynamic.NewForConfig(rest); err != nil {
+		return nil, fmt.Errorf("reading the kubeconfig: %w", err)
+	}
+	c.operations = c.client.Resource(crd.Resource()).Namespace(c.namespace)
+	return c, nil
+}
+
+// namePrefix is what -o name puts before a name, as kubectl does.
+const namePrefix = "upgradeoperation." + crd.Group + "/"
+
+// oneName is the Args of a command that takes NAME.
+func oneName(cmd *cobra.Command, args []string) error {
+	if len(args) != 1 {
+		return fmt.Errorf("give the name of one operation; %s status lists them", cmd.Root().DisplayName())
+	}
+	return nil
+}
+
+// get returns the operation that the user named.
+func (c *cluster) get(ctx context.Context, name string) (*unstructured.Unstructured, error) {
+	name = strings.TrimPrefix(name, namePrefix)
+	if len(validation.IsDNS1123Subdomain(name)) > 0 {
+		return nil, fmt.Errorf("%.64q is not the name of an operation; give the name alone, and the namespace with -n", name)
+	}
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	object, err := c.operations.Get(ctx, name, metav1.GetOptions{})
+	return object, c.explain("get", err)
+}
+
+// each visits every operation, a page at a time.
+func (c *cluster) each(ctx context.Context, visit func(*unstructured.Unstructured)) error {
+	for options := (metav1.ListOptions{Limit: 500}); ; {
+		page, err := c.list(ctx, options)
+		if err != nil {
+			return c.explain("list", err)
+		}
+		for i := range page.Items {
+			visit(&page.Items[i])
+		}
+		if options.Continue = page.GetContinue(); options.Continue == "" {
+			return nil
+		}
+	}
+}
+
+func (c *cluster) list(ctx context.Context, options metav1.ListOptions) (*unstructured.UnstructuredList, error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	return c.operations.List(ctx, options)
+}
+
+func (c *cluster) scope() string {
+	if c.namespace == "" {
+		return "in any namespace"
+	}
+	return "in namespace " + c.namespace
+}
+
+// explain adds the remedy to a request's error, and makes it safe to print.
+func (c *cluster) explain(verb string, err error) error {
+	if err == nil {
+		return nil
+	}
+	said := text.Line(err.Error(), 1000)
+	var answer *apierrors.StatusError
+	switch {
+	case errors.Is(err, context.Canceled):
+		return errors.New("interrupted")
+	case !errors.As(err, &answer):
+		return fmt.Errorf("cannot reach the API server: %s; check --context and --kubeconfig, and that the cluster is up", said)
+	case apierrors.IsNotFound(err):
+		// A server that lacks the resource itself has no object to name.
+		if details := answer.Status().Details; details != nil && details.Name != "" && !apierrors.IsUnexpectedServerError(err) {
+			return fmt.Errorf("there is no operation %.253q %s; list them all with: %s", details.Name, c.scope(), c.shell.Kuo("", "status", "-A"))
+		}
+		return fmt.Errorf("the cluster has no %s CRD; check --context, or install kuo's manifests/install.yaml", crd.Kind)
+	case apierrors.IsForbidden(err):
+		return fmt.Errorf("%s; check -n, or ask for a role that may %s %s", said, verb, crd.Resource().GroupResource())
+	case apierrors.IsUnauthorized(err):
+		return errors.New("the API server refused your credentials; log in to the cluster again")
+	}
+	return errors.New(said)
+}

@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kuo/kuo/internal/text"
+)
+
+// completionTimeout is short because the shell is frozen meanwhile. For the
+// same reason a failure only means no suggestions: the command will explain it.
+const completionTimeout = 5 * time.Second
+
+func completeFlag(cmd *cobra.Command, flag string, complete cobra.CompletionFunc) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, complete)) // Only a misspelt flag fails.
+}
+
+func (f *clusterFlags) completeOperations(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+	ctx, cancel := context.WithTimeout(cmd.Context(), completionTimeout)
+	defer cancel()
+	var names []string
+	if c, err := f.connect(cmd); err == nil && len(args) == 0 && !f.allNamespaces {
+		_ = c.each(ctx, func(op *unstructured.Unstructured) { names = append(names, op.GetName()) })
+	}
+	return suggestions(names, typed)
+}
+
+func (f *clusterFlags) completeNamespaces(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	ctx, cancel := context.WithTimeout(cmd.Context(), completionTimeout)
+	defer cancel()
+	var names []string
+	if c, err := f.connect(cmd); err == nil {
+		namespaces := c.client.Resource(schema.GroupVersionResource{Version: "v1", Resource: "namespaces"})
+		if list, err := namespaces.List(ctx, metav1.ListOptions{}); err == nil {
+			for _, namespace := range list.Items {
+				names = append(names, namespace.GetName())
+			}
+		}
+	}
+	return suggestions(names, typed)
+}
+
+func (f *clusterFlags) completeContexts(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	config, _ := f.config().RawConfig()
+	return suggestions(slices.Sorted(maps.Keys(config.Contexts)), typed)
+}
+
+func suggestions(names []string, typed string) ([]string, cobra.ShellCompDirective) {
+	return slices.DeleteFunc(names, func(name string) bool {
+		return !strings.HasPrefix(name, typed) || text.Line(name, len(name)) != name
+	}), cobra.ShellCompDirectiveNoFileComp
+}

@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/internal/view"
+)
+
+func newPauseCommand() *cobra.Command {
+	return pausedCommand("pause", true, "Let the running step finish, and begin no other")
+}
+
+func newResumeCommand() *cobra.Command {
+	return pausedCommand("resume", false, "Let a paused operation go on")
+}
+
+// pausedCommand returns a command that gives spec.paused a value.
+func pausedCommand(verb string, paused bool, short string) *cobra.Command {
+	var flags clusterFlags
+	cmd := &cobra.Command{
+		Use:   verb + " NAME",
+		Short: short,
+		Args:  oneName,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			c, err := flags.connect(cmd)
+			if err != nil {
+				return err
+			}
+			object, err := c.get(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			op := view.Read(object)
+			if op.Status.Phase == crd.Completed {
+				return fmt.Errorf("%s has completed, so there is nothing to %s", op, verb)
+			}
+			changed := op.Spec.Paused != paused
+			if changed {
+				if op, err = c.setPaused(cmd.Context(), op, paused); err != nil {
+					return err
+				}
+			}
+			return printLines(cmd.OutOrStdout(), screenOf(cmd.OutOrStdout(), c.shell).Pause(op, changed))
+		},
+	}
+	flags.addTo(cmd)
+	return cmd
+}
+
+func (c *cluster) setPaused(ctx context.Context, op view.Operation, paused bool) (view.Operation, error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	// The UID keeps the patch off a new operation of the same name.
+	patch := fmt.Appendf(nil, `{"metadata":{"uid":%q},"spec":{"paused":%t}}`, op.UID, paused)
+	object, err := c.operations.Patch(ctx, op.Name, types.MergePatchType, patch, metav1.PatchOptions{})
+	if err != nil {
+		return op, c.explain("patch", err)
+	}
+	return view.Read(object), nil
+}

@@ -1,0 +1,122 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/yaml"
+
+	"github.com/kuo/kuo/internal/text"
+	"github.com/kuo/kuo/internal/view"
+)
+
+var statusFormats = []string{"wide", "json", "yaml", "name"}
+
+type statusOptions struct {
+	clusterFlags
+	output string
+}
+
+func newStatusCommand() *cobra.Command {
+	var o statusOptions
+	cmd := &cobra.Command{
+		Use:   "status [NAME]",
+		Short: "List operations, or show what one waits for and what to do",
+		Args: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case o.output != "" && !slices.Contains(statusFormats, o.output):
+				return fmt.Errorf("--output: %.64q is not one of %s", o.output, strings.Join(statusFormats, ", "))
+			case len(args) == 0:
+				return nil
+			case o.allNamespaces:
+				return errors.New("a name cannot be looked up in all namespaces; pass -n instead of -A")
+			}
+			return oneName(cmd, args)
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			c, err := o.connect(cmd)
+			if err != nil {
+				return err
+			}
+			if len(args) == 0 {
+				return o.showAll(cmd, c)
+			}
+			return o.showOne(cmd.Context(), cmd.OutOrStdout(), c, args[0])
+		},
+	}
+	o.addTo(cmd)
+	cmd.Flags().BoolVarP(&o.allNamespaces, "all-namespaces", "A", false, "list the operations of every namespace")
+	cmd.Flags().StringVarP(&o.output, "output", "o", "", "wide (more columns, or every step), json, yaml or name")
+	completeFlag(cmd, "output", cobra.FixedCompletions(statusFormats, cobra.ShellCompDirectiveNoFileComp))
+	return cmd
+}
+
+func (o *statusOptions) showOne(ctx context.Context, out io.Writer, c *cluster, name string) error {
+	object, err := c.get(ctx, name)
+	if err != nil {
+		return err
+	}
+	if o.forPrograms() {
+		return o.export(out, object, []unstructured.Unstructured{*object})
+	}
+	screen := screenOf(out, c.shell)
+	screen.Height = 0 // It may scroll.
+	return printLines(out, screen.Timeline(view.Read(object), o.output == "wide"))
+}
+
+func (o *statusOptions) showAll(cmd *cobra.Command, c *cluster) error {
+	out := cmd.OutOrStdout()
+	if o.forPrograms() {
+		list := &unstructured.UnstructuredList{}
+		list.SetAPIVersion("v1")
+		list.SetKind("List")
+		if err := c.each(cmd.Context(), func(u *unstructured.Unstructured) { list.Items = append(list.Items, *u) }); err != nil {
+			return err
+		}
+		return o.export(out, list, list.Items)
+	}
+	var ops []view.Operation
+	if err := c.each(cmd.Context(), func(u *unstructured.Unstructured) { ops = append(ops, view.Read(u)) }); err != nil {
+		return err
+	}
+	if len(ops) > 0 {
+		return printLines(out, screenOf(out, c.shell).Table(ops, view.Columns{Namespace: o.allNamespaces, Wide: o.output == "wide"}))
+	}
+	cmd.PrintErrf("There are no operations %s.\n", c.scope())
+	if !o.allNamespaces {
+		cmd.PrintErrln("To look in all of them:", c.shell.Kuo("", "status", "-A"))
+	}
+	return nil
+}
+
+func (o *statusOptions) forPrograms() bool { return o.output != "" && o.output != "wide" }
+
+// export prints a document as kubectl get would: whole, or the names of its items.
+func (o *statusOptions) export(out io.Writer, document json.Marshaler, items []unstructured.Unstructured) error {
+	var names []string
+	for i := range items {
+		items[i].SetManagedFields(nil) // The document shares the items' maps.
+		names = append(names, namePrefix+text.Line(items[i].GetName(), 253))
+	}
+	switch o.output {
+	case "name":
+		return printLines(out, names)
+	case "json":
+		encoder := json.NewEncoder(out)
+		encoder.SetIndent("", "    ")
+		return encoder.Encode(document)
+	}
+	data, err := yaml.Marshal(document)
+	if err != nil {
+		return err
+	}
+	_, err = out.Write(data)
+	return err
+}

@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/internal/view"
+)
+
+func newWatchCommand() *cobra.Command {
+	var flags clusterFlags
+	cmd := &cobra.Command{
+		Use:   "watch NAME",
+		Short: "Follow an operation to its end",
+		Long: "Follow an operation to its end: live on a terminal, and in plain lines otherwise.\n" +
+			"The exit code is 0 only if it completes. Interrupting this does not stop the operation.",
+		Args: oneName,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			c, err := flags.connect(cmd)
+			if err != nil {
+				return err
+			}
+			first, err := c.get(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			return watchOperation(cmd.Context(), cmd.OutOrStdout(), &follower{cluster: c, first: first, gap: time.Second})
+		},
+	}
+	flags.addTo(cmd)
+	return cmd
+}
+
+// A sighting is the operation as last seen, and why that may be out of date.
+type sighting struct {
+	op     view.Operation
+	outage error
+}
+
+func watchOperation(ctx context.Context, out io.Writer, f *follower) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	sightings, ended := make(chan sighting), make(chan error, 1)
+	var latest view.Operation
+	send := func(outage error) {
+		select {
+		case sightings <- sighting{latest, outage}:
+		case <-ctx.Done():
+		}
+	}
+	f.lost, f.seen = send, func(object *unstructured.Unstructured) bool {
+		latest = view.Read(object)
+		send(nil)
+		return latest.Status.Phase.Finished()
+	}
+	go func() { ended <- f.run(ctx) }()
+
+	display := &watchDisplay{canvas: canvas{out: out}, shell: f.shell}
+	now := sighting{op: view.Read(f.first)}
+	ticker := time.NewTicker(time.Second) // Durations grow while nothing else changes.
+	defer ticker.Stop()
+	for {
+		select {
+		case now = <-sightings:
+		case <-ticker.C:
+		case err := <-ended:
+			return watchOutcome(ctx, now.op, err)
+		}
+		if err := display.show(now); err != nil {
+			return err
+		}
+	}
+}
+
+func watchOutcome(ctx context.Context, op view.Operation, err error) error {
+	switch {
+	case op.Status.Phase == crd.Completed:
+		return nil
+	case op.Status.Phase == crd.Failed:
+		return fmt.Errorf("%s has failed", op)
+	case ctx.Err() != nil:
+		return fmt.Errorf("interrupted; this does not stop %s", op)
+	}
+	return fmt.Errorf("stopped watching %s: %w", op, err)
+}
+
+// watchDisplay redraws the timeline on a terminal, and writes a log elsewhere.
+type watchDisplay struct {
+	canvas
+	shell  view.Shell
+	log    view.Log
+	outage bool // whether the log's last word was of one
+}
+
+func (d *watchDisplay) show(s sighting) error {
+	screen := screenOf(d.out, d.shell)
+	screen.Watching = true
+	if screen.Height == 0 {
+		var lines []string
+		if outage := s.outage != nil; outage != d.outage {
+			d.outage, lines = outage, []string{screen.Contact(s.outage)}
+		}
+		return printLines(d.out, append(lines, d.log.Update(screen, s.op)...))
+	}
+	var notice []string
+	if s.outage != nil {
+		notice = screen.Outage(s.outage)
+	}
+	screen.Height = max(screen.Height-screen.Rows(notice)-1, 1) // The cursor needs a row.
+	if s.op.Status.Phase.Finished() {
+		screen.Height = 0 // The last drawing may scroll.
+	}
+	return d.draw(screen, append(notice, screen.Timeline(s.op, false)...))
+}

@@ -1,0 +1,45 @@
+package view
+
+import "fmt"
+
+// Pause says what comes of spec.paused, which has just been changed or else
+// already had its value.
+func (s Screen) Pause(op Operation, changed bool) []string {
+	state, advice, command := "resumed", "To follow it:", watch
+	switch {
+	case op.Spec.Paused && changed:
+		state = "paused"
+	case op.Spec.Paused:
+		state = "already paused"
+	case !changed:
+		state = "not paused"
+	}
+	if op.Spec.Paused {
+		advice, command = "To go on:", kuo("resume")
+	}
+	if op.Status.Phase.Finished() {
+		advice, command = "To see how it ended:", kuo("status")
+	}
+	lines := s.wrap(plain, "", fmt.Sprintf("%s is %s. %s", op, state, s.outlook(op)))
+	return append(lines, "Next: "+advice, "  "+s.paint(strong, command(s, op)))
+}
+
+func (s Screen) outlook(op Operation) string {
+	step, number := op.Status.RunningStep(), len(op.Status.CompletedSteps)+1
+	start, _ := op.Spec.Start() // Preflight reports a bad value.
+	switch {
+	case op.Status.Phase.Finished():
+		return "It has ended, so nothing runs either way."
+	case step != nil && op.Spec.Paused && len(op.Status.PendingSteps) == 0:
+		return fmt.Sprintf("Step %d (%s) keeps running. It is the last, so the pause holds nothing back.", number, stepName(step.Step))
+	case step != nil && op.Spec.Paused:
+		return fmt.Sprintf("Step %d (%s) keeps running to its end; no other will begin.", number, stepName(step.Step))
+	case step != nil:
+		return fmt.Sprintf("Step %d (%s) is running, and the rest will follow.", number, stepName(step.Step))
+	case op.Spec.Paused:
+		return "No step will begin."
+	case op.Status.BeginTime == nil && start.After(s.Now):
+		return "It starts at " + s.moment(start) + "."
+	}
+	return "The next step begins now, unless something else holds it."
+}
