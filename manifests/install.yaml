@@ -555,7 +555,7 @@ spec:
         env:
         - name: KUO_LEADER_ELECT_NAMESPACE
           valueFrom:
-            fieldRef: {fieldPath: metadata.namespace}
+            fieldRef: {apiVersion: v1, fieldPath: metadata.namespace}
         envFrom:
         - configMapRef: {name: kuo}
         volumeMounts:
