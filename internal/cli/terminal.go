@@ -41,14 +41,15 @@ type canvas struct {
 }
 
 func (c *canvas) draw(screen view.Screen, lines []string) error {
-	const eraseBelow, top = "\x1b[J", "\x1b[H"
+	const eraseLine, eraseBelow, up, top = "\x1b[K", "\x1b[J", "\x1b[A", "\x1b[H"
 	var back string
 	switch {
 	case c.rows == 0:
 	case c.width != screen.Width:
 		back = top + eraseBelow // Terminals differ in how they wrap old lines anew.
 	default:
-		back = fmt.Sprintf("\r\x1b[%dA%s", c.rows, eraseBelow)
+		// In two parts: tmux copies a screen that is erased whole to its history.
+		back = fmt.Sprintf("\r\x1b[%dA", c.rows) + eraseLine + "\n" + eraseBelow + up
 	}
 	c.rows, c.width = screen.Rows(lines), screen.Width
 	_, err := fmt.Fprintln(c.out, back+strings.Join(lines, "\n"))

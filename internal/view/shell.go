@@ -44,5 +44,9 @@ func quote(word string) string {
 	if shellSafe.MatchString(word) {
 		return word
 	}
-	return "'" + strings.ReplaceAll(text.Line(word, maxMessage), "'", `'\''`) + "'"
+	parts := strings.Split(word, " ") // Every space of a path counts.
+	for i, part := range parts {
+		parts[i] = strings.ReplaceAll(text.Line(part, maxMessage), "'", `'\''`)
+	}
+	return "'" + strings.Join(parts, " ") + "'"
 }
