@@ -160,6 +160,9 @@ func unversionedPools(o *Observation) []string {
 
 func (cleanup) check(s step, c *checker) {
 	c.selectsNothing(s)
+	if c.NoTiCDC {
+		c.warn("with --ticdc-url=none the guard cannot see TiCDC; be sure that none runs on the old nodes")
+	}
 	versions, err := versionsToDelete(s.Options[crd.OptionVersionsToDelete])
 	if err != nil {
 		c.problem("options.%s: %v", crd.OptionVersionsToDelete, err)

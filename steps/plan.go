@@ -82,7 +82,10 @@ func (p *planner) add(s crd.Step, units int) {
 }
 
 func (p *planner) addHops(from crd.Version) error {
-	for _, via := range p.Via {
+	for i, via := range p.Via {
+		if slices.ContainsFunc(p.Via[:i], func(v crd.Version) bool { return v.CompareMinor(via) == 0 }) {
+			return fmt.Errorf("%s is a second hop to one minor release; give one version for each", via)
+		}
 		if via.CompareMinor(p.To) >= 0 {
 			return fmt.Errorf("%s is not on the way to %s; give only versions of earlier minor releases", via, p.To)
 		}
@@ -97,6 +100,9 @@ func (p *planner) addHops(from crd.Version) error {
 		if len(p.lagging(hop)) > 0 && minor > from.Minor {
 			p.addInfra(at)
 			p.addMoves(at)
+			if left := p.lagging(hop); len(left) > 0 {
+				return fmt.Errorf("the control plane cannot go beyond %s while %s stay behind; aim lower, or move every resource pool", at, text.List(left))
+			}
 		}
 		p.addInfra(hop)
 		at = hop

@@ -108,6 +108,8 @@ func TestPlanRefuses(t *testing.T) {
 		"no upgrade leads":       goalOf(t, "1.32"),
 		"to 1.999999":            goalOf(t, "1.999999"),
 		"an operation holds 300": goalOf(t, "1.133"),
+		"a second hop":           goalOf(t, "1.35", "1.34.1", "1.34.2"),
+		"cannot go beyond 1.36":  {To: goalOf(t, "1.37").To, ResourcePools: []string{"pool-1"}},
 		"is not on the way":      goalOf(t, "1.34", "1.35.1"),
 		`is called "pool-9"`:     {To: goalOf(t, "1.34").To, ResourcePools: []string{"pool-9"}},
 	} {

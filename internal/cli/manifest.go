@@ -40,6 +40,8 @@ func operationName(spec *crd.Spec, goal steps.Goal) string {
 		return name + "-move"
 	case spec.Steps[0].Options[crd.OptionVersionsToDelete] != "":
 		return name + "-cleanup"
+	case spec.Steps[0].Target != "dataplane-infra":
+		return name + "-rest"
 	}
 	return name
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,6 +24,7 @@ type planOptions struct {
 	goal                       steps.Goal
 	template                   crd.Operation // what the flags say of every operation
 	backends                   backendFlags
+	notes                      []string
 }
 
 func newPlanCommand() *cobra.Command {
@@ -79,6 +81,8 @@ func (o *planOptions) complete(now time.Time) error {
 	check("via", cmp.Or(err, unless(!strings.Contains(o.via, "+"), "leave out the + and what follows it")))
 	check("batch", unless(o.goal.Batch >= 0, "give a number of resource pools, or 0 for no batches"))
 	check("output", unless(o.output == "yaml" || o.output == "json", "write yaml or json"))
+	// An unset shell variable must not turn a canary into a whole upgrade.
+	check("resource-pools", unless(o.goal.ResourcePools == nil || len(o.goal.ResourcePools) > 0, "name a resource pool, or leave the flag out to move all"))
 	for i, id := range o.goal.ResourcePools {
 		o.goal.ResourcePools[i] = strings.TrimSpace(id)
 	}
@@ -88,8 +92,10 @@ func (o *planOptions) complete(now time.Time) error {
 	if op.Spec.Schedule = strings.ToUpper(strings.TrimSpace(op.Spec.Schedule)); op.Spec.Schedule == "NOW" {
 		op.Spec.Schedule = now.UTC().Format(time.RFC3339)
 	}
-	_, err = op.Spec.Start()
-	check("schedule", err)
+	start, err := op.Spec.Start()
+	if check("schedule", err); now.Sub(start) > time.Minute {
+		o.notes = append(o.notes, "--schedule is in the past, so the operation will start as soon as it is applied")
+	}
 	_, _, err = op.Spec.Lifetime()
 	check("ttl", err)
 	check("name", unless(op.Name == "" || len(validation.IsDNS1123Subdomain(op.Name)) == 0, "use lower-case letters, digits, - and ."))
@@ -106,7 +112,7 @@ func (o *planOptions) run(ctx context.Context, out, notes io.Writer) error {
 	if err != nil {
 		return err
 	}
-	for _, warning := range warnings {
+	for _, warning := range append(o.notes, warnings...) {
 		_, _ = fmt.Fprintln(notes, "note:", warning)
 	}
 	if op == nil {
@@ -143,6 +149,11 @@ func (o *planOptions) plan(ctx context.Context, backends controller.Backends, da
 		if v, err := crd.ParseVersion(step.Version); err == nil && o.goal.To.HasPatch() && !v.HasPatch() {
 			report.Warnings = append(report.Warnings, "the hop to "+step.Version+" has no patch number; if your backend needs one, give it with --via")
 			break
+		}
+	}
+	for _, via := range o.goal.Via {
+		if !slices.ContainsFunc(op.Spec.Steps, func(s crd.Step) bool { return s.Version == via.String() }) {
+			report.Warnings = append(report.Warnings, fmt.Sprintf("--via %s is not used: the control plane has reached that minor version", via))
 		}
 	}
 	return op, report.Warnings, nil

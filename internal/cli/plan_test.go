@@ -23,11 +23,10 @@ func planning(t *testing.T, dataPlanes ...string) (*simtest.Server, func(args ..
 	}
 	return sim, func(args ...string) (string, string, error) {
 		var out, notes bytes.Buffer
-		cmd := newPlanCommand()
-		cmd.SilenceUsage, cmd.SilenceErrors = true, true
+		cmd := newRootCommand()
 		cmd.SetOut(&out)
 		cmd.SetErr(&notes)
-		cmd.SetArgs(append(args, "--dpmgr-url", sim.URL, "--csng-url", sim.URL, "--ticdc-url", sim.URL))
+		cmd.SetArgs(append([]string{"plan", "--dpmgr-url", sim.URL, "--csng-url", sim.URL, "--ticdc-url", sim.URL}, args...))
 		err := cmd.ExecuteContext(t.Context())
 		return out.String(), notes.String(), err
 	}
@@ -35,7 +34,7 @@ func planning(t *testing.T, dataPlanes ...string) (*simtest.Server, func(args ..
 
 func TestPlanPrintsAReadyOperation(t *testing.T) {
 	sim, plan := planning(t, "eu")
-	out, notes, err := plan("--data-plane=eu", "--to=1.30", "--schedule=2027-03-01T02:00:00+08:00", "-n", "ops", "--ttl=never")
+	out, notes, err := plan("--data-plane=eu", "--to=1.30", "--schedule=2127-03-01T02:00:00+08:00", "-n", "ops", "--ttl=never")
 	require.NoError(t, err)
 	assert.Empty(t, notes)
 	assert.Empty(t, sim.Calls())
@@ -47,7 +46,7 @@ metadata:
 spec:
   dataPlaneId: "eu"
   targetVersion: "1.30"
-  schedule: "2027-03-01T02:00:00+08:00"
+  schedule: "2127-03-01T02:00:00+08:00"
   expectedDuration: "4h"
   ttl: "never"
   steps:
@@ -92,8 +91,8 @@ func TestPlanSaysWhyItPrintsNothing(t *testing.T) {
 	assert.Empty(t, out)
 	assert.Contains(t, notes, "nothing remains")
 
-	_, _, err = plan("--to=latest", "--schedule=saturday", "--batch=-1", "--ttl=soon", "--via=1.30.1+k3s1")
-	for _, flag := range []string{"data-plane", "to", "schedule", "batch", "ttl", "via"} {
+	_, _, err = plan("--to=latest", "--schedule=saturday", "--batch=-1", "--ttl=soon", "--via=1.30.1+k3s1", "--resource-pools=")
+	for _, flag := range []string{"data-plane", "to", "schedule", "batch", "ttl", "via", "resource-pools"} {
 		assert.ErrorContains(t, err, "--"+flag+": ")
 	}
 
@@ -101,4 +100,13 @@ func TestPlanSaysWhyItPrintsNothing(t *testing.T) {
 	out, _, err = plan("--data-plane=eu", "--to=1.30")
 	assert.ErrorContains(t, err, "a change freeze")
 	assert.Empty(t, out)
+}
+
+func TestPlanNotesWhatMayBeASlip(t *testing.T) {
+	_, plan := planning(t, "eu")
+	_, notes, err := plan("--data-plane=eu", "--to=1.31.1", "--schedule=2020-01-01T00:00:00Z", "--ticdc-url=none", "--via=1.29.9")
+	require.NoError(t, err)
+	for _, note := range []string{"is in the past", "cannot see TiCDC", "the hop to 1.30 has no patch number", "1.29.9 is not used"} {
+		assert.Contains(t, notes, note)
+	}
 }

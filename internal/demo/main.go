@@ -28,12 +28,14 @@ const (
 	example = "manifests/examples/upgrade.yaml"
 )
 
+var errDamage = errors.New("the simulator reports a fault")
+
 func main() {
 	keep := flag.Bool("keep", false, "stay up after the upgrade, until interrupted")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
 	err := run(ctx, *keep)
-	if err != nil && ctx.Err() != nil {
+	if err != nil && ctx.Err() != nil && !errors.Is(err, errDamage) {
 		err = errors.New("interrupted")
 	}
 	stop()
@@ -62,7 +64,7 @@ func run(ctx context.Context, keep bool) (err error) {
 	// The simulator exits with an error if nodes in use were deleted.
 	defer func() {
 		if stopErr := simulator.Stop(10 * time.Second); stopErr != nil && err == nil {
-			err = fmt.Errorf("the simulator: %w\n%s", stopErr, simulator.Log())
+			err = fmt.Errorf("%w: %w\n%s", errDamage, stopErr, simulator.Log())
 		}
 	}()
 	operator, metrics, err := startKuo(ctx, cluster, "/readyz", "run", "--kubeconfig", cluster.Kubeconfig(), "--poll-interval=250ms",

@@ -1,0 +1,29 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestPlanCheckApplyAndWatchInThreeStages(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, shared)
+	w.startOperator()
+	l := w.adminLaptop()
+	backends := " --dpmgr-url=" + w.sim.DPMGRURL + " --csng-url=" + w.sim.CSNGURL + " --ticdc-url=" + w.sim.TiCDCURL
+	file := filepath.Join(t.TempDir(), "plan.yaml")
+
+	for _, stage := range []string{"--resource-pools=pool-1", "--no-cleanup --batch=1", ""} {
+		printed := l.run("kuo plan --data-plane=demo --to=1.34 " + stage + backends)
+		require.NoError(t, os.WriteFile(file, []byte(printed[strings.Index(printed, "apiVersion:"):]), 0o600)) // Notes come first.
+		l.run("kuo check -f " + file + backends)
+		l.run("kuo watch " + l.run("kubectl create -o name -f "+file))
+	}
+	assert.Contains(t, l.run("kuo plan --data-plane=demo --to=1.34"+backends), "nothing remains")
+	assert.Len(t, w.accepted(), 2+13+13+2)
+}
