@@ -22,8 +22,9 @@ type entry struct {
 	// shrunk marks a completed operation that has only what its ttl and its
 	// neighbours need. Its status must never be written back.
 	shrunk bool
-	// unsure marks, in a worker's own copy, one whose reconcile has just failed.
-	unsure bool
+	// mayBeRunning marks, in a worker's own copy, one whose start has returned
+	// an error, and may have been stored all the same.
+	mayBeRunning bool
 }
 
 // DeepCopyObject has nothing to copy deeply, for entries are never changed.

@@ -38,13 +38,14 @@ type decision struct {
 	// read, if set, is the whole decision: read these, and decide again.
 	read steps.Source
 
-	status crd.Status // to store, if it differs
-	call   *request   // to make once the status is stored
-	calls  calls      // those of the facts, unless their step has finished
-	again  bool       // once the status is stored, decide again on a new reading
-	expire bool       // delete the operation
-	pace   pace
-	wake   time.Time // when to decide again; zero for never
+	status  crd.Status // to store, if it differs
+	notices []state    // to announce with it
+	call    *request   // to make once the status is stored
+	calls   calls      // those of the facts, unless their step has finished
+	again   bool       // once the status is stored, decide again on a new reading
+	expire  bool       // delete the operation
+	pace    pace
+	wake    time.Time // when to decide again; zero for never
 }
 
 // state is what an operation is doing or waiting for, or how it ended.
@@ -54,6 +55,7 @@ type state struct{ reason, message string }
 type decider struct {
 	facts
 	status  crd.Status
+	notices []state
 	unread  steps.Source
 	request *request
 	again   bool
@@ -74,7 +76,7 @@ func decide(f facts) decision {
 		d.status = f.op.Status
 	}
 	d.wakeAt(d.pace.poll)
-	return decision{status: d.status, call: d.request, again: d.again, calls: d.calls, expire: d.expire, pace: d.pace, wake: d.wake}
+	return decision{status: d.status, notices: d.notices, call: d.request, again: d.again, calls: d.calls, expire: d.expire, pace: d.pace, wake: d.wake}
 }
 
 // editable copies the parts of a cached status that a decision changes in place.
@@ -89,13 +91,23 @@ func editable(s crd.Status) crd.Status {
 
 // advance runs steps until one has to wait.
 func (d *decider) advance() *state {
-	if d.status.Phase.Finished() {
-		return d.rest()
-	}
 	if d.status.Phase == "" {
 		d.status.Phase = crd.Pending
 	}
-	d.followSpec()
+	if d.status.Phase != crd.Completed {
+		d.followSpec()
+	}
+	if by, ok := d.asked(crd.Abort); ok {
+		return d.abort(by)
+	}
+	if by, ok := d.asked(crd.Retry); ok {
+		d.reopen(by)
+		d.followSpec()
+	}
+	if d.status.Phase.Finished() {
+		return d.rest()
+	}
+	d.voidApproval()
 	for {
 		if d.status.CurrentStep == nil {
 			if s := d.beginStep(); s != nil {
@@ -133,8 +145,8 @@ func (d *decider) beginStep() *state {
 
 func (d *decider) finishStep(message string) {
 	step := d.status.CurrentStep
+	step.Message, step.FirstFailureTime = d.signed(message), nil
 	d.forgetStep()
-	step.Message, step.FirstFailureTime = message, nil
 	d.endStep()
 	d.status.CompletedSteps, d.status.CurrentStep = append(d.status.CompletedSteps, *step), nil
 	d.calls, d.pace.poll = calls{}, time.Time{}
@@ -176,7 +188,6 @@ func (d *decider) end(phase crd.Phase, s state) *state {
 // rest looks after a finished operation.
 func (d *decider) rest() *state {
 	if d.status.Phase == crd.Failed {
-		d.followSpec()
 		if later := d.line.successor(d.op); later != nil && !d.remembers(superseded) {
 			d.remember(superseded, "LaterOperationStarted", nameOf(later))
 		}
@@ -198,6 +209,11 @@ func (d *decider) storedState() *state {
 	}
 	// Only a status that kuo did not write has a phase and no conditions.
 	return &state{string(d.status.Phase), d.status.Message}
+}
+
+// decided is the operation with its status as decided so far.
+func (d *decider) decided() *crd.Operation {
+	return &crd.Operation{ObjectMeta: d.op.ObjectMeta, Spec: d.op.Spec, Status: d.status}
 }
 
 // position is the index in the plan of the current step, or else of the next.

@@ -27,11 +27,11 @@ func (c *Controller) announce(ctx context.Context, before, after *crd.Operation)
 		c.metrics.stepEnded(step, "completed")
 		c.publish(ctx, after, event{state: state{"StepCompleted", fmt.Sprintf("%s took %s: %s", describeStep(is, i, step), step.Duration, step.Message)}})
 	}
-	if is.Phase == crd.Failed && was.Phase != crd.Failed && is.CurrentStep != nil {
+	if is.Phase == crd.Failed && is.CurrentStep != nil && !is.CurrentStep.EndTime.Equal(endOf(was.CurrentStep)) {
 		c.metrics.stepEnded(is.CurrentStep, "failed")
 	}
 	if now := is.Condition(crd.ConditionProgressing); is.Phase != was.Phase || now.Reason != was.Reason() {
-		c.publish(ctx, after, event{state{now.Reason, now.Message}, is.Phase == crd.Failed || slices.Contains(troubles, now.Reason)})
+		c.publish(ctx, after, event{state{now.Reason, now.Message}, is.Phase == crd.Failed && now.Reason != crd.ReasonAborted || slices.Contains(troubles, now.Reason)})
 	}
 	for _, alarm := range []metav1.Condition{
 		{Type: crd.ConditionStepTimedOut, Status: metav1.ConditionTrue},
@@ -42,6 +42,13 @@ func (c *Controller) announce(ctx context.Context, before, after *crd.Operation)
 			c.publish(ctx, after, event{state{now.Reason, now.Message}, true})
 		}
 	}
+}
+
+func endOf(step *crd.StepStatus) *metav1.Time {
+	if step == nil {
+		return nil
+	}
+	return step.EndTime
 }
 
 // publish makes one log line and one Event. The status is the record, so an

@@ -15,6 +15,7 @@ type gate func(*decider) *state
 var gates = []gate{
 	(*decider).pauseGate,
 	(*decider).scheduleGate,
+	(*decider).approvalGate,
 	(*decider).failureGate,
 	(*decider).dataPlaneGate,
 }
@@ -54,7 +55,7 @@ func (d *decider) scheduleGate() *state {
 }
 
 func (d *decider) failureGate() *state {
-	failed := d.line.blocker(d.op)
+	failed := d.line.blocker(d.decided())
 	if failed == nil || d.status.Phase == crd.Running {
 		return nil
 	}
@@ -63,7 +64,7 @@ func (d *decider) failureGate() *state {
 }
 
 func (d *decider) dataPlaneGate() *state {
-	holder := d.line.holder(d.op)
+	holder := d.line.holder(d.decided())
 	if holder == nil {
 		return nil
 	}

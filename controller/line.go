@@ -65,14 +65,17 @@ func (l line) first(test func(*entry) bool) *crd.Operation {
 // two ever be running, as after a restore from backup, the later one yields.
 func (l line) holder(op *crd.Operation) *crd.Operation {
 	return l.ahead(op).first(func(e *entry) bool {
-		switch {
-		case e.Status.Phase == crd.Running:
+		switch reason := e.Status.Reason(); {
+		case e.Status.Phase == crd.Running || e.mayBeRunning:
 			return true
-		case e.Status.Phase.Finished() || op.Status.Phase == crd.Running:
+		case e.Status.Phase != crd.Pending || op.Status.Phase == crd.Running:
 			return false
+		case e.Status.BeginTime != nil:
+			// Work that is half done keeps its place while its retry waits.
+			return reason != crd.ReasonBlockedByFailure
+		default:
+			return reason == crd.ReasonRetrying // It is free to start, and is trying to.
 		}
-		// It is free to start, and has not managed to yet; or it may have.
-		return e.unsure || e.Status.Phase == crd.Pending && e.Status.Reason() == crd.ReasonRetrying
 	})
 }
 
@@ -84,11 +87,13 @@ func (l line) behindUnfinished(op *crd.Operation) bool {
 // blocker returns an operation that failed part-way while op was queued: op was
 // planned for a data plane that this one was going to leave behind.
 func (l line) blocker(op *crd.Operation) *crd.Operation {
+	queued := later(op.CreationTimestamp.Time, op.Status.Condition(crd.ConditionRetried).LastTransitionTime.Time)
 	return l.first(func(e *entry) bool {
-		if e.UID == op.UID || e.Status.Phase != crd.Failed || e.Status.BeginTime == nil || e.Status.EndTime == nil {
+		s := &e.Status
+		if e.UID == op.UID || s.Phase != crd.Failed || s.Reason() == crd.ReasonAborted || s.BeginTime == nil || s.EndTime == nil {
 			return false
 		}
-		if order := op.CreationTimestamp.Compare(e.Status.EndTime.Time); order != 0 {
+		if order := queued.Compare(s.EndTime.Time); order != 0 {
 			return order < 0
 		}
 		// Within one second, only the order of the writes can tell.

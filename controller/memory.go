@@ -5,6 +5,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kuo/kuo/crd"
 )
 
 // A memory is durable state that has no field in the baseline schema. It is
@@ -17,6 +19,9 @@ const (
 	observed memory = "DataPlaneObserved"
 	// superseded names the later operation that ended a failure's alert.
 	superseded memory = "Superseded"
+	// approval and retried are what the tokens of a person's actions depend on.
+	approval memory = crd.ConditionApproval
+	retried  memory = crd.ConditionRetried
 	// quiet dates from when the backend last showed a sign of the request.
 	quiet memory = "BackendQuiet"
 
@@ -57,5 +62,5 @@ func (d *decider) forget(memories ...memory) {
 // forgetStep drops what is remembered only for the length of a step.
 func (d *decider) forgetStep() {
 	d.forget(failureClocks...)
-	d.forget(quiet)
+	d.forget(quiet, approval)
 }

@@ -22,6 +22,7 @@ var (
 	preflightDesc = describe("kuo_operation_preflight_failed", "1 while an operation waits to start with a plan that preflight refuses.")
 	stuckDesc     = describe("kuo_operation_stuck", "1, and there only, while something that nobody chose holds an operation.", "reason", "step", "target")
 	failedDesc    = describe("kuo_operation_failed", "For a failed operation, 1 until the failure has been dealt with.", "reason", "step", "target")
+	approvalDesc  = describe("kuo_operation_awaiting_approval", "1, and there only, while a step waits for approval.", "step", "target")
 	elapsedDesc   = describe("kuo_step_elapsed_seconds", "How long the current step has been running.", "step", "target")
 	timedOutDesc  = describe("kuo_step_timed_out", "1 while the current step is past its timeout.", "step", "target")
 )
@@ -55,7 +56,7 @@ func (m *metrics) stepEnded(step *crd.StepStatus, result string) {
 // Describe implements prometheus.Collector.
 func (m *metrics) Describe(out chan<- *prometheus.Desc) {
 	for _, desc := range []*prometheus.Desc{
-		operationsDesc, infoDesc, overdueDesc, lateDesc, preflightDesc, stuckDesc, failedDesc, elapsedDesc, timedOutDesc,
+		operationsDesc, infoDesc, overdueDesc, lateDesc, preflightDesc, stuckDesc, failedDesc, approvalDesc, elapsedDesc, timedOutDesc,
 	} {
 		out <- desc
 	}
@@ -102,10 +103,13 @@ func collectOperation(out chan<- prometheus.Metric, e *entry, phase crd.Phase, n
 		gauge(elapsedDesc, step.Elapsed(now).Seconds(), number, target)
 		gauge(timedOutDesc, past(timeoutAt(status)), number, target)
 	}
-	if phase == crd.Failed {
-		gauge(failedDesc, flag(status.Condition(string(superseded)).Type == ""), reason, number, target)
-	} else if slices.Contains(troubles, reason) {
+	switch {
+	case phase == crd.Failed:
+		gauge(failedDesc, flag(reason != crd.ReasonAborted && status.Condition(string(superseded)).Type == ""), reason, number, target)
+	case slices.Contains(troubles, reason):
 		gauge(stuckDesc, 1, reason, number, target)
+	case reason == crd.ReasonAwaitingApproval && len(status.PendingSteps) > 0:
+		gauge(approvalDesc, 1, strconv.Itoa(len(status.CompletedSteps)+1), status.PendingSteps[0].Target)
 	}
 }
 

@@ -43,7 +43,7 @@ func (c *Controller) sync(ctx context.Context, dataPlane string, waiting func(fu
 		w.line[i] = e
 		next, err := w.reconcile(ctx, e, notes[e.UID])
 		if err != nil {
-			e.unsure, notes[e.UID].unsure = true, true
+			notes[e.UID].unsure = true
 			errs = errors.Join(errs, fmt.Errorf("%s: %w", nameOf(e.Operation), err))
 		}
 		wake = sooner(wake, next)
@@ -91,7 +91,7 @@ func (w *worker) reconcile(ctx context.Context, e *entry, n *note) (time.Time, e
 		}
 		changed := !e.shrunk && !equality.Semantic.DeepEqual(d.status, e.Status)
 		if changed {
-			if err := w.write(ctx, e, n, d.status); err != nil {
+			if err := w.write(ctx, e, n, &d); err != nil {
 				return time.Time{}, err
 			}
 		}
@@ -115,14 +115,18 @@ func (w *worker) reconcile(ctx context.Context, e *entry, n *note) (time.Time, e
 	}
 }
 
-func (w *worker) write(ctx context.Context, e *entry, n *note, status crd.Status) error {
+func (w *worker) write(ctx context.Context, e *entry, n *note, d *decision) error {
 	before, after := e.Operation, new(*e.Operation)
-	after.Status = status
+	after.Status = d.status
 	version, err := w.store.writeStatus(ctx, after)
 	if err != nil {
+		e.mayBeRunning = d.status.Phase == crd.Running
 		return fmt.Errorf("writing the status: %w", err)
 	}
 	after.ResourceVersion, n.written, e.Operation = version, version, after
+	for _, notice := range d.notices {
+		w.publish(ctx, after, event{state: notice})
+	}
 	w.announce(ctx, before, after)
 	return nil
 }

@@ -104,7 +104,7 @@ func (d *decider) call(p steps.Progress, todo []steps.Call) *state {
 // lastAPICallTime was stored, has a new one.
 func (d *decider) idempotencyKey(call steps.Call) string {
 	step := d.status.CurrentStep
-	return digest(16, d.op.UID, d.position(), unix(step.BeginTime), unix(step.LastAPICallTime), call.Version)
+	return digest(16, d.op.UID, d.recall(retried).Message, d.position(), unix(step.BeginTime), unix(step.LastAPICallTime), call.Version)
 }
 
 func digest(size int, parts ...any) string {
@@ -135,8 +135,8 @@ func (d *decider) poll(reason, message string) *state {
 // report puts a message on the current step, if any, and on the operation.
 func (d *decider) report(reason, message string) *state {
 	if step := d.status.CurrentStep; step != nil {
-		step.Message = message
-		message = d.describeStep() + ": " + message
+		step.Message = d.signed(message)
+		message = d.describeStep() + ": " + step.Message
 	}
 	return &state{reason, message}
 }

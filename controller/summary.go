@@ -26,7 +26,7 @@ func (d *decider) summarize(s *state) {
 	d.set(crd.ConditionProgressing, status.RunningStep() != nil && moving(s.reason), s.reason, s.message)
 	d.setOutcome(crd.ConditionCompleted, crd.Completed, s)
 	d.setOutcome(crd.ConditionFailed, crd.Failed, s)
-	notes := []string{s.message}
+	notes := []string{status.Condition(crd.ConditionProgressing).Message}
 	if timedOut {
 		notes = append(notes, fmt.Sprintf("the step is past its timeout of %s, and keeps running", text.Duration(status.CurrentStep.Timeout())))
 		d.set(crd.ConditionStepTimedOut, true, "StepTimedOut", d.describeStep()+": "+notes[len(notes)-1])
@@ -39,7 +39,8 @@ func (d *decider) summarize(s *state) {
 	} else {
 		d.set(crd.ConditionOverdue, false, "WithinExpectedDuration", "")
 	}
-	status.Message = text.Line(strings.Join(append(notes, d.notes(s)...), "; "), 2*maxMessage)
+	notes = append([]string{text.Line(strings.Join(append(notes, d.notes(s)...), "; "), 2*maxMessage)}, commands(d.decided())...)
+	status.Message = strings.Join(notes, " ; ") // The space keeps the semicolon out of a copied token.
 
 	status.ObservedGeneration = d.op.Generation
 	for i := range status.Conditions {
@@ -70,6 +71,9 @@ func (d *decider) notes(s *state) []string {
 	}
 	if d.status.Phase == crd.Completed && (d.rewrittenStep() >= 0 || len(d.op.Spec.Steps) > d.position()) {
 		notes = append(notes, "spec.steps has changed since, and is ignored: apply the new plan under a new name")
+	}
+	if d.status.Phase == crd.Failed && d.rewrittenStep() >= 0 {
+		notes = append(notes, "spec.steps has been edited, and a retry will check it")
 	}
 	return append(notes, omissions(&d.status)...)
 }

@@ -20,6 +20,7 @@ const (
 const (
 	ReasonScheduled        = "Scheduled"
 	ReasonPaused           = "Paused"
+	ReasonAwaitingApproval = "AwaitingApproval"
 	ReasonDataPlaneBusy    = "DataPlaneBusy"
 	ReasonBlockedByFailure = "BlockedByFailure"
 	ReasonInvalidSpec      = "InvalidSpec"
@@ -29,6 +30,7 @@ const (
 	ReasonCompleted        = "Completed"
 	ReasonPreflightFailed  = "PreflightFailed"
 	ReasonStepFailed       = "StepFailed"
+	ReasonAborted          = "Aborted"
 )
 
 // Condition returns the condition of the given type, or the zero value.

@@ -11,6 +11,7 @@ const (
 	OptionTimeout          = "timeout"
 	OptionRetryDuration    = "retry-duration"
 	OptionVersionsToDelete = "versions-to-delete"
+	OptionApproval         = "approval"
 )
 
 const (
@@ -62,6 +63,9 @@ func (s Step) RetryDuration() time.Duration {
 	d, _ := durationOr(s.Options[OptionRetryDuration], defaultRetryDuration) // Preflight reports a bad value.
 	return d
 }
+
+// NeedsApproval reports whether the step waits for a person before it begins.
+func (s Step) NeedsApproval() bool { return strings.TrimSpace(s.Options[OptionApproval]) == "required" }
 
 // durationOr returns fallback for a blank value, and beside any error.
 func durationOr(s string, fallback time.Duration) (time.Duration, error) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/internal/text"
@@ -101,6 +102,7 @@ func (c *checker) checkFields() {
 // options has the test of each known option's value.
 var options = map[string]func(s crd.Step, option string) error{
 	crd.OptionTimeout:          isDuration,
+	crd.OptionApproval:         isApproval,
 	crd.OptionRetryDuration:    isDuration,
 	crd.OptionVersionsToDelete: func(crd.Step, string) error { return nil }, // A cleanup checks its own.
 }
@@ -108,6 +110,14 @@ var options = map[string]func(s crd.Step, option string) error{
 func isDuration(s crd.Step, option string) error {
 	_, err := s.Duration(option)
 	return err
+}
+
+// isApproval refuses "true" and "yes": a gate that was meant must never be missed.
+func isApproval(s crd.Step, option string) error {
+	if value := s.Options[option]; !s.NeedsApproval() && strings.TrimSpace(value) != "" {
+		return fmt.Errorf("%.64q is not a value; write required, or leave the option out", value)
+	}
+	return nil
 }
 
 func (c *checker) checkOptions(s crd.Step) {
