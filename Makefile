@@ -2,8 +2,9 @@ GOLANGCI_LINT_VERSION := 2.12.2
 GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 KUBECTL ?= kubectl
+FUZZTIME ?= 15s
 
-.PHONY: help build test lint demo manifests image install
+.PHONY: help build test fuzz lint demo manifests image install
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -13,6 +14,12 @@ build: ## Build bin/kuo
 
 test: ## Run the unit and end-to-end tests; installs etcd and kube-apiserver if need be
 	go test -race -count=1 -timeout=20m ./...
+
+fuzz: ## Run each fuzz test for FUZZTIME; a failing input is saved in its package's testdata
+	@grep -rHo --include=fuzz_test.go '^func Fuzz[A-Za-z]*' */ | while IFS=' :' read -r file _ name; do \
+		echo "$$file: $$name"; \
+		go test "./$${file%/*}" -run='^$$' -fuzz="^$$name\$$" -fuzztime=$(FUZZTIME) -fuzzminimizetime=10x -parallel=1 || exit; \
+	done
 
 lint: $(GOLANGCI_LINT) ## Run gofmt, go vet and golangci-lint
 	@unformatted=$$(gofmt -l *.go */) && test -z "$$unformatted" || { echo "Run gofmt -w on: $$unformatted"; exit 1; }
