@@ -33,7 +33,10 @@ func (d *decider) abort(by string) *state {
 		return &s
 	}
 	if step := d.status.CurrentStep; step == nil {
-		s.message += " before " + d.describeStep() + "; no backend has work in hand from an unfinished step"
+		s.message += " before " + d.describeStep()
+		if d.status.Phase == crd.Pending && d.status.BeginTime != nil {
+			s.message += "; the backend may still be doing what that step asked before the retry"
+		}
 	} else {
 		s.message += fmt.Sprintf(" in %s; the backend may still be doing that step's work, which was last seen as: %s", d.describeStep(), step.Message)
 	}

@@ -79,22 +79,6 @@ func (s slowStore) writeStatus(ctx context.Context, op *crd.Operation) (string, 
 	return s.store.writeStatus(ctx, op)
 }
 
-func TestKilledBetweenACallAndItsWriteRepeatsTheKey(t *testing.T) {
-	w := newWorld(t, time.Minute)
-	w.kuo.store = slowStore{w.store, func(op *crd.Operation) error {
-		if op.Status.CurrentStep.LastAPICallTime != nil {
-			w.stop()
-		}
-		return w.ctx.Err()
-	}}
-	w.create(upgrade("op"))
-	w.run(time.Minute)
-	w.restart()
-	w.untilReason("op", crd.ReasonCompleted)
-	assert.Len(t, w.keysOf("infra 1.34"), 2)
-	assert.Equal(t, 1, distinct(w.keysOf("infra 1.34")))
-}
-
 // slowReader runs a hook before each live read.
 type slowReader struct {
 	store

@@ -20,7 +20,10 @@ var troubles = []string{crd.ReasonRetrying, crd.ReasonCleanupBlocked, crd.Reason
 
 // announce tells of what a status write changed. It follows the write, so
 // nothing is announced twice, and nothing that did not happen.
-func (c *Controller) announce(ctx context.Context, before, after *crd.Operation) {
+func (c *Controller) announce(ctx context.Context, before, after *crd.Operation, notices []state) {
+	for _, notice := range notices {
+		c.publish(ctx, after, event{state: notice})
+	}
 	was, is := &before.Status, &after.Status
 	for i := len(was.CompletedSteps); i < len(is.CompletedSteps); i++ {
 		step := &is.CompletedSteps[i]

@@ -82,7 +82,7 @@ func collectOperation(out chan<- prometheus.Metric, e *entry, phase crd.Phase, n
 		labels = slices.Concat([]string{e.Namespace, e.Name, dataPlaneOf(e.Operation)}, labels)
 		out <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, labels...)
 	}
-	past := func(deadline time.Time) float64 { return flag(!deadline.IsZero() && !now.Before(deadline)) }
+	past := func(deadline time.Time) float64 { return oneIf(!deadline.IsZero() && !now.Before(deadline)) }
 	status := &e.Status
 	reason := status.Reason()
 	if e.unreadable != nil {
@@ -92,8 +92,8 @@ func collectOperation(out chan<- prometheus.Metric, e *entry, phase crd.Phase, n
 	gauge(overdueDesc, past(overdueAt(&e.Spec, status, now)))
 	start, err := e.Spec.Start()
 	unstarted := phase == crd.Pending && err == nil && !e.Spec.Paused && slices.Contains(unchosenDelays, reason)
-	gauge(lateDesc, flag(unstarted)*past(start))
-	gauge(preflightDesc, flag(phase == crd.Pending && status.Condition(crd.ConditionPreflightPassed).Status == metav1.ConditionFalse))
+	gauge(lateDesc, oneIf(unstarted)*past(start))
+	gauge(preflightDesc, oneIf(phase == crd.Pending && status.Condition(crd.ConditionPreflightPassed).Status == metav1.ConditionFalse))
 
 	var number, target string
 	if step := status.CurrentStep; step != nil {
@@ -105,7 +105,7 @@ func collectOperation(out chan<- prometheus.Metric, e *entry, phase crd.Phase, n
 	}
 	switch {
 	case phase == crd.Failed:
-		gauge(failedDesc, flag(reason != crd.ReasonAborted && status.Condition(string(superseded)).Type == ""), reason, number, target)
+		gauge(failedDesc, oneIf(reason != crd.ReasonAborted && status.Condition(string(superseded)).Type == ""), reason, number, target)
 	case slices.Contains(troubles, reason):
 		gauge(stuckDesc, 1, reason, number, target)
 	case reason == crd.ReasonAwaitingApproval && len(status.PendingSteps) > 0:
@@ -117,7 +117,7 @@ func collectOperation(out chan<- prometheus.Metric, e *entry, phase crd.Phase, n
 // has passed. The first two then mean that kuo has not looked at it.
 var unchosenDelays = []string{"", crd.ReasonScheduled, crd.ReasonDataPlaneBusy}
 
-func flag(set bool) float64 {
+func oneIf(set bool) float64 {
 	if set {
 		return 1
 	}

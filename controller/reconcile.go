@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -24,6 +25,8 @@ type worker struct {
 	line      line
 	// waiting wraps each wait for a backend.
 	waiting func(func())
+	// announcing keeps Events out of the gap between a write and its call.
+	announcing sync.WaitGroup
 }
 
 // sync reconciles a data plane's operations, and returns when to do so again.
@@ -31,6 +34,7 @@ func (c *Controller) sync(ctx context.Context, dataPlane string, waiting func(fu
 	w := &worker{Controller: c, dataPlane: dataPlane, line: lineUp(c.cache.onDataPlane(dataPlane)), waiting: waiting}
 	notes := c.notebook.open(dataPlane, w.line)
 	defer c.notebook.close(dataPlane, notes)
+	defer w.announcing.Wait()
 	for _, e := range w.line {
 		if current, err := w.caughtUp(ctx, e, notes[e.UID]); !current {
 			return time.Time{}, err // The event that we are waiting for will bring us back.
@@ -124,10 +128,8 @@ func (w *worker) write(ctx context.Context, e *entry, n *note, d *decision) erro
 		return fmt.Errorf("writing the status: %w", err)
 	}
 	after.ResourceVersion, n.written, e.Operation = version, version, after
-	for _, notice := range d.notices {
-		w.publish(ctx, after, event{state: notice})
-	}
-	w.announce(ctx, before, after)
+	w.announcing.Wait()
+	w.announcing.Go(func() { w.announce(ctx, before, after, d.notices) })
 	return nil
 }
 

@@ -52,6 +52,8 @@ type world struct {
 	stop     context.CancelFunc
 	// lagging withholds changes from the cache.
 	lagging bool
+	// crashed has the operator replaced when its reconcile returns.
+	crashed bool
 }
 
 // newWorld has one data plane, "dp", on 1.33. A unit of work takes pace. The
@@ -97,7 +99,7 @@ func (w *world) restart() {
 		queue: w.queue, store: w.store, backends: w.backends, clock: w.clock, policy: w.policy,
 	}
 	w.kuo.metrics = newMetrics(w.registry, w.kuo.cache, w.clock)
-	w.changes = nil
+	w.changes, w.crashed = nil, false
 	for _, op := range w.list() {
 		w.changes = append(w.changes, change{op: op})
 	}
@@ -133,6 +135,9 @@ func (w *world) step(deadline time.Time) bool {
 	}
 	w.clock.SetTime(later(at, w.clock.Now()))
 	w.kuo.process(w.ctx, dataPlane, func() {})
+	if w.crashed {
+		w.restart()
+	}
 	return true
 }
 
@@ -143,7 +148,9 @@ func (w *world) run(d time.Duration) {
 		if !w.clock.Now().Equal(at) {
 			spins, at = 0, w.clock.Now()
 		}
-		require.Less(w.t, spins, 1000, "the controller is in a hot loop")
+		if spins > 1000 {
+			require.FailNow(w.t, "the controller is in a hot loop")
+		}
 	}
 	w.clock.SetTime(later(deadline, w.clock.Now()))
 }

@@ -1,0 +1,270 @@
+package controller
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/csng"
+	"github.com/kuo/kuo/dpmgr"
+)
+
+// The auditor holds every write and call to the guarantees of docs/guarantees.md.
+// It judges by the API server's and the simulator's own state, and by what the
+// users really did, and shares no logic with the controller. Versions here are
+// all of the form 1.NN, so it compares them as text.
+type auditor struct {
+	w       *world
+	ledger  map[types.UID]*account
+	keys    map[string]string    // what each key was used for
+	last    map[string]firstCall // the latest key for each piece of work
+	reasons map[string]bool      // that any operation came to
+}
+
+type account struct {
+	dataPlane string    // where it began
+	queued    time.Time // when it last joined the line
+	attempt   int
+	// What people have asked for, and has not been used up.
+	approved     *approvedStep
+	retry, abort bool
+}
+
+type approvedStep struct {
+	position int
+	step     crd.Step
+}
+
+type firstCall struct {
+	key string
+	at  time.Time
+}
+
+func newAuditor(w *world) *auditor {
+	return &auditor{w: w, ledger: map[types.UID]*account{}, keys: map[string]string{}, last: map[string]firstCall{}, reasons: map[string]bool{}}
+}
+
+func (a *auditor) must(ok bool, op *crd.Operation, format string, args ...any) {
+	if !ok {
+		require.FailNow(a.w.t, "broken: "+fmt.Sprintf(format, args...), "%s at %s: %s", op.Name, a.w.since(epoch), op.Status.Message)
+	}
+}
+
+func (a *auditor) account(op *crd.Operation) *account {
+	if a.ledger[op.UID] == nil {
+		a.ledger[op.UID] = &account{queued: op.CreationTimestamp.Time}
+	}
+	return a.ledger[op.UID]
+}
+
+func (a *auditor) dataPlane(op *crd.Operation) string {
+	if known := a.ledger[op.UID]; known != nil && known.dataPlane != "" {
+		return known.dataPlane
+	}
+	return op.Spec.DataPlaneID
+}
+
+// ask does what a person does with kuo approve, retry or abort, if it applies.
+func (a *auditor) ask(name string, action crd.Action) {
+	op := a.w.get(name)
+	token, account := op.Token(action), a.account(op)
+	if token == "" || action == crd.Approve && op.Status.ObservedGeneration != op.Generation {
+		return
+	}
+	a.w.annotate(name, action, token)
+	switch position := len(op.Status.CompletedSteps); action {
+	case crd.Approve:
+		account.approved = &approvedStep{position, op.Spec.Steps[position]}
+	case crd.Retry:
+		account.retry = true
+	case crd.Abort:
+		account.abort = true
+	}
+}
+
+func (a *auditor) others(op *crd.Operation, test func(*crd.Operation) bool) bool {
+	return slices.ContainsFunc(a.w.list(), func(other *crd.Operation) bool {
+		return other.UID != op.UID && a.dataPlane(other) == a.dataPlane(op) && test(other)
+	})
+}
+
+func running(op *crd.Operation) bool { return op.Status.Phase == crd.Running }
+
+func failedPartWay(op *crd.Operation) bool {
+	return op.Status.Phase == crd.Failed && op.Status.BeginTime != nil && op.Status.Reason() != crd.ReasonAborted
+}
+
+// wrote checks a status write.
+func (a *auditor) wrote(before, op *crd.Operation) {
+	was, is, account := &before.Status, &op.Status, a.account(op)
+	done := len(was.CompletedSteps)
+	a.reasons[is.Reason()] = true
+	a.must(len(is.CompletedSteps) >= done && (done == 0 || reflect.DeepEqual(is.CompletedSteps[done-1].Step, was.CompletedSteps[done-1].Step)),
+		op, "the status went back")
+	a.must(was.Phase != crd.Completed || is.Phase == crd.Completed, op, "a completed operation was reopened")
+
+	if is.Reason() == crd.ReasonAborted && was.Reason() != crd.ReasonAborted {
+		a.must(account.abort, op, "aborted without a request")
+		account.abort, account.retry, account.approved = false, false, nil
+	}
+	a.must(!account.abort, op, "an abort was ignored")
+	retried := was.Condition(crd.ConditionRetried).Message != is.Condition(crd.ConditionRetried).Message || was.Phase == crd.Failed && is.Phase != crd.Failed
+	if retried {
+		a.must(account.retry, op, "retried without a request")
+		account.retry, account.approved, account.queued = false, nil, a.w.clock.Now()
+		account.attempt++
+	}
+
+	begun := slices.Clone(is.CompletedSteps)
+	if is.CurrentStep != nil {
+		begun = append(begun, *is.CurrentStep)
+	}
+	first := done
+	if was.CurrentStep != nil && !retried {
+		first++
+	}
+	for i := first; i < len(begun); i++ {
+		a.began(op, i, begun[i].Step, i == first && was.Phase != crd.Running)
+	}
+	for _, step := range is.CompletedSteps[done:] {
+		a.must(a.trulyDone(a.dataPlane(op), step.Step), op, "%s was called done, and is not", step.Target)
+	}
+	a.must(!running(op) || !a.others(op, running), op, "two operations run on one data plane")
+	a.addsUp(op, was.Phase, begun)
+}
+
+// began checks that a step was free to begin.
+func (a *auditor) began(op *crd.Operation, position int, step crd.Step, starting bool) {
+	account := a.account(op)
+	a.must(position < len(op.Spec.Steps) && reflect.DeepEqual(step, op.Spec.Steps[position]), op, "a step began that is not in the plan")
+	a.must(!op.Spec.Paused, op, "a step began while paused")
+	if account.dataPlane == "" {
+		a.must(op.Spec.Schedule <= clockTime(a.w.clock.Now()), op, "it started before its schedule")
+		account.dataPlane = op.Spec.DataPlaneID
+	}
+	a.must(account.dataPlane == op.Spec.DataPlaneID, op, "a step began after the data plane was changed")
+	if step.Options["approval"] != "" {
+		a.must(reflect.DeepEqual(account.approved, &approvedStep{position, step}), op, "a step began without its approval")
+		account.approved = nil
+	}
+	a.must(!a.others(op, running), op, "two operations run on one data plane")
+	a.must(!starting || !a.others(op, func(other *crd.Operation) bool {
+		return failedPartWay(other) && account.queued.Before(other.Status.EndTime.Time.Add(-time.Second))
+	}), op, "it started though the one ahead had failed")
+}
+
+// addsUp checks the step lists against the plan, unless an edit has rewritten its past.
+func (a *auditor) addsUp(op *crd.Operation, was crd.Phase, begun []crd.StepStatus) {
+	same := func(listed crd.StepStatus, planned crd.Step) bool { return listed.SameWork(planned) }
+	intact := len(begun) <= len(op.Spec.Steps) && slices.EqualFunc(begun, op.Spec.Steps[:len(begun)], same)
+	if was != crd.Completed && (intact || op.Status.Phase == crd.Completed) {
+		a.must(slices.EqualFunc(append(begun, op.Status.PendingSteps...), op.Spec.Steps, same), op, "the step lists do not add up to the plan")
+		a.must(op.Status.Phase != crd.Completed || len(op.Status.CompletedSteps) == len(op.Spec.Steps), op, "it completed with steps left")
+	}
+}
+
+// calling checks a mutating call as it leaves the operator.
+func (a *auditor) calling(dataPlane, target, version, key string) {
+	ops := a.w.list()
+	i := slices.IndexFunc(ops, func(op *crd.Operation) bool { return running(op) && a.dataPlane(op) == dataPlane })
+	a.must(i >= 0, &crd.Operation{}, "%s was called for no stored, running operation", target)
+	op, account := ops[i], a.account(ops[i])
+	step := op.Status.CurrentStep
+	a.must(step != nil && step.Target == target && strings.Contains(step.Version+step.Options["versions-to-delete"], version),
+		op, "%s %s was called, and is not the stored current step", target, version)
+	a.must(!account.abort, op, "a call followed an abort")
+
+	work := fmt.Sprint(op.UID, " attempt ", account.attempt, " step ", len(op.Status.CompletedSteps), " ", version)
+	a.must(a.keys[key] == "" || a.keys[key] == work, op, "one key was used for %s and %s", a.keys[key], work)
+	a.keys[key] = work
+	if last, called := a.last[work]; last.key != key {
+		failed, underway := a.signs(dataPlane, step.Step, version)
+		a.must(!called || failed || !underway && a.w.since(last.at) >= a.w.policy.resendAfter-time.Second,
+			op, "%s was repeated under a new key without cause", target)
+		a.last[work] = firstCall{key, a.w.clock.Now()}
+	}
+}
+
+func (a *auditor) components(dataPlane string, test func(pool string, c csng.Component) bool) bool {
+	return slices.ContainsFunc(a.w.sim.Snapshot(dataPlane).Pools, func(pool csng.ResourcePool) bool {
+		return slices.ContainsFunc(pool.Components, func(c csng.Component) bool { return c.Phase != "Suspended" && test(pool.ID, c) })
+	})
+}
+
+func (a *auditor) selected(dataPlane string, step crd.Step, test func(csng.Component) bool) bool {
+	return a.components(dataPlane, func(pool string, c csng.Component) bool {
+		return c.ComponentType == step.Target && (len(step.ResourcePoolIDs) == 0 || slices.Contains(step.ResourcePoolIDs, pool)) && test(c)
+	})
+}
+
+func (a *auditor) signs(dataPlane string, step crd.Step, version string) (failed, underway bool) {
+	switch infra := a.w.sim.Snapshot(dataPlane).Infra; step.Target {
+	case "dataplane-infra":
+		return infra.Error != "", infra.TargetVersion >= version
+	case "cleanup-nodepools":
+		return false, slices.ContainsFunc(infra.NodePools, func(p dpmgr.NodePool) bool { return p.Deleting && p.Version == version })
+	}
+	in := func(phase string) bool {
+		return a.selected(dataPlane, step, func(c csng.Component) bool { return c.Phase == phase })
+	}
+	return in("Failed"), in("Upgrading")
+}
+
+func (a *auditor) trulyDone(dataPlane string, step crd.Step) bool {
+	switch infra := a.w.sim.Snapshot(dataPlane).Infra; step.Target {
+	case "dataplane-infra":
+		var workers int32
+		for _, p := range infra.NodePools {
+			if ready := p.Ready && !p.Deleting && p.Version >= step.Version; ready && p.Kind == "worker" {
+				workers++
+			} else if !ready && p.Kind == "admin" {
+				workers = -1000
+			}
+		}
+		return infra.ControlPlane.Version > step.Version || infra.ControlPlane.Version == step.Version &&
+			workers >= infra.ExpectedWorkerNodePoolCount &&
+			!slices.ContainsFunc(infra.Addons, func(addon dpmgr.Addon) bool { return addon.TargetVersion != "" && addon.Version != addon.TargetVersion })
+	case "cleanup-nodepools":
+		return !slices.ContainsFunc(infra.NodePools, func(p dpmgr.NodePool) bool {
+			return p.Kind == "worker" && strings.Contains(step.Options["versions-to-delete"], p.Version)
+		})
+	}
+	return !a.selected(dataPlane, step, func(c csng.Component) bool { return c.NodeVersion < step.Version || c.Phase != "Running" })
+}
+
+func (a *auditor) noDamage() {
+	damage := a.w.sim.Damage()
+	a.must(len(damage) == 0, &crd.Operation{}, "nodes in use were deleted: %v", damage)
+}
+
+// atRest reports whether an operation has ended, or waits for something that is
+// really there and that only a person or time can change.
+func (a *auditor) atRest(op *crd.Operation) bool {
+	s, account := &op.Status, a.account(op)
+	if s.ObservedGeneration != op.Generation || s.Message == "" {
+		return false
+	}
+	switch s.Reason() {
+	case crd.ReasonPaused:
+		return op.Spec.Paused
+	case crd.ReasonAwaitingApproval:
+		return s.PendingSteps[0].Options["approval"] != "" || len(op.Spec.Steps) > len(s.CompletedSteps) && op.Spec.Steps[len(s.CompletedSteps)].NeedsApproval()
+	case crd.ReasonDataPlaneBusy:
+		return a.others(op, func(other *crd.Operation) bool {
+			return !other.Status.Phase.Finished() && other.Status.BeginTime != nil && other.Status.Reason() != crd.ReasonDataPlaneBusy
+		})
+	case crd.ReasonBlockedByFailure:
+		return a.others(op, failedPartWay)
+	case crd.ReasonInvalidSpec:
+		return op.Generation > 1 && !holds(s, crd.ConditionPreflightPassed)
+	case crd.ReasonCleanupBlocked:
+		return a.components(a.dataPlane(op), func(_ string, c csng.Component) bool { return strings.Contains(s.Message, c.ID+" in ") })
+	}
+	return s.Phase.Finished() && !account.retry && !account.abort
+}

@@ -1,0 +1,92 @@
+package controller
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	clocktesting "k8s.io/utils/clock/testing"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/internal/simulator"
+	"github.com/kuo/kuo/internal/simulator/simtest"
+)
+
+// staleStart is a crash after which the new process is served an old object.
+const staleStart mishap = "stale object after a restart"
+
+// runFullPlan takes a plan with two hops, a gate, a component that fails once
+// and a ttl from creation to deletion, with a rival that is created later but
+// scheduled earlier. It returns how often each kind of I/O was done.
+func runFullPlan(t *testing.T, at point, m mishap) map[string]int {
+	clock := clocktesting.NewFakeClock(epoch)
+	w := bareWorld(t, clock, simtest.New(t, clock, simulator.Options{Pace: 10 * time.Second}))
+	w.sim.Add("dp", simulator.NewDataPlane("1.32", "PD", "TIKV", "TICDC"))
+	w.sim.FailComponent("dp", "pool-1", "tikv-1", 1)
+	r := newRig(w)
+	if r.mishaps[at] = m; m == staleStart {
+		r.mishaps[at] = crashAfter
+	}
+	full := func(s *crd.Spec) {
+		s.TTL, s.Steps = "5m", plan("infra 1.33", "infra 1.34", "PD", "TIKV", "TICDC", "delete 1.32,1.33")
+	}
+	w.create(upgrade("op", full, scheduledIn(time.Minute), gated(3)))
+
+	ended := map[string]crd.Phase{}
+	var older []change
+	rival := []*crd.Operation{upgrade("rival", full)}
+	for len(w.list()) > 0 {
+		require.Less(t, w.since(epoch), time.Hour, "an operation is stuck")
+		process := w.kuo
+		if !w.lagging {
+			older = append(older, w.changes...)
+		}
+		if !w.step(clock.Now().Add(time.Minute)) || w.lagging {
+			w.run(time.Minute)
+			w.lagging = false
+		}
+		if process != w.kuo && m == staleStart {
+			old := older[max(len(older)-2, 0)].op
+			live := w.get(old.Name)
+			require.NoError(t, w.kuo.cache.Update(newEntry(new(*old), nil)))
+			w.changes = append(w.changes, change{op: cmp.Or(live, old), deleted: live == nil})
+			w.lagging = true
+		}
+		for _, op := range w.list() {
+			ended[op.Name] = op.Status.Phase
+			if r.audit.account(op).approved == nil {
+				r.audit.ask(op.Name, crd.Approve)
+			}
+			if op.Status.BeginTime != nil && len(rival) > 0 {
+				w.create(rival[0])
+				rival = nil
+			}
+		}
+	}
+	require.Equal(t, map[string]crd.Phase{"op": crd.Completed, "rival": crd.Completed}, ended)
+	for _, step := range upgrade("op", full).Spec.Steps {
+		require.True(t, r.audit.trulyDone("dp", step), step.Target)
+	}
+	return r.counts
+}
+
+// The points come from a clean run, so new I/O is covered without being listed.
+func TestEveryMishapAtEveryPoint(t *testing.T) {
+	t.Parallel()
+	counts := runFullPlan(t, point{}, "")
+	require.Len(t, counts, 10, "every kind of I/O: %v", counts)
+	var runs int
+	for _, name := range slices.Sorted(maps.Keys(counts)) {
+		for n := range counts[name] {
+			for _, m := range []mishap{crashBefore, crashAfter, failure, lostReply, staleCache, staleStart} {
+				runs++
+				t.Run(fmt.Sprintf("%s at %s %d", m, name, n+1), func(t *testing.T) { runFullPlan(t, point{name, n + 1}, m) })
+			}
+		}
+	}
+	t.Logf("%d runs, over these points: %v", runs, counts)
+}

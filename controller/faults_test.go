@@ -1,0 +1,198 @@
+package controller
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/csng"
+	"github.com/kuo/kuo/dpmgr"
+	"github.com/kuo/kuo/steps"
+)
+
+// A mishap is what goes wrong at one point of I/O.
+type mishap string
+
+const (
+	crashBefore mishap = "crash before"
+	crashAfter  mishap = "crash after"
+	failure     mishap = "failure"
+	lostReply   mishap = "lost reply"
+	// staleCache stops the cache from following the API server.
+	staleCache mishap = "stale cache"
+	// emptyListing has a listing say that there are no components.
+	emptyListing mishap = "empty listing"
+)
+
+var errInjected = errors.New("an injected fault")
+
+// A point is the nth time that the operator does one kind of I/O.
+type point struct {
+	name string
+	n    int
+}
+
+// A rig is a world in which all of the operator's I/O passes through pass,
+// where it can go wrong, and where the auditor sees it.
+type rig struct {
+	*world
+	audit *auditor
+
+	mu      sync.Mutex // The backends are read side by side.
+	counts  map[string]int
+	mishaps map[point]mishap
+	// race, if set, runs once, just before the operator next asks the API server anything.
+	race func()
+}
+
+func newRig(w *world) *rig {
+	r := &rig{world: w, audit: newAuditor(w), counts: map[string]int{}, mishaps: map[point]mishap{}}
+	w.store = riggedStore{w.cluster, r}
+	w.backends = Backends{
+		DPMGR: riggedInfra{w.backends.DPMGR, r},
+		CSNG:  &riggedComponents{w.backends.CSNG, r, "CSNG", steps.CSNG},
+		TiCDC: &riggedComponents{w.backends.TiCDC, r, "TiCDC", steps.TiCDC},
+	}
+	w.restart()
+	return r
+}
+
+func (r *rig) draw(name string) mishap {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.counts[name]++
+	m := r.mishaps[point{name, r.counts[name]}]
+	r.crashed = r.crashed || m == crashBefore
+	r.lagging = r.lagging || m == staleCache
+	return m
+}
+
+// pass does one piece of I/O. A process that has crashed can change nothing.
+func (r *rig) pass(name string, do func() error) error {
+	m := r.draw(name)
+	if m == failure || r.crashed {
+		return errInjected
+	}
+	err := do()
+	if r.crashed = m == crashAfter; r.crashed || m == lostReply {
+		return errInjected
+	}
+	return err
+}
+
+// passRead is pass for a backend's reads, whose order among themselves must not matter.
+func (r *rig) passRead(name string) (empty bool, err error) {
+	switch r.draw(name) {
+	case crashAfter:
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.crashed = true
+	case failure, lostReply:
+		err = errInjected
+	case emptyListing:
+		empty = true
+	}
+	return empty, err
+}
+
+type riggedStore struct {
+	store
+	*rig
+}
+
+func (s riggedStore) ask(name string, do func() error) error {
+	if race := s.race; race != nil {
+		s.race = nil
+		race()
+	}
+	return s.pass(name, do)
+}
+
+func (s riggedStore) version(ctx context.Context, op *crd.Operation) (version string, err error) {
+	if err := s.ask("live read", func() error { version, err = s.store.version(ctx, op); return err }); err != nil {
+		return "", err
+	}
+	return version, nil
+}
+
+func (s riggedStore) writeStatus(ctx context.Context, op *crd.Operation) (version string, err error) {
+	err = s.ask("status write", func() error {
+		before := s.get(op.Name)
+		if version, err = s.store.writeStatus(ctx, op); err == nil {
+			s.audit.wrote(before, s.get(op.Name))
+		}
+		return err
+	})
+	return version, err
+}
+
+func (s riggedStore) delete(ctx context.Context, op *crd.Operation) error {
+	return s.ask("deletion", func() error { return s.store.delete(ctx, op) })
+}
+
+func (riggedStore) record(context.Context, *crd.Operation, event, time.Time) error { return nil }
+
+type riggedInfra struct {
+	infraService
+	*rig
+}
+
+func (s riggedInfra) GetK8sInformation(ctx context.Context, id string) (*dpmgr.K8sInformation, error) {
+	if _, err := s.passRead("DPMGR read"); err != nil {
+		return nil, err
+	}
+	return s.infraService.GetK8sInformation(ctx, id)
+}
+
+func (s riggedInfra) UpgradeDataPlane(ctx context.Context, id, version, key string) error {
+	return s.pass("UpgradeDataPlane", func() error {
+		s.audit.calling(id, "dataplane-infra", version, key)
+		return s.infraService.UpgradeDataPlane(ctx, id, version, key)
+	})
+}
+
+func (s riggedInfra) DeleteNodePool(ctx context.Context, id, version, key string) error {
+	return s.pass("DeleteNodePool", func() error {
+		s.audit.calling(id, "cleanup-nodepools", version, key)
+		return s.infraService.DeleteNodePool(ctx, id, version, key)
+	})
+}
+
+type riggedComponents struct {
+	componentService
+	*rig
+	name   string
+	source steps.Source
+}
+
+func (s *riggedComponents) ListResourcePools(ctx context.Context, id string) ([]csng.ResourcePool, error) {
+	empty, err := s.passRead(s.name + " read")
+	if err != nil || empty && s.hasListed(id) {
+		return nil, err
+	}
+	return s.componentService.ListResourcePools(ctx, id)
+}
+
+// hasListed reports whether every operation has seen this backend list a
+// component. An operation has to believe its first listing: a stated limit.
+func (s *riggedComponents) hasListed(id string) bool {
+	return !slices.ContainsFunc(s.list(), func(op *crd.Operation) bool {
+		if op.Status.Phase == crd.Completed || op.Spec.DataPlaneID != id && s.audit.dataPlane(op) != id {
+			return false
+		}
+		return op.Status.ObservedGeneration != op.Generation || !slices.ContainsFunc(op.Status.ResourcePools, func(p crd.ResourcePool) bool {
+			return slices.ContainsFunc(p.Components, func(c crd.Component) bool { return sourceOf(c) == s.source })
+		})
+	})
+}
+
+func (s *riggedComponents) UpgradeComponents(ctx context.Context, id string, request csng.UpgradeRequest, key string) error {
+	return s.pass(fmt.Sprint(s.name, " UpgradeComponents"), func() error {
+		s.audit.calling(id, request.ComponentType, request.NodeVersion, key)
+		return s.componentService.UpgradeComponents(ctx, id, request, key)
+	})
+}

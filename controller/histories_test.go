@@ -1,0 +1,286 @@
+package controller
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"strconv"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	clocktesting "k8s.io/utils/clock/testing"
+	"pgregory.net/rapid"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/csng"
+	"github.com/kuo/kuo/internal/simulator"
+	"github.com/kuo/kuo/steps"
+)
+
+var soak = flag.Int("soak", 0, "run this many random histories, from fresh seeds, on every core")
+
+func TestRandomHistories(t *testing.T) {
+	shards, each := 1, 400
+	defaults := map[string]string{"rapid.seed": "1", "rapid.nofailfile": "true"}
+	if *soak > 0 {
+		shards = runtime.GOMAXPROCS(0)
+		each = (*soak + shards - 1) / shards
+		delete(defaults, "rapid.seed")
+	}
+	defaults["rapid.checks"] = strconv.Itoa(each)
+	flag.Visit(func(f *flag.Flag) { delete(defaults, f.Name) })
+	for name, value := range defaults {
+		require.NoError(t, flag.Set(name, value))
+	}
+
+	var mu sync.Mutex
+	tally := map[string]int{}
+	t.Run("shard", func(t *testing.T) {
+		for shard := range shards {
+			t.Run(strconv.Itoa(shard), func(t *testing.T) {
+				t.Parallel()
+				rapid.Check(t, func(t *rapid.T) {
+					reasons := playHistory(t)
+					mu.Lock()
+					defer mu.Unlock()
+					for reason := range reasons {
+						tally[reason]++
+					}
+				})
+			})
+		}
+	})
+	t.Logf("histories that came to each reason: %v", tally)
+	if defaults["rapid.checks"] != "" && !t.Failed() {
+		assert.GreaterOrEqual(t, tally["any"], shards*each)
+		assert.Subset(t, slices.Collect(maps.Keys(tally)), []string{
+			crd.ReasonScheduled, crd.ReasonPaused, crd.ReasonAwaitingApproval, crd.ReasonDataPlaneBusy, crd.ReasonBlockedByFailure,
+			crd.ReasonInvalidSpec, crd.ReasonRetrying, crd.ReasonCleanupBlocked, crd.ReasonCompleted, crd.ReasonPreflightFailed,
+			crd.ReasonStepFailed, crd.ReasonAborted,
+		}, "the histories should reach every state")
+	}
+}
+
+// A history is a random sequence of what users, backends and the API server do.
+type history struct {
+	*rig
+	t      *rapid.T
+	tokens []string // every one ever shown
+}
+
+var (
+	historyPlanes = []string{"east", "west"}
+	historyTypes  = []string{"PD", "TIKV", "TIDB", "TICDC"}
+	historyPoints = []string{
+		"status write", "live read", "DPMGR read", "CSNG read", "TiCDC read",
+		"UpgradeDataPlane", "CSNG UpgradeComponents", "TiCDC UpgradeComponents", "DeleteNodePool",
+	}
+)
+
+// oneOf draws evenly, where rapid's own generators favour the first choices.
+func oneOf[T any](h *history, label string, choices ...T) T {
+	n := rapid.Uint64().Draw(h.t, label)
+	return choices[(n*0x9e3779b97f4a7c15>>32)%uint64(len(choices))]
+}
+
+func (h *history) oneIn(n int, label string) bool {
+	return oneOf(h, label, append(make([]bool, n-1), true)...)
+}
+
+// playHistory returns the reasons that its operations came to.
+func playHistory(t *rapid.T) map[string]bool {
+	h, clock := &history{t: t}, clocktesting.NewFakeClock(epoch)
+	w := bareWorld(t, clock, simulator.New(clock, simulator.Options{Pace: oneOf(h, "pace", 0, 20*time.Second, 70*time.Second)}))
+	w.policy = policy{pollInterval: time.Minute, resendAfter: 3 * time.Minute}
+	for _, id := range historyPlanes {
+		types := slices.DeleteFunc(slices.Clone(historyTypes), func(string) bool { return h.oneIn(3, "type absent") })
+		w.sim.Add(id, simulator.NewDataPlane(oneOf(h, "version", "1.32", "1.33"), append(types, "TIPROXY")...))
+	}
+	h.rig = newRig(w)
+	h.apply("a")
+
+	t.Repeat(map[string]func(*rapid.T){
+		"act": func(*rapid.T) {
+			oneOf(h, "actor", h.user, h.user, h.user, h.backend, h.infrastructure, h.infrastructure)()
+			h.run(oneOf(h, "then", 0, 0, 300*time.Millisecond, 30*time.Second, time.Minute, 4*time.Minute))
+		},
+		"": func(*rapid.T) { h.audit.noDamage() },
+	})
+	h.settle()
+	h.audit.reasons["any"] = true
+	return h.audit.reasons
+}
+
+// settle stops the faults, after which every operation must end or say why not.
+func (h *history) settle() {
+	h.sim.Heal()
+	h.lagging, h.race, h.mishaps = false, nil, nil
+	for deadline := h.clock.Now().Add(2 * day); ; {
+		h.run(10 * time.Minute)
+		h.audit.noDamage()
+		i := slices.IndexFunc(h.list(), func(op *crd.Operation) bool { return !h.audit.atRest(op) })
+		if i < 0 {
+			return
+		}
+		h.audit.must(h.clock.Now().Before(deadline), h.list()[i], "it neither ends nor says truly what it waits for")
+	}
+}
+
+func (h *history) dataPlane() string { return oneOf(h, "data plane", "east", "east", "east", "west") }
+
+// apply creates an operation as kuo plan would, and a person might then edit.
+func (h *history) apply(name string) {
+	op := upgrade(name)
+	spec := &op.Spec
+	spec.DataPlaneID, spec.TargetVersion = h.dataPlane(), oneOf(h, "target", "1.34", "1.34", "1.34", "1.35")
+	spec.Schedule = clockTime(h.clock.Now().Add(oneOf(h, "schedule", 0, 0, -time.Hour, 2*time.Minute)))
+	spec.TTL = oneOf(h, "ttl", "", "", "5m")
+	truth := h.sim.Snapshot(spec.DataPlaneID)
+	goal := steps.Goal{Batch: oneOf(h, "batch", 0, 0, 1), ResourcePools: oneOf(h, "canary", nil, nil, nil, []string{"pool-1"})}
+	goal.To, _ = crd.ParseVersion(spec.TargetVersion)
+	if planned, _ := steps.Plan(goal, &steps.Observation{Infra: truth.Infra, CSNG: truth.Pools}); len(planned) > 0 {
+		spec.Steps = planned
+	}
+	for i := range spec.Steps {
+		withOption(i, "retry-duration", oneOf(h, "retry-duration", "0s", "2m", "5m"))(spec)
+		if h.oneIn(10, "gate") {
+			gated(i)(spec)
+		}
+	}
+	h.create(op)
+}
+
+func (h *history) user() {
+	name := oneOf(h, "operation", "a", "a", "a", "b", "c")
+	if h.get(name) == nil {
+		h.apply(name)
+		return
+	}
+	act := oneOf(h, "user", h.help, h.help, h.help, h.help, h.help, h.editPlan, h.pause, h.abort, h.replayToken, h.recreate)
+	if !h.oneIn(4, "races") {
+		act(name)
+		return
+	}
+	h.race = func() {
+		if h.get(name) != nil {
+			act(name)
+		}
+	}
+}
+
+// help does whatever the operation waits for a person to do.
+func (h *history) help(name string) {
+	for _, action := range []crd.Action{crd.Approve, crd.Retry} {
+		h.ask(name, action)
+	}
+	if op := h.get(name); op.Spec.Paused {
+		h.editSpec(name, paused(false))
+	} else if op.Status.Reason() == crd.ReasonCleanupBlocked {
+		h.abort(name)
+	}
+}
+
+func (h *history) ask(name string, action crd.Action) {
+	if token := h.get(name).Token(action); token != "" {
+		h.tokens = append(h.tokens, token)
+		h.audit.ask(name, action)
+	}
+}
+
+func (h *history) pause(name string) { h.editSpec(name, paused(true)) }
+func (h *history) abort(name string) { h.ask(name, crd.Abort) }
+
+// replayToken annotates with a token that is spent, or is another operation's.
+func (h *history) replayToken(name string) {
+	op, action := h.get(name), oneOf(h, "action", crd.Approve, crd.Retry, crd.Abort)
+	token := oneOf(h, "token", append(h.tokens, "true")...)
+	// Neither a live token nor the withdrawal of a request is a replay.
+	if asked, _ := op.Asked(action); token != op.Token(action) && token != op.Status.Condition(crd.ConditionApproval).Message && (asked == "" || asked != op.Token(action)) {
+		h.annotate(name, action, token)
+	}
+}
+
+func (h *history) recreate(name string) {
+	old := copyOf(h.get(name))
+	if h.remove(name); h.oneIn(2, "comes back") {
+		old.Status = crd.Status{} // Its annotations come along.
+		h.create(old)
+	}
+}
+
+func (h *history) editPlan(name string) {
+	h.editSpec(name, func(s *crd.Spec) {
+		i := rapid.IntRange(0, len(s.Steps)-1).Draw(h.t, "step")
+		oneOf(h, "edit",
+			func() { s.Steps = slices.Insert(s.Steps, i, plan(oneOf(h, "type", historyTypes...))...) },
+			func() { s.Steps = slices.Insert(s.Steps, len(s.Steps)-1, plan(historyTypes...)...) },
+			func() { s.Steps = s.Steps[:i+1] },
+			func() { s.Steps = slices.Delete(s.Steps, i, min(i+1, len(s.Steps)-1)) },
+			func() { s.Steps[i].Version = oneOf(h, "version", "1.33", "1.34", "1.35") },
+			func() { s.Steps[i].ResourcePoolIDs = []string{oneOf(h, "pool", "pool-1", "pool-2", "pool-9")} },
+			func() { withOption(i, "timeout", oneOf(h, "timeout", "1m", "1hr"))(s) },
+			func() { gated(i)(s) },
+			func() { s.DataPlaneID = oneOf(h, "data plane", historyPlanes...) },
+			func() { s.TargetVersion = oneOf(h, "target", "1.33", "1.34", "1.35") },
+			func() { s.Schedule = clockTime(h.clock.Now().Add(oneOf(h, "schedule", -2*time.Hour, 5*time.Minute))) },
+		)()
+	})
+}
+
+func (h *history) backend() {
+	id := h.dataPlane()
+	call := oneOf(h, "call", "UpgradeDataPlane", "UpgradeComponents", "DeleteNodePool")
+	times := oneOf(h, "times", 1, 2, 20)
+	oneOf(h, "backend",
+		func() { h.sim.Inject(simulator.Fault{DataPlane: id, Call: call, Times: times, Status: 503}) },
+		func() {
+			h.sim.Inject(simulator.Fault{DataPlane: id, Call: call, Times: 1, Status: 429, RetryAfter: 2 * time.Minute})
+		},
+		func() { h.sim.Inject(simulator.Fault{DataPlane: id, Call: call, Times: times, Ignore: true}) },
+		func() { h.sim.Inject(simulator.Fault{DataPlane: id, Call: call, Times: 1, Lag: 2 * time.Minute}) },
+		func() {
+			h.sim.Inject(simulator.Fault{DataPlane: id, Service: "csng", Call: "ListResourcePools", Times: times, Status: 502})
+		},
+		func() { h.sim.FailUpgrade(id, "no quota", times) },
+		func() { h.sim.FailComponent(id, "pool-1", "tiproxy-1", times) },
+		func() { h.intrude(id) },
+		func() { h.intrude(id) },
+		h.sim.Heal,
+	)()
+}
+
+// intrude has a component appear on the oldest nodes, while those still stand.
+func (h *history) intrude(id string) {
+	if slices.ContainsFunc(h.sim.Calls(), func(c simulator.Call) bool { return c.DataPlane == id && c.Name == "DeleteNodePool" && c.Accepted }) {
+		return
+	}
+	kind := oneOf(h, "type", historyTypes...)
+	h.sim.Edit(id, func(dp *simulator.DataPlane) {
+		pool := &dp.Pools[0]
+		pool.Components = append(pool.Components, csng.Component{
+			ID: fmt.Sprint("late-", len(pool.Components)), ComponentType: kind, Phase: csng.PhaseRunning, NodeVersion: dp.Infra.NodePools[1].Version,
+		})
+	})
+}
+
+// infrastructure is what befalls the operator itself.
+func (h *history) infrastructure() {
+	oneOf(h, "infrastructure",
+		h.restart,
+		func() { h.lagging = false },
+		func() { h.lagging = false },
+		func() { h.deliver(min(1, len(h.changes))) },
+		h.ambush, h.ambush, h.ambush, h.ambush,
+	)()
+}
+
+func (h *history) ambush() {
+	name := oneOf(h, "point", append(historyPoints, "status write", "status write")...)
+	at := point{name, h.counts[name] + oneOf(h, "after", 1, 1, 2, 3)}
+	h.mishaps[at] = oneOf(h, "mishap", crashBefore, crashAfter, failure, lostReply, staleCache, emptyListing)
+}
