@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -87,7 +87,7 @@ func (c *cluster) edit(name string, edit func(*crd.Operation)) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	op := copyOf(c.objects[name])
-	if edit(op); !equality.Semantic.DeepEqual(op.Spec, c.objects[name].Spec) {
+	if edit(op); !reflect.DeepEqual(op.Spec, c.objects[name].Spec) {
 		op.Generation++
 	}
 	c.commit(op, false)
@@ -199,7 +199,15 @@ func toUnstructured(op *crd.Operation) *unstructured.Unstructured {
 	return convert[unstructured.Unstructured](op)
 }
 
-func copyOf(op *crd.Operation) *crd.Operation { return convert[crd.Operation](op) }
+// copyOf returns a copy whose metadata and spec can be edited.
+func copyOf(op *crd.Operation) *crd.Operation {
+	op = new(*op)
+	op.Annotations, op.Spec.Steps = maps.Clone(op.Annotations), slices.Clone(op.Spec.Steps)
+	for i := range op.Spec.Steps {
+		op.Spec.Steps[i].Options = maps.Clone(op.Spec.Steps[i].Options)
+	}
+	return op
+}
 
 // convert goes through JSON, as everything that is stored does.
 func convert[T any](from any) *T {

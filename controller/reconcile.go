@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"sync"
 	"time"
 
@@ -93,7 +94,7 @@ func (w *worker) reconcile(ctx context.Context, e *entry, n *note) (time.Time, e
 			w.waiting(func() { w.backends.read(ctx, w.dataPlane, d.read, &f.seen) })
 			continue
 		}
-		changed := !e.shrunk && !equality.Semantic.DeepEqual(d.status, e.Status)
+		changed := !e.shrunk && !same(&d.status, &e.Status)
 		if changed {
 			if err := w.write(ctx, e, n, &d); err != nil {
 				return time.Time{}, err
@@ -118,6 +119,9 @@ func (w *worker) reconcile(ctx context.Context, e *entry, n *note) (time.Time, e
 		f.calls = w.call(ctx, e, d.call, f.calls)
 	}
 }
+
+// same tries the plain comparison first: it is far quicker, and enough for most polls.
+func same(a, b *crd.Status) bool { return reflect.DeepEqual(a, b) || equality.Semantic.DeepEqual(a, b) }
 
 func (w *worker) write(ctx context.Context, e *entry, n *note, d *decision) error {
 	before, after := e.Operation, new(*e.Operation)
