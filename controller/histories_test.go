@@ -275,7 +275,7 @@ func (h *history) infrastructure() {
 		func() { h.lagging = false },
 		func() { h.lagging = false },
 		func() { h.deliver(min(1, len(h.changes))) },
-		h.ambush, h.ambush, h.ambush, h.ambush,
+		h.ambush, h.ambush, h.ambush, h.ambush, h.actUnseen, h.compete,
 	)()
 }
 
@@ -283,4 +283,35 @@ func (h *history) ambush() {
 	name := oneOf(h, "point", append(historyPoints, "status write", "status write")...)
 	at := point{name, h.counts[name] + oneOf(h, "after", 1, 1, 2, 3)}
 	h.mishaps[at] = oneOf(h, "mishap", crashBefore, crashAfter, failure, lostReply, staleCache, emptyListing)
+}
+
+// actUnseen stops an operation whose call is failing, behind the cache's back.
+func (h *history) actUnseen() {
+	if h.get("a") == nil {
+		return
+	}
+	h.sim.Inject(simulator.Fault{DataPlane: "east", Call: oneOf(h, "call", "UpgradeDataPlane", "UpgradeComponents"), Times: 8, Status: 503})
+	h.run(20 * time.Second)
+	if h.lagging = true; h.get("a") != nil {
+		oneOf(h, "unseen", h.abort, h.recreate)("a")
+	}
+	h.run(time.Minute)
+	h.lagging = false
+}
+
+// compete applies two operations, which the cache learns of one at a time.
+func (h *history) compete() {
+	for _, name := range []string{"b", "c"} {
+		if h.get(name) != nil {
+			h.remove(name)
+		}
+	}
+	h.lagging = false
+	h.run(0)
+	h.apply("b")
+	h.apply("c")
+	for h.lagging = true; len(h.changes) > 0 && !h.oneIn(5, "caught up"); h.run(0) {
+		h.deliver(1)
+	}
+	h.lagging = false
 }
