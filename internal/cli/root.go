@@ -41,6 +41,7 @@ func newRootCommand() *cobra.Command {
 	})
 	root.AddCommand(newRunCommand(), newPlanCommand(), newCheckCommand(), newSimulateCommand(), newVersionCommand())
 	root.AddCommand(newStatusCommand(), newWatchCommand(), newPauseCommand(), newResumeCommand())
+	root.AddCommand(newApproveCommand(), newRetryCommand(), newAbortCommand())
 	return root
 }
 

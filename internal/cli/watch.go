@@ -57,7 +57,7 @@ func watchOperation(ctx context.Context, out io.Writer, f *follower) error {
 	f.lost, f.seen = send, func(object *unstructured.Unstructured) bool {
 		latest = view.Read(object)
 		send(nil)
-		return latest.Status.Phase.Finished()
+		return latest.Ended()
 	}
 	go func() { ended <- f.run(ctx) }()
 
@@ -82,7 +82,9 @@ func watchOutcome(ctx context.Context, op view.Operation, err error) error {
 	switch {
 	case op.Status.Phase == crd.Completed:
 		return nil
-	case op.Status.Phase == crd.Failed:
+	case op.Ended() && op.Status.Reason() == crd.ReasonAborted:
+		return fmt.Errorf("%s was aborted", op)
+	case op.Ended():
 		return fmt.Errorf("%s has failed", op)
 	case ctx.Err() != nil:
 		return fmt.Errorf("interrupted; this does not stop %s", op)
@@ -113,7 +115,7 @@ func (d *watchDisplay) show(s sighting) error {
 		notice = screen.Outage(s.outage)
 	}
 	screen.Height = max(screen.Height-screen.Rows(notice)-1, 1) // The cursor needs a row.
-	if s.op.Status.Phase.Finished() {
+	if s.op.Ended() {
 		screen.Height = 0 // The last drawing may scroll.
 	}
 	return d.draw(screen, append(notice, screen.Timeline(s.op, false)...))

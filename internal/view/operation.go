@@ -3,6 +3,7 @@ package view
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -45,7 +46,7 @@ func (op Operation) reason() string {
 	return text.Line(cmp.Or(op.Status.Reason(), op.phase()), maxName)
 }
 
-// unseen says how the status lags behind the spec, if it does.
+// unseen says how the status lags behind the spec or a request, if it does.
 func (op Operation) unseen() string {
 	switch {
 	case op.unreadable != nil:
@@ -56,6 +57,9 @@ func (op Operation) unseen() string {
 		return fmt.Sprintf("The operator has not seen the latest edit: the spec is at generation %d, and this status is about %d.",
 			op.Generation, op.Status.ObservedGeneration)
 	}
+	if i := slices.IndexFunc(actions, op.requested); i >= 0 {
+		return fmt.Sprintf("The operator has not acted on the request to %s yet.", actions[i])
+	}
 	return ""
 }
 
@@ -64,12 +68,15 @@ func (op Operation) refused() bool {
 	return op.Status.Condition(crd.ConditionPreflightPassed).Status == metav1.ConditionFalse
 }
 
-// message is the status message, less the problems that findings lists.
+// annotateCommands end a status message, for readers who have only kubectl.
+var annotateCommands = regexp.MustCompile(`( ; to \w+: kubectl annotate [^;]*[^; ])+$`)
+
+// message is the status message, less what findings and next say better.
 func (op Operation) message() string {
 	if op.unreadable != nil {
 		return text.Line("kuo cannot read this operation: "+op.unreadable.Error(), maxMessage)
 	}
-	message := op.Status.Message
+	message := annotateCommands.ReplaceAllString(op.Status.Message, "")
 	if verdict := op.Status.Condition(crd.ConditionPreflightPassed).Message; op.refused() && verdict != "" {
 		message = strings.Replace(message, verdict, text.Count(len(op.findings()), "problem"), 1)
 	}
@@ -142,7 +149,9 @@ func (s Screen) state(op Operation) string {
 	if op.Spec.Paused && op.Status.RunningStep() != nil {
 		parts = append(parts, "pausing")
 	}
-	if op.unseen() != "" && op.reason() != reasonNotSeen {
+	if i := slices.IndexFunc(actions, op.requested); i >= 0 {
+		parts = append(parts, string(actions[i])+" requested")
+	} else if op.unseen() != "" && op.reason() != reasonNotSeen {
 		parts = append(parts, "edit not seen")
 	}
 	return strings.Join(parts, ", ")

@@ -14,40 +14,62 @@ const (
 
 // guidance is what a reason means to the person on call.
 type guidance struct {
-	tone    tone
+	tone  tone
+	hints []hint
+}
+
+// A hint is something to type, and why.
+type hint struct {
 	advice  string
 	command func(Screen, Operation) string
 }
 
+func advise(t tone, advice string, command func(Screen, Operation) string) guidance {
+	return guidance{tone: t}.and(advice, command)
+}
+
+func (g guidance) and(advice string, command func(Screen, Operation) string) guidance {
+	return guidance{g.tone, append(g.hints, hint{advice, command})}
+}
+
 // reasons is all that this package knows about each reason.
 var reasons = map[string]guidance{
-	crd.ReasonScheduled:        {waiting, "Nothing to do. To keep it from starting:", kuo("pause")},
-	crd.ReasonPaused:           {waiting, "To go on:", kuo("resume")},
-	crd.ReasonDataPlaneBusy:    {waiting, "Look at the operation ahead:", statusOfOther},
-	crd.ReasonBlockedByFailure: {trouble, "Deal with the operation that failed:", statusOfOther},
-	crd.ReasonInvalidSpec:      {trouble, "Mend the spec:", kubectl("edit")},
-	crd.ReasonStepRunning:      {busy, "To follow it:", watch},
-	crd.ReasonRetrying:         {trouble, "Mend what the message names; kuo retries by itself. To follow it:", watch},
-	crd.ReasonCleanupBlocked:   {trouble, "Mend what the message names; the cleanup then goes on by itself. To follow it:", watch},
+	crd.ReasonScheduled:        advise(waiting, "Nothing to do. To keep it from starting:", kuo("pause")),
+	crd.ReasonPaused:           advise(waiting, "To go on:", kuo("resume")),
+	crd.ReasonDataPlaneBusy:    advise(waiting, "Look at the operation ahead:", statusOfOther),
+	crd.ReasonBlockedByFailure: advise(trouble, "Deal with the operation that failed:", statusOfOther),
+	crd.ReasonInvalidSpec:      advise(trouble, "Mend the spec:", kubectl("edit")),
+	crd.ReasonStepRunning:      advise(busy, "To follow it:", watch),
+	crd.ReasonRetrying:         advise(trouble, "Mend what the message names; kuo retries by itself. To follow it:", watch),
 	crd.ReasonCompleted:        {tone: good},
-	crd.ReasonPreflightFailed:  {trouble, "Nothing was changed. Mend the problems, delete this operation, and apply it again:", kubectl("delete")},
-	crd.ReasonStepFailed:       {trouble, "Mend the cause, then apply the plan under a new name; finished work is not repeated. For the history:", kubectl("describe")},
-	reasonNotSeen:              {waiting, "If this lasts, check that the operator runs, and watches this namespace:", operatorPods},
-	reasonUnreadable:           {trouble, "Find the field that the message names:", kubectl("get", "-o", "yaml")},
+	reasonNotSeen:              advise(waiting, "If this lasts, check that the operator runs, and watches this namespace:", operatorPods),
+	reasonUnreadable:           advise(trouble, "Find the field that the message names:", kubectl("get", "-o", "yaml")),
+
+	crd.ReasonAwaitingApproval: advise(waiting, "To let the step begin:", kuo("approve")),
+	crd.ReasonAborted:          advise(waiting, "Nothing to do. To go on from where it stopped:", kuo("retry")),
+	crd.ReasonCleanupBlocked: advise(trouble, "Mend what the message names; the cleanup then goes on by itself. To follow it:", watch).
+		and("If the plan lacks a step for what blocks the cleanup, abort:", kuo("abort")).
+		and("add that step before the cleanup:", kubectl("edit")).
+		and("and retry:", kuo("retry")),
+	crd.ReasonPreflightFailed: advise(trouble, "Mend the problems, in the data plane or in the spec:", kubectl("edit")).
+		and("Then try again:", kuo("retry")).
+		and("Or give up, which ends the alert:", kuo("abort")),
+	crd.ReasonStepFailed: advise(trouble, "Mend the cause, then resume at the failed step:", kuo("retry")).
+		and("Or give up, which ends the alert:", kuo("abort")),
 }
 
 // guidance is that of the reason, unless something else is more pressing.
 func (s Screen) guidance(op Operation) guidance {
 	g, known := reasons[op.reason()]
 	switch {
-	case op.unseen() != "" && !op.Status.Phase.Finished():
+	case op.unseen() != "" && !op.Ended():
 		return reasons[reasonNotSeen]
 	case op.reason() == crd.ReasonStepRunning && s.late(op) != "":
-		return guidance{trouble, "kuo keeps waiting, however long it takes. Ask the backend about what is awaited. To follow it:", watch}
+		return advise(trouble, "kuo keeps waiting, however long it takes. Ask the backend about what is awaited. To follow it:", watch)
 	case op.refused() && g.tone != trouble && !op.Status.Phase.Finished():
 		return reasons[crd.ReasonInvalidSpec]
 	case !known: // The operator may be newer than this program.
-		g = guidance{waiting, "For the history:", kubectl("describe")}
+		g = advise(waiting, "For the history:", kubectl("describe"))
 		if op.Status.Phase == crd.Failed {
 			g.tone = trouble
 		}
@@ -55,17 +77,19 @@ func (s Screen) guidance(op Operation) guidance {
 	return g
 }
 
-// next says what to do. A command is never wrapped, so that it can be pasted.
-func (s Screen) next(op Operation) []string {
-	g := s.guidance(op)
-	if g.command == nil {
-		return nil
+// next says what to do.
+func (s Screen) next(op Operation) []string { return s.hints(s.guidance(op), op) }
+
+// hints never wraps a command, so that it can be pasted.
+func (s Screen) hints(g guidance, op Operation) (lines []string) {
+	label := "Next: "
+	for _, h := range g.hints {
+		if command := h.command(s, op); command != "" {
+			lines = append(append(lines, s.wrap(plain, label, h.advice)...), "  "+s.paint(strong, command))
+			label = ""
+		}
 	}
-	command := g.command(s, op)
-	if command == "" {
-		return nil
-	}
-	return append(s.wrap(plain, "Next: ", g.advice), "  "+s.paint(strong, command))
+	return lines
 }
 
 func kuo(verb string) func(Screen, Operation) string {

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/internal/text"
@@ -118,16 +119,21 @@ func (s Screen) steps(op Operation, plan []crd.StepStatus, shown int) []string {
 func (s Screen) stepState(op Operation, i int, step *crd.StepStatus) []string {
 	done := len(op.Status.CompletedSteps)
 	if i > done || i == done && op.Status.CurrentStep == nil {
-		limit := ""
+		var notes []string
 		if step.Timeout() > 0 {
-			limit = "timeout " + text.Duration(step.Timeout())
+			notes = append(notes, "timeout "+text.Duration(step.Timeout()))
 		}
-		return []string{s.paint(faint, "pending"), s.paint(faint, limit)}
+		if step.NeedsApproval() {
+			notes = append(notes, "approval required")
+		}
+		return []string{s.paint(faint, "pending"), s.paint(faint, strings.Join(notes, ", "))}
 	}
 	t, state := busy, "running"
 	switch {
 	case i < done:
 		return []string{s.paint(good, "done"), s.took(step)}
+	case op.reason() == crd.ReasonAborted:
+		t, state = waiting, "aborted"
 	case op.Status.Phase == crd.Failed:
 		t, state = trouble, "failed"
 	case s.timedOut(step):

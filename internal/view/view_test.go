@@ -128,7 +128,11 @@ func TestTimelineSaysWhatIsWrongAndWhatToType(t *testing.T) {
 		{overdue, "(StepRunning, overdue)", "kubectl kuo watch eu -n db"},
 		{unreadable(t), `status.beginTime: "soon" is not`, "kubectl get kuo eu -o yaml -n db"},
 		{running().in(crd.Running, crd.ReasonRetrying, "503"), "held up", "kubectl kuo watch eu -n db"},
-		{running().in(crd.Failed, crd.ReasonStepFailed, "503"), "failed   35m of 1h", "kubectl describe kuo eu -n db"},
+		{running().in(crd.Failed, crd.ReasonStepFailed, "503"), "failed   35m of 1h", "kubectl kuo abort eu -n db"},
+		{running().in(crd.Failed, crd.ReasonAborted, "aborted"), "aborted  35m of 1h", "kubectl kuo retry eu -n db"},
+		{running().in(crd.Running, crd.ReasonCleanupBlocked, "tikv-1"), "kuo abort eu", "kubectl kuo retry eu -n db"},
+		{fresh().in(crd.Failed, crd.ReasonPreflightFailed, "no"), "kuo retry eu", "kubectl kuo abort eu -n db"},
+		{fresh().in(crd.Pending, crd.ReasonAwaitingApproval, "waits ; to approve: kubectl annotate a=1 ; to abort: kubectl annotate b=2"), "\nwaits\n", "kubectl kuo approve eu -n db"},
 		{running().in(crd.Running, "FromTheFuture", "why"), "(FromTheFuture)", "kubectl describe kuo eu -n db"},
 		{running().judged(metav1.ConditionTrue, "fits; 1 warning: (1) PD stays."), "\n  warning: PD stays\n", "kubectl kuo watch eu -n db"},
 		{fresh().in(crd.Pending, crd.ReasonPaused, "paused"), "(Paused)", "kubectl kuo resume eu -n db"},
@@ -238,6 +242,7 @@ func TestNothingInAnObjectControlsTheTerminal(t *testing.T) {
 	op.Status.CompletedSteps, op.Status.CurrentStep = []crd.StepStatus{step}, &step
 	for _, lines := range [][]string{
 		screen.Timeline(op, true), screen.Table([]Operation{op}, Columns{true, true}), new(Log).Update(screen, op), screen.Pause(op, true),
+		screen.Acted(crd.Approve, op, op), screen.Recorded(crd.Approve, op),
 	} {
 		assert.Regexp(t, `^[ -~]+$`, strings.Join(lines, ""))
 	}

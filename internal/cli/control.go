@@ -1,0 +1,173 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	authenticationv1 "k8s.io/api/authentication/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/internal/view"
+)
+
+func newApproveCommand() *cobra.Command {
+	return actionCommand(crd.Approve, "Let the step that waits for approval begin")
+}
+
+func newRetryCommand() *cobra.Command {
+	return actionCommand(crd.Retry, "Resume a failed or aborted operation where it stopped")
+}
+
+func newAbortCommand() *cobra.Command {
+	return actionCommand(crd.Abort, "Make no further call for an operation, or acknowledge its failure")
+}
+
+// actionCommand returns a command that asks the operator for an action.
+func actionCommand(action crd.Action, short string) *cobra.Command {
+	var flags clusterFlags
+	patience := 10 * time.Second
+	cmd := &cobra.Command{
+		Use:   string(action) + " NAME",
+		Short: short,
+		Args:  oneName,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if patience < 0 {
+				return fmt.Errorf("--wait is %s; give a duration such as 30s, or 0 not to wait", patience)
+			}
+			c, err := flags.connect(cmd)
+			if err != nil {
+				return err
+			}
+			object, err := c.get(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			screen, op := screenOf(cmd.OutOrStdout(), c.shell), view.Read(object)
+			if err := screen.Refusal(action, op); err != nil {
+				return err
+			}
+			r := &request{cluster: c, action: action, user: c.username(cmd.Context()), latest: op}
+			acted, err := r.submit(cmd.Context(), patience)
+			if err != nil {
+				return err
+			}
+			if !acted {
+				return printLines(cmd.OutOrStdout(), screen.Recorded(action, op))
+			}
+			return printLines(cmd.OutOrStdout(), screen.Acted(action, op, r.latest))
+		},
+	}
+	flags.addTo(cmd)
+	cmd.Flags().DurationVar(&patience, "wait", patience, "how long to wait for the operator to act; the request stands either way")
+	return cmd
+}
+
+// username returns who the API server takes the user for. A name is a courtesy,
+// so a server that will not say stops nothing.
+func (c *cluster) username(ctx context.Context) string {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	review := &unstructured.Unstructured{}
+	review.SetGroupVersionKind(authenticationv1.SchemeGroupVersion.WithKind("SelfSubjectReview"))
+	review, err := c.client.Resource(authenticationv1.SchemeGroupVersion.WithResource("selfsubjectreviews")).Create(ctx, review, metav1.CreateOptions{})
+	if err != nil {
+		return ""
+	}
+	name, _, _ := unstructured.NestedString(review.Object, "status", "userInfo", "username")
+	return name
+}
+
+// A request is one user's asking for one action.
+type request struct {
+	*cluster
+	action crd.Action
+	user   string
+	// The operation as it was when the token was taken, and as last seen.
+	asked, latest view.Operation
+}
+
+// submit records the request, and reports whether the operator acted on it in time.
+func (r *request) submit(ctx context.Context, patience time.Duration) (bool, error) {
+	if err := r.annotate(ctx); err != nil {
+		return false, err
+	}
+	waiting, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	err := wait.PollUntilContextCancel(waiting, 100*time.Millisecond, true, func(context.Context) (bool, error) {
+		// A failed read takes nothing from a request that is already recorded.
+		if object, err := r.operations.Get(waiting, r.asked.Name, metav1.GetOptions{}); err == nil {
+			r.latest = view.Read(object)
+		}
+		switch {
+		case r.latest.UID != r.asked.UID:
+			return false, fmt.Errorf("could not %s %s: %w", r.action, r.asked, errReplaced)
+		case r.granted():
+			return true, nil
+		case r.stands():
+			return false, nil
+		case r.action == crd.Abort && r.latest.Token(crd.Abort) != "":
+			// A retry came first and voided the token. The user still wants it stopped.
+			return false, r.annotate(ctx)
+		}
+		return false, fmt.Errorf("could not %s %s: it changed before the operator acted; see how with: %s",
+			r.action, r.asked, r.shell.Kuo(r.asked.Namespace, "status", r.asked.Name))
+	})
+	switch {
+	case ctx.Err() != nil:
+		return false, fmt.Errorf("interrupted; this does not withdraw the request to %s %s", r.action, r.asked)
+	case wait.Interrupted(err):
+		return false, nil
+	}
+	return err == nil, err
+}
+
+func (r *request) annotate(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	r.asked = r.latest
+	value := r.asked.Token(r.action)
+	if r.user != "" {
+		value += ":" + r.user
+	}
+	// The UID keeps the patch off a new operation of the same name.
+	patch, err := json.Marshal(metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{
+		UID: r.asked.UID, Annotations: map[string]string{r.action.Annotation(): value},
+	}})
+	if err != nil {
+		return err
+	}
+	_, err = r.operations.Patch(ctx, r.asked.Name, types.MergePatchType, patch, metav1.PatchOptions{})
+	return r.explain("patch", err)
+}
+
+// granted reports whether the operator has done what was asked.
+func (r *request) granted() bool {
+	was, is := &r.asked.Status, &r.latest.Status
+	switch r.action {
+	case crd.Approve:
+		// The record of an approval goes when its step ends, or fails preflight.
+		return strings.HasPrefix(is.Condition(crd.ConditionApproval).Message, r.asked.Token(crd.Approve)+":") ||
+			r.latest.Generation == r.asked.Generation &&
+				(is.CurrentStep != nil || len(is.CompletedSteps) > len(was.CompletedSteps) || is.Reason() == crd.ReasonPreflightFailed)
+	case crd.Retry:
+		return is.Condition(crd.ConditionRetried).Message != was.Condition(crd.ConditionRetried).Message
+	default:
+		return is.Reason() == crd.ReasonAborted
+	}
+}
+
+// stands reports whether the token is still good. An approval's outlasts a pause.
+func (r *request) stands() bool {
+	if r.action == crd.Approve {
+		return r.latest.Status.Condition(crd.ConditionApproval).Message == r.asked.Token(crd.Approve)
+	}
+	return r.latest.Token(r.action) == r.asked.Token(r.action)
+}
