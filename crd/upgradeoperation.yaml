@@ -175,6 +175,8 @@ spec:
 
                         retry-duration: how long failures are retried before the step fails. Default: 15m. 0s fails at once.
 
+                        approval: "required" makes the step wait for kuo approve, or for the command in status.message. The wait does not count towards its timeout.
+
                         versions-to-delete: required on cleanup-nodepools. The versions whose worker pools are deleted, such as "1.32,1.33".
                       type: object
                       additionalProperties: {type: string, maxLength: 4096}
@@ -218,11 +220,11 @@ spec:
             type: object
             properties:
               phase:
-                description: Pending until the start, then Running, and at last Completed or Failed.
+                description: Pending until the start, then Running, and at last Completed or Failed. A retry takes a Failed operation back to Pending.
                 type: string
                 enum: [Pending, Running, Completed, Failed]
               message:
-                description: What is happening now, and what to do if it needs a person.
+                description: What is happening now, and what to do if it needs a person. It ends with the kubectl commands that would approve, retry or abort.
                 type: string
               observedGeneration:
                 description: The metadata.generation of the spec that this status answers.
@@ -240,7 +242,7 @@ spec:
                 description: The operation's endTime minus its beginTime.
                 type: string
               currentStep: &stepStatus
-                description: A step of the plan and what has become of it. As currentStep, the one that is running or has failed.
+                description: A step of the plan and what has become of it. As currentStep, the one that is running, has failed or was aborted.
                 type: object
                 required: [target, version]
                 properties:
@@ -269,7 +271,8 @@ spec:
               conditions:
                 description: >-
                   Completed, Failed, PreflightPassed, StepTimedOut, Overdue, and Progressing, whose
-                  reason says why nothing is moving. Any others are kuo's own bookkeeping.
+                  reason says why nothing is moving. Any others, such as Approval and Retried, are
+                  kuo's own bookkeeping.
                 type: array
                 x-kubernetes-list-type: map
                 x-kubernetes-list-map-keys: [type]

@@ -127,3 +127,17 @@ groups:
           summary: More than a tenth of kuo's requests to {{ $labels.backend }} fail.
           description: Upgrades that need this backend slow down, and may fail. Run `kuo status -A`.
           runbook_url: https://github.com/kuo/kuo/blob/main/docs/alerts.md#kuobackenderrors
+
+      # A notice: somebody chose this wait, and only needs to hear that it has come.
+      - alert: KuoAwaitingApproval
+        expr: |
+          max by (operation_namespace, operation, dataplane, step, target) (
+            kuo_operation_awaiting_approval == 1
+            or (ALERTS{alertname="KuoAwaitingApproval"} unless on () kuo_build_info)
+          )
+        labels:
+          severity: info
+        annotations:
+          summary: Step {{ $labels.step }} ({{ $labels.target }}) on data plane {{ $labels.dataplane }} waits for approval.
+          description: It begins when somebody approves it. Run `kuo status {{ $labels.operation }} -n {{ $labels.operation_namespace }}`.
+          runbook_url: https://github.com/kuo/kuo/blob/main/docs/alerts.md#kuoawaitingapproval

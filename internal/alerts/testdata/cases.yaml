@@ -54,6 +54,43 @@ tests:
               runbook_url: https://github.com/kuo/kuo/blob/main/docs/alerts.md#kuoupgradefailed
       - {eval_time: 3m, alertname: KuoUpgradeFailed}
 
+  - name: a failure is retried at minute 3, comes back at 6, and is aborted at 9
+    interval: 1m
+    input_series:
+      - {values: 1x20, series: 'kuo_build_info{pod="a"}'}
+      - {values: 1x2 stale _x2 1x2 stale, series: 'kuo_operation_failed{pod="a",operation_namespace="ops",operation="up",dataplane="dp",step="3",target="TIKV",reason="StepFailed"}'}
+      - {values: _x9 0x11, series: 'kuo_operation_failed{pod="a",operation_namespace="ops",operation="up",dataplane="dp",step="3",target="TIKV",reason="Aborted"}'}
+    alert_rule_test:
+      - {eval_time: 3m, alertname: KuoUpgradeFailed}
+      - {eval_time: 9m, alertname: KuoUpgradeFailed}
+    promql_expr_test:
+      - eval_time: 20m
+        expr: sum by (reason) (count_over_time(ALERTS{alertname="KuoUpgradeFailed"}[2h]))
+        exp_samples:
+          - {labels: '{reason="StepFailed"}', value: 6}
+
+  - name: a step waits for approval, through a restart, and is approved
+    interval: 1m
+    input_series:
+      - {values: 1x3 stale _ 1x9, series: 'kuo_build_info{pod="a"}'}
+      - {values: _x2 1x1 stale _ 1x1 stale, series: 'kuo_operation_awaiting_approval{pod="a",operation_namespace="ops",operation="up",dataplane="dp",step="3",target="TIKV"}'}
+    alert_rule_test:
+      - {eval_time: 1m, alertname: KuoAwaitingApproval}
+      - eval_time: 2m
+        alertname: KuoAwaitingApproval
+        exp_alerts:
+          - exp_labels: {severity: info, operation_namespace: ops, operation: up, dataplane: dp, step: "3", target: TIKV}
+            exp_annotations:
+              summary: "Step 3 (TIKV) on data plane dp waits for approval."
+              description: It begins when somebody approves it. Run `kuo status up -n ops`.
+              runbook_url: https://github.com/kuo/kuo/blob/main/docs/alerts.md#kuoawaitingapproval
+      - {eval_time: 8m, alertname: KuoAwaitingApproval}
+    promql_expr_test:
+      - eval_time: 15m
+        expr: sum(count_over_time(ALERTS{alertname="KuoAwaitingApproval"}[2h]))
+        exp_samples:
+          - {labels: '{}', value: 6}
+
   - name: the reason changes during one hold, and the replicas see that a minute apart
     interval: 1m
     input_series:
