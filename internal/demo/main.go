@@ -26,6 +26,7 @@ import (
 const (
 	binary  = "bin/kuo"
 	example = "manifests/examples/upgrade.yaml"
+	drill   = "manifests/examples/control.yaml"
 )
 
 var errDamage = errors.New("the simulator reports a fault")
@@ -90,7 +91,10 @@ func run(ctx context.Context, keep bool) (err error) {
 	fmt.Printf("\n$ kubectl get kuo\n%s\n", table)
 
 	if keep {
-		fmt.Printf(keepHelp, cluster.Kubeconfig(), filepath.Dir(cluster.KubectlPath()), binary, name, backends, metrics, cluster.Dir)
+		if err := prepareDrill(ctx, backends); err != nil {
+			return err
+		}
+		fmt.Printf(keepHelp, cluster.Kubeconfig(), filepath.Dir(cluster.KubectlPath()), binary, name, drill, backends, metrics, cluster.Dir)
 		<-ctx.Done()
 	}
 	return nil
@@ -100,12 +104,46 @@ const keepHelp = `
 Everything stays up until Ctrl-C. In another terminal:
 
   export KUBECONFIG='%s' PATH="$PATH:%s"
-  %s status %s
+  %[3]s status %[4]s
 
-Simulator:  %s
-Metrics:    %s/metrics
-Logs:       %s/*.log
+To take control of an upgrade with a failure and a gate:
+
+  kubectl apply -f %[5]s
+  %[3]s watch drill     # tikv-1 fails to move, once
+  %[3]s abort drill     # acknowledge the failure
+  %[3]s retry drill     # resume at the failed step
+  %[3]s watch drill     # Ctrl-C once the cleanup waits for approval
+  %[3]s approve drill
+
+Simulator:  %[6]s
+Metrics:    %[7]s/metrics
+Logs:       %[8]s/*.log
 `
+
+// prepareDrill gives the simulator the data plane that the drill expects.
+func prepareDrill(ctx context.Context, backends string) error {
+	plane := backends + "/simulator/dataplanes/drill"
+	if err := send(ctx, http.MethodPut, plane, `{"version": "1.32", "componentTypes": ["PD", "TIKV", "TIDB"]}`); err != nil {
+		return err
+	}
+	return send(ctx, http.MethodPost, plane+"/fail-component", `{"resourcePoolId": "pool-1", "componentId": "tikv-1", "times": 1}`)
+}
+
+func send(ctx context.Context, method, url, body string) error {
+	request, err := http.NewRequestWithContext(ctx, method, url, strings.NewReader(body))
+	if err != nil {
+		return err
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = response.Body.Close() }()
+	if response.StatusCode >= http.StatusMultipleChoices {
+		return fmt.Errorf("%s %s: %s", method, url, response.Status)
+	}
+	return nil
+}
 
 // watch runs kuo watch on the user's terminal, until it ends or never could.
 func watch(ctx context.Context, cluster *localkube.Cluster, name string, simulator, operator *localkube.Process) error {
