@@ -89,6 +89,7 @@ func read(s crd.Step) (step, error) {
 	if err != nil {
 		return step{}, fmt.Errorf("version: %w", err)
 	}
+	s.Version = version.String() // Messages and calls get it without the spaces around it.
 	return step{s, k, version}, nil
 }
 
