@@ -48,17 +48,17 @@ func (op Operation) reason() string {
 
 // unseen says how the status lags behind the spec or a request, if it does.
 func (op Operation) unseen() string {
+	request := slices.IndexFunc(actions, op.requested)
 	switch {
 	case op.unreadable != nil:
 		return ""
 	case op.Status.Phase == "":
 		return "The operator has not seen this operation yet."
+	case request >= 0:
+		return fmt.Sprintf("The operator has not acted on the request to %s yet.", actions[request])
 	case op.Status.ObservedGeneration < op.Generation:
 		return fmt.Sprintf("The operator has not seen the latest edit: the spec is at generation %d, and this status is about %d.",
 			op.Generation, op.Status.ObservedGeneration)
-	}
-	if i := slices.IndexFunc(actions, op.requested); i >= 0 {
-		return fmt.Sprintf("The operator has not acted on the request to %s yet.", actions[i])
 	}
 	return ""
 }

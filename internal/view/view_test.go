@@ -116,6 +116,8 @@ Next: Mend the spec:
 func TestTimelineSaysWhatIsWrongAndWhatToType(t *testing.T) {
 	edited, slow, overdue := running(), running(), running()
 	edited.Generation = 2
+	asked := running()
+	asked.Generation, asked.Annotations = 2, map[string]string{crd.Abort.Annotation(): asked.Token(crd.Abort)}
 	slow.Status.CurrentStep.Options = map[string]string{"timeout": "10m"}
 	overdue.Spec.ExpectedDuration = "30m"
 	for _, c := range []struct {
@@ -124,6 +126,7 @@ func TestTimelineSaysWhatIsWrongAndWhatToType(t *testing.T) {
 	}{
 		{fresh(), "has not seen this operation yet", "kubectl get pods -n kuo-system"},
 		{edited, "the spec is at generation 2, and this status is about 1", "kubectl get pods -n kuo-system"},
+		{asked, "has not acted on the request to abort", "kubectl get pods -n kuo-system"},
 		{slow, "timed out  35m of 10m", "kubectl kuo watch eu -n db"},
 		{overdue, "(StepRunning, overdue)", "kubectl kuo watch eu -n db"},
 		{unreadable(t), `status.beginTime: "soon" is not`, "kubectl get kuo eu -o yaml -n db"},
