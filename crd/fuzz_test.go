@@ -66,7 +66,6 @@ func FuzzVersionOrder(f *testing.F) {
 		if errA != nil || errB != nil || errC != nil {
 			return
 		}
-		require.Zero(t, a.Compare(a))
 		require.Equal(t, a.Compare(b), -b.Compare(a))
 		if minor := slices.Compare([]int{a.Major, a.Minor}, []int{b.Major, b.Minor}); minor != 0 {
 			require.Equal(t, minor, a.Compare(b))

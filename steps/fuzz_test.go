@@ -22,7 +22,7 @@ func FuzzOptions(f *testing.F) {
 	f.Add("TIKV", "1.34", "timeout", "1h")
 	f.Add("TIKV", "1.34", "retry-duration", "-1\x1b[2J")
 	f.Add("TIKV", "1.34", "approval", "true")
-	f.Add("TIKV", "1.34", "aproval", "required")
+	f.Add("TIKV", "1.34", "Approval", "required")
 	f.Add("TIKV", "1.33\n", "approval", " required ")
 	f.Add("tikv\n", "1.34", "", "")
 	f.Add(targetInfra, "1.36", "timeout", "")
