@@ -34,6 +34,8 @@ type account struct {
 	// What people have asked for, and has not been used up.
 	approved     *approvedStep
 	retry, abort bool
+	// tokens are those that the requests were made with.
+	tokens map[crd.Action]string
 }
 
 type approvedStep struct {
@@ -58,7 +60,7 @@ func (a *auditor) must(ok bool, op *crd.Operation, format string, args ...any) {
 
 func (a *auditor) account(op *crd.Operation) *account {
 	if a.ledger[op.UID] == nil {
-		a.ledger[op.UID] = &account{queued: op.CreationTimestamp.Time}
+		a.ledger[op.UID] = &account{queued: op.CreationTimestamp.Time, tokens: map[crd.Action]string{}}
 	}
 	return a.ledger[op.UID]
 }
@@ -78,6 +80,7 @@ func (a *auditor) ask(name string, action crd.Action) {
 		return
 	}
 	a.w.annotate(name, action, token)
+	account.tokens[action] = token
 	switch position := len(op.Status.CompletedSteps); action {
 	case crd.Approve:
 		account.approved = &approvedStep{position, op.Spec.Steps[position]}
@@ -86,6 +89,15 @@ func (a *auditor) ask(name string, action crd.Action) {
 	case crd.Abort:
 		account.abort = true
 	}
+}
+
+// open returns the token of a request that has not been used up.
+func (a *auditor) open(op *crd.Operation, action crd.Action) string {
+	account := a.account(op)
+	if map[crd.Action]bool{crd.Approve: account.approved != nil, crd.Retry: account.retry, crd.Abort: account.abort}[action] {
+		return account.tokens[action]
+	}
+	return ""
 }
 
 func (a *auditor) others(op *crd.Operation, test func(*crd.Operation) bool) bool {
@@ -170,7 +182,7 @@ func (a *auditor) addsUp(op *crd.Operation, was crd.Phase, begun []crd.StepStatu
 }
 
 // calling checks a mutating call as it leaves the operator.
-func (a *auditor) calling(dataPlane, target, version, key string) {
+func (a *auditor) calling(dataPlane, target, version, key string, pools ...string) {
 	ops := a.w.list()
 	i := slices.IndexFunc(ops, func(op *crd.Operation) bool { return running(op) && a.dataPlane(op) == dataPlane })
 	a.must(i >= 0, &crd.Operation{}, "%s was called for no stored, running operation", target)
@@ -178,6 +190,8 @@ func (a *auditor) calling(dataPlane, target, version, key string) {
 	step := op.Status.CurrentStep
 	a.must(step != nil && step.Target == target && strings.Contains(step.Version+step.Options["versions-to-delete"], version),
 		op, "%s %s was called, and is not the stored current step", target, version)
+	a.must(target == "dataplane-infra" || target == "cleanup-nodepools" || (len(pools) == 0) == (len(step.ResourcePoolIDs) == 0) &&
+		!slices.ContainsFunc(pools, func(id string) bool { return !slices.Contains(step.ResourcePoolIDs, id) }), op, "%s was called for pools %v", target, pools)
 	a.must(!account.abort, op, "a call followed an abort")
 
 	work := fmt.Sprint(op.UID, " attempt ", account.attempt, " step ", len(op.Status.CompletedSteps), " ", version)
@@ -254,7 +268,7 @@ func (a *auditor) atRest(op *crd.Operation) bool {
 	case crd.ReasonPaused:
 		return op.Spec.Paused
 	case crd.ReasonAwaitingApproval:
-		return s.PendingSteps[0].Options["approval"] != "" || len(op.Spec.Steps) > len(s.CompletedSteps) && op.Spec.Steps[len(s.CompletedSteps)].NeedsApproval()
+		return op.Spec.Steps[len(s.CompletedSteps)].Options["approval"] != "" && a.open(op, crd.Approve) != op.Token(crd.Approve)
 	case crd.ReasonDataPlaneBusy:
 		return a.others(op, func(other *crd.Operation) bool {
 			return !other.Status.Phase.Finished() && other.Status.BeginTime != nil && other.Status.Reason() != crd.ReasonDataPlaneBusy

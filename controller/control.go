@@ -13,8 +13,13 @@ import (
 
 // asked reports whether a person has asked for the action, and who, as " by NAME".
 func (d *decider) asked(a crd.Action) (by string, ok bool) {
-	token, name := d.op.Asked(a)
-	return byline(name), token != "" && token == d.op.Token(a)
+	_, name := d.op.Asked(a)
+	return byline(name), requested(d.op, a)
+}
+
+func requested(op *crd.Operation, a crd.Action) bool {
+	token, _ := op.Asked(a)
+	return token != "" && token == op.Token(a)
 }
 
 func byline(name string) string {
@@ -73,6 +78,12 @@ func (d *decider) voidApproval() {
 
 func (d *decider) approvalGate() *state {
 	if d.position() >= len(d.op.Spec.Steps) || !d.op.Spec.Steps[d.position()].NeedsApproval() {
+		return nil
+	}
+	if len(d.rewrites()) > 0 {
+		// The status would show one step and the token approve another.
+		// Preflight lets nothing begin until the spec is mended.
+		d.forget(approval)
 		return nil
 	}
 	// The second half is new for each wait, so no token can be known beforehand.

@@ -202,3 +202,51 @@ func TestABlockedCleanupIsAbortedMendedAndRetried(t *testing.T) {
 	w.untilReason("op", crd.ReasonCompleted)
 	assert.Equal(t, []string{"TIPROXY", "delete 1.33"}, w.called()[5:])
 }
+
+func TestNoApprovalIsOfferedWhileThePastIsRewritten(t *testing.T) {
+	w := newWorld(t, time.Minute)
+	w.create(upgrade("op", gated(2), gated(3)))
+	w.untilReason("op", crd.ReasonAwaitingApproval)
+	w.editSpec("op", func(s *crd.Spec) { s.Steps[1].Version, s.Steps[2], s.Steps[3] = "1.33", s.Steps[3], s.Steps[2] })
+	w.run(0)
+	assert.Equal(t, crd.ReasonInvalidSpec, w.status("op").Reason())
+	assert.Empty(t, w.get("op").Token(crd.Approve))
+}
+
+func TestOfTwoRetriesTheHalfDoneGoesFirst(t *testing.T) {
+	w := newWorld(t, time.Minute)
+	w.create(upgrade("unbegun", scheduledIn(-time.Hour), paused(true)))
+	w.create(upgrade("begun"))
+	w.run(0)
+	w.ask("unbegun", crd.Abort)
+	w.ask("begun", crd.Abort)
+	w.editSpec("unbegun", paused(false))
+	for _, name := range []string{"unbegun", "begun"} {
+		w.annotate(name, crd.Retry, w.get(name).Token(crd.Retry))
+	}
+	w.run(0)
+	assert.Equal(t, crd.Running, w.status("begun").Phase)
+
+	w.ask("begun", crd.Abort)
+	w.ask("unbegun", crd.Abort)
+	w.editSpec("begun", paused(true))
+	w.ask("begun", crd.Retry)
+	w.create(upgrade("new"))
+	w.run(time.Hour)
+	assert.Equal(t, crd.ReasonDataPlaneBusy, w.status("new").Reason(), "and it keeps its place while it waits")
+}
+
+func TestComponentsThatAreTrulyGoneCanBeForgotten(t *testing.T) {
+	w := newWorld(t, time.Minute)
+	w.create(upgrade("op"))
+	w.untilStep("op", "PD")
+	w.sim.Edit("dp", func(dp *simulator.DataPlane) {
+		dp.Pools[0].Components, dp.Pools[1].Components = dp.Pools[0].Components[:3], dp.Pools[1].Components[:3]
+	})
+	assert.Contains(t, w.untilReason("op", crd.ReasonStepFailed).Message, "remove status.resourcePools")
+	w.ask("op", crd.Retry)
+	w.untilReason("op", crd.ReasonPreflightFailed)
+	w.edit("op", func(op *crd.Operation) { op.Status.ResourcePools = nil })
+	w.ask("op", crd.Retry)
+	w.untilReason("op", crd.ReasonCompleted)
+}

@@ -21,7 +21,8 @@ const staleStart mishap = "stale object after a restart"
 
 // runFullPlan takes a plan with two hops, a gate, a component that fails once
 // and a ttl from creation to deletion, with a rival that is created later but
-// scheduled earlier. It returns how often each kind of I/O was done.
+// scheduled earlier. A component that appears on the way blocks the cleanup,
+// which a person aborts, mends and retries. It returns how often each kind of I/O was done.
 func runFullPlan(t *testing.T, at point, m mishap) map[string]int {
 	clock := clocktesting.NewFakeClock(epoch)
 	w := bareWorld(t, clock, simtest.New(t, clock, simulator.Options{Pace: 10 * time.Second}))
@@ -38,7 +39,7 @@ func runFullPlan(t *testing.T, at point, m mishap) map[string]int {
 
 	ended := map[string]crd.Phase{}
 	var older []change
-	rival := []*crd.Operation{upgrade("rival", full)}
+	rival := []*crd.Operation{upgrade("rival", full, withSteps("infra 1.33", "infra 1.34", "PD"))}
 	for len(w.list()) > 0 {
 		require.Less(t, w.since(epoch), time.Hour, "an operation is stuck")
 		process := w.kuo
@@ -58,8 +59,8 @@ func runFullPlan(t *testing.T, at point, m mishap) map[string]int {
 		}
 		for _, op := range w.list() {
 			ended[op.Name] = op.Status.Phase
-			if r.audit.account(op).approved == nil {
-				r.audit.ask(op.Name, crd.Approve)
+			if op.Name == "op" {
+				tend(r, op)
 			}
 			if op.Status.BeginTime != nil && len(rival) > 0 {
 				w.create(rival[0])
@@ -71,7 +72,22 @@ func runFullPlan(t *testing.T, at point, m mishap) map[string]int {
 	for _, step := range upgrade("op", full).Spec.Steps {
 		require.True(t, r.audit.trulyDone("dp", step), step.Target)
 	}
+	require.True(t, r.audit.reasons[crd.ReasonAborted])
 	return r.counts
+}
+
+// tend plays the people around the operation of runFullPlan.
+func tend(r *rig, op *crd.Operation) {
+	switch reason := op.Status.Reason(); {
+	case reason == crd.ReasonAwaitingApproval && r.audit.open(op, crd.Approve) == "":
+		r.addComponent("proxy", "TIPROXY", "Running")
+		r.audit.ask(op.Name, crd.Approve)
+	case reason == crd.ReasonCleanupBlocked && r.audit.open(op, crd.Abort) == "":
+		r.audit.ask(op.Name, crd.Abort)
+	case reason == crd.ReasonAborted && r.audit.open(op, crd.Retry) == "":
+		r.editSpec(op.Name, func(s *crd.Spec) { s.Steps = slices.Insert(s.Steps, 5, plan("TIPROXY")...) })
+		r.audit.ask(op.Name, crd.Retry)
+	}
 }
 
 // The points come from a clean run, so new I/O is covered without being listed.

@@ -192,7 +192,7 @@ func (s *riggedComponents) hasListed(id string) bool {
 
 func (s *riggedComponents) UpgradeComponents(ctx context.Context, id string, request csng.UpgradeRequest, key string) error {
 	return s.pass(fmt.Sprint(s.name, " UpgradeComponents"), func() error {
-		s.audit.calling(id, request.ComponentType, request.NodeVersion, key)
+		s.audit.calling(id, request.ComponentType, request.NodeVersion, key, request.ResourcePoolIDs...)
 		return s.componentService.UpgradeComponents(ctx, id, request, key)
 	})
 }

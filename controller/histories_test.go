@@ -70,7 +70,7 @@ func TestRandomHistories(t *testing.T) {
 type history struct {
 	*rig
 	t      *rapid.T
-	tokens []string // every one ever shown
+	tokens []string // every one ever used
 }
 
 var (
@@ -186,9 +186,9 @@ func (h *history) help(name string) {
 }
 
 func (h *history) ask(name string, action crd.Action) {
-	if token := h.get(name).Token(action); token != "" {
+	h.audit.ask(name, action)
+	if token := h.audit.open(h.get(name), action); token != "" {
 		h.tokens = append(h.tokens, token)
-		h.audit.ask(name, action)
 	}
 }
 
@@ -199,8 +199,7 @@ func (h *history) abort(name string) { h.ask(name, crd.Abort) }
 func (h *history) replayToken(name string) {
 	op, action := h.get(name), oneOf(h, "action", crd.Approve, crd.Retry, crd.Abort)
 	token := oneOf(h, "token", append(h.tokens, "true")...)
-	// Neither a live token nor the withdrawal of a request is a replay.
-	if asked, _ := op.Asked(action); token != op.Token(action) && token != op.Status.Condition(crd.ConditionApproval).Message && (asked == "" || asked != op.Token(action)) {
+	if h.audit.open(op, action) == "" { // Overwriting an open request would withdraw it.
 		h.annotate(name, action, token)
 	}
 }

@@ -66,7 +66,7 @@ func (d *decider) distrust(source steps.Source) error {
 	}
 	for _, pool := range d.status.ResourcePools {
 		if slices.ContainsFunc(pool.Components, func(c crd.Component) bool { return sourceOf(c) == source }) {
-			return fmt.Errorf("%s lists no components, though it did earlier; check that service, and only if they are truly gone, re-create the operation", name)
+			return fmt.Errorf("%s lists no components, though it did earlier; check that service, and only if they are truly gone, remove status.resourcePools", name)
 		}
 	}
 	return nil

@@ -136,3 +136,18 @@ func runDrill(w *world) {
 	assert.Contains(t, l.run("kuo approve drill --wait=1m"), "Approved step 5 (cleanup-nodepools 1.33)")
 	l.run("kuo watch drill")
 }
+
+func TestAbortWithdrawsARetryThatIsWaiting(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, shared)
+	l, operator, op := w.adminLaptop(), w.startOperator(), infraUpgrade("op", "1.33")
+	op.Spec.Paused = true
+	w.apply(op)
+	w.await("op", because(crd.ReasonPaused))
+	l.run("kuo abort op --wait=1m")
+	operator.Kill()
+
+	l.run("kuo retry op --wait=0")
+	assert.Contains(t, l.run("kuo abort op"), "withdrawn")
+	assert.NotContains(t, w.get("op").Annotations, crd.Retry.Annotation())
+}

@@ -19,8 +19,8 @@ func TestPlanCheckApplyAndWatchInThreeStages(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "plan.yaml")
 
 	for _, stage := range []string{"--resource-pools=pool-1", "--no-cleanup --batch=1", ""} {
-		printed := l.run("kuo plan --data-plane=demo --to=1.34 " + stage + backends)
-		require.NoError(t, os.WriteFile(file, []byte(printed[strings.Index(printed, "apiVersion:"):]), 0o600)) // Notes come first.
+		_, planned, _ := strings.Cut(l.run("kuo plan --data-plane=demo --to=1.34 "+stage+backends), "apiVersion:")
+		require.NoError(t, os.WriteFile(file, []byte("apiVersion:"+planned), 0o600)) // Notes come first.
 		l.run("kuo check -f " + file + backends)
 		l.run("kuo watch " + l.run("kubectl create -o name -f "+file))
 	}

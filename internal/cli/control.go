@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 	authenticationv1 "k8s.io/api/authentication/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
@@ -51,6 +52,12 @@ func actionCommand(action crd.Action, short string) *cobra.Command {
 				return err
 			}
 			screen, op := screenOf(cmd.OutOrStdout(), c.shell), view.Read(object)
+			if token, _ := op.Asked(crd.Retry); action == crd.Abort && op.Token(action) == "" && token != "" && token == op.Token(crd.Retry) {
+				if err := c.withdrawRetry(cmd.Context(), op); err != nil {
+					return err
+				}
+				return printLines(cmd.OutOrStdout(), []string{op.String() + " stays aborted: the retry that was waiting is withdrawn."})
+			}
 			if err := screen.Refusal(action, op); err != nil {
 				return err
 			}
@@ -68,6 +75,18 @@ func actionCommand(action crd.Action, short string) *cobra.Command {
 	flags.addTo(cmd)
 	cmd.Flags().DurationVar(&patience, "wait", patience, "how long to wait for the operator to act; the request stands either way")
 	return cmd
+}
+
+// withdrawRetry is how to abort a retry that the operator has yet to see.
+func (c *cluster) withdrawRetry(ctx context.Context, op view.Operation) error {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	patch := fmt.Appendf(nil, `{"metadata":{"resourceVersion":%q,"annotations":{%q:null}}}`, op.ResourceVersion, crd.Retry.Annotation())
+	_, err := c.operations.Patch(ctx, op.Name, types.MergePatchType, patch, metav1.PatchOptions{})
+	if apierrors.IsConflict(err) {
+		return fmt.Errorf("%s has just changed, and may be running; abort it again", op)
+	}
+	return c.explain("patch", err)
 }
 
 // username returns who the API server takes the user for. A name is a courtesy,
@@ -105,6 +124,8 @@ func (r *request) submit(ctx context.Context, patience time.Duration) (bool, err
 		// A failed read takes nothing from a request that is already recorded.
 		if object, err := r.operations.Get(waiting, r.asked.Name, metav1.GetOptions{}); err == nil {
 			r.latest = view.Read(object)
+		} else if apierrors.IsNotFound(err) {
+			return false, fmt.Errorf("could not %s %s: %w", r.action, r.asked, errDeleted)
 		}
 		switch {
 		case r.latest.UID != r.asked.UID:
@@ -144,7 +165,10 @@ func (r *request) annotate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	_, err = r.operations.Patch(ctx, r.asked.Name, types.MergePatchType, patch, metav1.PatchOptions{})
+	object, err := r.operations.Patch(ctx, r.asked.Name, types.MergePatchType, patch, metav1.PatchOptions{})
+	if err == nil {
+		r.latest = view.Read(object) // It shows whether the token was still good, even with no time to wait.
+	}
 	return r.explain("patch", err)
 }
 
