@@ -18,19 +18,25 @@ const (
 
 // The reasons of the Progressing condition.
 const (
-	ReasonScheduled        = "Scheduled"
-	ReasonPaused           = "Paused"
-	ReasonAwaitingApproval = "AwaitingApproval"
-	ReasonDataPlaneBusy    = "DataPlaneBusy"
-	ReasonBlockedByFailure = "BlockedByFailure"
-	ReasonInvalidSpec      = "InvalidSpec"
-	ReasonStepRunning      = "StepRunning"
-	ReasonRetrying         = "Retrying"
-	ReasonCleanupBlocked   = "CleanupBlocked"
-	ReasonCompleted        = "Completed"
-	ReasonPreflightFailed  = "PreflightFailed"
-	ReasonStepFailed       = "StepFailed"
-	ReasonAborted          = "Aborted"
+	ReasonScheduled             = "Scheduled"
+	ReasonPaused                = "Paused"
+	ReasonAwaitingApproval      = "AwaitingApproval"
+	ReasonWaitingForOperation   = "WaitingForOperation"
+	ReasonOutsideWindow         = "OutsideWindow"
+	ReasonFleetBusy             = "FleetBusy"
+	ReasonUnhealthy             = "Unhealthy"
+	ReasonSoaking               = "Soaking"
+	ReasonDataPlaneBusy         = "DataPlaneBusy"
+	ReasonBlockedByFailure      = "BlockedByFailure"
+	ReasonInvalidSpec           = "InvalidSpec"
+	ReasonStepRunning           = "StepRunning"
+	ReasonRetrying              = "Retrying"
+	ReasonCleanupBlocked        = "CleanupBlocked"
+	ReasonCompleted             = "Completed"
+	ReasonPreflightFailed       = "PreflightFailed"
+	ReasonStepFailed            = "StepFailed"
+	ReasonAborted               = "Aborted"
+	ReasonStartDeadlineExceeded = "StartDeadlineExceeded"
 )
 
 // Condition returns the condition of the given type, or the zero value.

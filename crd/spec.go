@@ -12,6 +12,8 @@ const (
 	OptionRetryDuration    = "retry-duration"
 	OptionVersionsToDelete = "versions-to-delete"
 	OptionApproval         = "approval"
+	OptionSoak             = "soak"
+	OptionHealthQuery      = "health-query"
 )
 
 const (
@@ -31,6 +33,9 @@ func parseTime(s string) (time.Time, error) {
 	}
 	return t.UTC(), nil
 }
+
+// Deadline returns spec.startDeadline. Zero means that there is none.
+func (s *Spec) Deadline() (time.Duration, error) { return durationOr(s.StartDeadline, 0) }
 
 // Expected returns spec.expectedDuration. Zero means that none is expected.
 func (s *Spec) Expected() (time.Duration, error) {
@@ -63,6 +68,15 @@ func (s Step) RetryDuration() time.Duration {
 	d, _ := durationOr(s.Options[OptionRetryDuration], defaultRetryDuration) // Preflight reports a bad value.
 	return d
 }
+
+// Soak returns how long the step must stay done and healthy before it finishes.
+func (s Step) Soak() time.Duration {
+	d, _ := s.Duration(OptionSoak) // Preflight reports a bad value.
+	return d
+}
+
+// HealthQuery returns the PromQL that guards the step; empty for none.
+func (s Step) HealthQuery() string { return strings.TrimSpace(s.Options[OptionHealthQuery]) }
 
 // NeedsApproval reports whether the step waits for a person before it begins.
 func (s Step) NeedsApproval() bool { return strings.TrimSpace(s.Options[OptionApproval]) == "required" }

@@ -34,13 +34,16 @@ type Operation struct {
 // Spec is what the user asks for. Its times, durations and versions stay text,
 // so that one bad value is a problem to report, not an unreadable object.
 type Spec struct {
-	DataPlaneID      string `json:"dataPlaneId"`
-	TargetVersion    string `json:"targetVersion"`
-	Schedule         string `json:"schedule"`
-	Paused           bool   `json:"paused,omitempty"`
-	ExpectedDuration string `json:"expectedDuration,omitempty"`
-	TTL              string `json:"ttl,omitempty"`
-	Steps            []Step `json:"steps"`
+	DataPlaneID      string   `json:"dataPlaneId"`
+	TargetVersion    string   `json:"targetVersion"`
+	Schedule         string   `json:"schedule"`
+	StartDeadline    string   `json:"startDeadline,omitempty"`
+	Window           *Window  `json:"window,omitempty"`
+	After            []string `json:"after,omitempty"`
+	Paused           bool     `json:"paused,omitempty"`
+	ExpectedDuration string   `json:"expectedDuration,omitempty"`
+	TTL              string   `json:"ttl,omitempty"`
+	Steps            []Step   `json:"steps"`
 }
 
 // Step is one step of a plan.

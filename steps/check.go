@@ -17,6 +17,10 @@ type Preflight struct {
 	From int
 	// NoTiCDC is whether the operator runs without TiCDC-Service.
 	NoTiCDC bool
+	// Name is the operation's own, if it has one yet.
+	Name string
+	// QueryFault, if set, says why a health query could never be answered.
+	QueryFault func(query string) error
 }
 
 // Report is all that a preflight found. Each problem and warning begins with
@@ -94,6 +98,7 @@ func (c *checker) checkFields() {
 	c.field("spec.schedule", err)
 	_, err = c.Spec.Expected()
 	c.field("spec.expectedDuration", err)
+	c.checkGates()
 	if c.where = "spec.steps"; len(c.Spec.Steps) == 0 {
 		c.problem("the plan is empty; add a step")
 	}
@@ -102,6 +107,8 @@ func (c *checker) checkFields() {
 // options has the test of each known option's value.
 var options = map[string]func(s crd.Step, option string) error{
 	crd.OptionTimeout:          isDuration,
+	crd.OptionSoak:             isDuration,
+	crd.OptionHealthQuery:      isQuery,
 	crd.OptionApproval:         isApproval,
 	crd.OptionRetryDuration:    isDuration,
 	crd.OptionVersionsToDelete: func(crd.Step, string) error { return nil }, // A cleanup checks its own.
@@ -130,6 +137,11 @@ func (c *checker) checkOptions(s crd.Step) {
 			c.problem("options: %.64q is not an option; write %s", name, near)
 		} else {
 			c.warn("options: %.64q is not an option, and is ignored", name)
+		}
+	}
+	if query := s.HealthQuery(); query != "" && c.QueryFault != nil && isQuery(s, "") == nil {
+		if err := c.QueryFault(query); err != nil {
+			c.problem("options.%s: %v", crd.OptionHealthQuery, err)
 		}
 	}
 	if _, set := s.Options[crd.OptionVersionsToDelete]; set && s.Target != targetCleanup {
