@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -48,6 +49,7 @@ func TestCRDReadsDurationsAsTheOperatorDoes(t *testing.T) {
 			{"expectedDuration", durationErr, func(s *crd.Spec) { s.ExpectedDuration = value }},
 			{"timeout", durationErr, func(s *crd.Spec) { s.Steps[0].Options = map[string]string{"timeout": value} }},
 			{"retry-duration", durationErr, func(s *crd.Spec) { s.Steps[0].Options = map[string]string{"retry-duration": value} }},
+			{"soak", durationErr, func(s *crd.Spec) { s.Steps[0].Options = map[string]string{"soak": value} }},
 		} {
 			if err := n.admit(field.set); field.want == nil {
 				assert.NoError(t, err, "%s: %q", field.name, value)
@@ -56,7 +58,30 @@ func TestCRDReadsDurationsAsTheOperatorDoes(t *testing.T) {
 				assert.ErrorContains(t, err, "must be a duration such as 90s", "%s: %q", field.name, value)
 			}
 		}
+		err := n.admit(func(s *crd.Spec) { s.StartDeadline = value })
+		assert.Equal(t, durationErr == nil, err == nil, "startDeadline: %q: %v", value, err)
 	}
+}
+
+func TestCRDChecksWindowAndAfter(t *testing.T) {
+	t.Parallel()
+	n := newNamespace(t, shared)
+	for _, value := range []string{"00:00", "2:00", "23:59", "24:00", "24:01", "25:00", "12:60", "12", "", "2am", "02:00:00", " 02:00"} {
+		for _, window := range []*crd.Window{{Start: value, End: "04:00"}, {Start: "22:00", End: value}} {
+			_, want := window.Opens(time.Now())
+			err := n.admit(func(s *crd.Spec) { s.Window = window })
+			assert.Equal(t, want == nil, err == nil, "%+v: %v", window, err)
+		}
+	}
+	on := func(days ...string) error {
+		return n.admit(func(s *crd.Spec) { s.Window = &crd.Window{Days: days, Start: "22:00", End: "04:00"} })
+	}
+	for day := range time.Weekday(7) {
+		assert.NoError(t, on(day.String(), day.String()[:3]))
+	}
+	assert.ErrorContains(t, on("Sat", "weekend"), "spec.window.days[1]")
+	assert.NoError(t, n.admit(func(s *crd.Spec) { s.After = []string{"eu-to-1.34"} }))
+	assert.ErrorContains(t, n.admit(func(s *crd.Spec) { s.After = []string{"ops/eu"} }), "spec.after[0]")
 }
 
 func TestCRDWantsVersionsToDelete(t *testing.T) {
@@ -93,8 +118,9 @@ func TestCRDBounds(t *testing.T) {
 		grow  func(s *crd.Spec, size int)
 	}{
 		{"spec.dataPlaneId", 1024, func(s *crd.Spec, size int) { s.DataPlaneID = strings.Repeat("x", size) }},
+		{"spec.after", 1000, func(s *crd.Spec, size int) { s.After = slices.Repeat([]string{strings.Repeat("x", 253)}, size) }},
 		{"spec.steps", 300, func(s *crd.Spec, size int) {
-			s.Steps[0].Options = map[string]string{"timeout": "1h30m", "retry-duration": "15m"}
+			s.Steps[0].Options = map[string]string{"timeout": "1h30m", "retry-duration": "15m", "soak": "10m"}
 			s.Steps = slices.Repeat(s.Steps, size)
 		}},
 		{"spec.steps[0].options.note", 4096, func(s *crd.Spec, size int) {

@@ -86,6 +86,52 @@ spec:
                   2027-03-01T10:00:00+08:00. A time in the past means now.
                 type: string
                 format: date-time
+              startDeadline:
+                description: >-
+                  How long after the schedule the operation may still start, such as 1h or 2d. If no
+                  step has begun by then, whatever held it, it fails. Blank or 0 means no deadline.
+                type: string
+                maxLength: 256
+                pattern: ^\s*(\+?(0|((\d+\.?\d*|\.\d+)([nuµμm]?s|[mhd]))+))?\s*$
+              window:
+                description: >-
+                  When steps may begin, by the wall clock of a time zone. A step that has begun runs
+                  to its end, even after the window has closed.
+                type: object
+                required: [start, end]
+                properties:
+                  days:
+                    description: The days on which the window opens. Empty means every day.
+                    type: array
+                    maxItems: 7
+                    items:
+                      type: string
+                      enum: [Mon, Tue, Wed, Thu, Fri, Sat, Sun, Monday, Tuesday, Wednesday, Thursday, Friday, Saturday, Sunday]
+                  start:
+                    description: The time of day at which the window opens, such as "22:00".
+                    type: string
+                    pattern: ^([01]?[0-9]|2[0-3]):[0-5][0-9]$
+                  end:
+                    description: >-
+                      The time of day at which the window closes, such as "04:00". Unless it is later
+                      than start, it is on the next day.
+                    type: string
+                    pattern: ^(([01]?[0-9]|2[0-3]):[0-5][0-9]|24:00)$
+                  timeZone:
+                    description: The IANA time zone of days, start and end, such as Europe/Berlin. Blank means UTC.
+                    type: string
+                    maxLength: 64
+              after:
+                description: >-
+                  Operations in this namespace that must be Completed before this one starts. One that
+                  has failed, does not exist, or waits for this one in turn holds it.
+                type: array
+                maxItems: 1000
+                items:
+                  description: The name of an operation, such as eu-to-1-34.
+                  type: string
+                  maxLength: 253
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
               paused:
                 description: >-
                   While true, the current step finishes and no new step starts. An operation paused
@@ -183,6 +229,10 @@ spec:
 
                         approval: "required" makes the step wait for kuo approve, or for the command in status.message. The wait does not count towards its timeout.
 
+                        health-query: PromQL that must return samples, all of them non-zero, before the step calls its backend and throughout its soak. No data is unhealthy. The operator needs --prometheus-url.
+
+                        soak: how long the step must stay done and healthy before the next begins. Default: none.
+
                         versions-to-delete: required on cleanup-nodepools. The versions whose worker pools are deleted, such as "1.32,1.33".
                       type: object
                       additionalProperties: {type: string, maxLength: 4096}
@@ -195,6 +245,10 @@ spec:
                           !('retry-duration' in self) ||
                           self['retry-duration'].matches(r'^\s*(\+?(0|((\d+\.?\d*|\.\d+)([nuµμm]?s|[mhd]))+))?\s*$')
                         message: retry-duration must be a duration such as 90s, 15m, 1h30m or 30d
+                      - rule: >-
+                          !('soak' in self) ||
+                          self['soak'].matches(r'^\s*(\+?(0|((\d+\.?\d*|\.\d+)([nuµμm]?s|[mhd]))+))?\s*$')
+                        message: soak must be a duration such as 90s, 15m, 1h30m or 30d
                     beginTime: &beginTime
                       description: When the step began; its timeout counts from here. Ignored in the spec.
                       type: string
