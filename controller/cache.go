@@ -22,9 +22,9 @@ type entry struct {
 	// shrunk marks a completed operation that has only what its ttl and its
 	// neighbours need. Its status must never be written back.
 	shrunk bool
-	// mayBeRunning marks, in a worker's own copy, one whose start has returned
-	// an error, and may have been stored all the same.
-	mayBeRunning bool
+	// inDoubt marks, in a worker's own copy, one whose claim to the data plane
+	// a write would have changed, that returned an error but may have landed.
+	inDoubt bool
 }
 
 // DeepCopyObject has nothing to copy deeply, for entries are never changed.

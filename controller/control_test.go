@@ -250,3 +250,17 @@ func TestComponentsThatAreTrulyGoneCanBeForgotten(t *testing.T) {
 	w.ask("op", crd.Retry)
 	w.untilReason("op", crd.ReasonCompleted)
 }
+
+func TestARetryThatMayHaveFailedAgainHoldsTheQueue(t *testing.T) {
+	r := newRig(newWorld(t, time.Minute))
+	r.sim.Inject(simulator.Fault{Call: "UpgradeDataPlane", Status: 500, Times: 1})
+	r.create(upgrade("op", withOption(0, "retry-duration", "0s")))
+	r.run(time.Minute)
+	r.editSpec("op", withOption(1, "timeout", "junk"))
+	r.run(0)
+	r.create(upgrade("queued"))
+	r.clock.Step(time.Minute)
+	r.audit.ask("op", crd.Retry)
+	r.mishaps[point{"status write", r.counts["status write"] + 1}] = lostReply
+	r.untilReason("queued", crd.ReasonBlockedByFailure)
+}

@@ -66,7 +66,7 @@ func (l line) first(test func(*entry) bool) *crd.Operation {
 func (l line) holder(op *crd.Operation) *crd.Operation {
 	return l.ahead(op).first(func(e *entry) bool {
 		switch reason := e.Status.Reason(); {
-		case e.Status.Phase == crd.Running || e.mayBeRunning:
+		case e.Status.Phase == crd.Running || e.inDoubt:
 			return true
 		case e.Status.Phase != crd.Pending || op.Status.Phase == crd.Running:
 			return false

@@ -128,7 +128,7 @@ func (w *worker) write(ctx context.Context, e *entry, n *note, d *decision) erro
 	after.Status = d.status
 	version, err := w.store.writeStatus(ctx, after)
 	if err != nil {
-		e.mayBeRunning = d.status.Phase == crd.Running
+		e.inDoubt = d.status.BeginTime != nil && (!d.status.Phase.Finished() || !d.status.EndTime.Equal(e.Status.EndTime))
 		return fmt.Errorf("writing the status: %w", err)
 	}
 	after.ResourceVersion, n.written, e.Operation = version, version, after
