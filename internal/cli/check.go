@@ -134,7 +134,8 @@ func (c *fileCheck) add(path string, file specfile.File) {
 }
 
 func (c *fileCheck) run(ctx context.Context) error {
-	earliest, named := c.earliest(), map[string]filedOperation{}
+	roster, named := newRoster(c.operations), map[string]filedOperation{}
+	earliest, together := c.earliest(roster), roster.checkAfter(c.operations)
 	for _, op := range c.operations {
 		key := op.Namespace + "/" + op.Name
 		if other, taken := named[key]; taken && op.Name != "" {
@@ -142,7 +143,7 @@ func (c *fileCheck) run(ctx context.Context) error {
 				Message: fmt.Sprintf("%s:%d has this name too, and applying both keeps only the last; rename one", other.file, other.Line)})
 		}
 		named[key] = op
-		c.check(ctx, op, earliest[op.Spec.DataPlaneID])
+		c.check(ctx, op, earliest[op.Spec.DataPlaneID], together[op])
 	}
 
 	summary := text.Count(len(c.operations), "operation")
@@ -165,7 +166,7 @@ func (c *fileCheck) run(ctx context.Context) error {
 
 // earliest returns, for each data plane, the operation that would run first.
 // Only that one will find the data plane as it is now.
-func (c *fileCheck) earliest() map[string]filedOperation {
+func (c *fileCheck) earliest(r roster) map[string]filedOperation {
 	queue := slices.Clone(c.operations)
 	slices.SortStableFunc(queue, func(a, b filedOperation) int {
 		aStart, aErr := a.Spec.Start()
@@ -180,13 +181,18 @@ func (c *fileCheck) earliest() map[string]filedOperation {
 	})
 	first := map[string]filedOperation{}
 	for _, op := range slices.Backward(queue) {
-		first[op.Spec.DataPlaneID] = op
+		id := op.Spec.DataPlaneID
+		awaited, _ := r.awaited(op)
+		follows := slices.ContainsFunc(awaited, func(other filedOperation) bool { return other.Spec.DataPlaneID == id })
+		if _, found := first[id]; !found || !follows {
+			first[id] = op
+		}
 	}
 	return first
 }
 
-func (c *fileCheck) check(ctx context.Context, op, first filedOperation) {
-	preflight := steps.Preflight{Spec: &op.Spec, NoTiCDC: c.noTiCDC}
+func (c *fileCheck) check(ctx context.Context, op, first filedOperation, together *steps.Report) {
+	preflight := steps.Preflight{Spec: &op.Spec, Name: op.Name, NoTiCDC: c.noTiCDC}
 	report, id := preflight.Check(), op.Spec.DataPlaneID
 	switch {
 	case c.backends == nil || id == "":
@@ -199,6 +205,7 @@ func (c *fileCheck) check(ctx context.Context, op, first filedOperation) {
 			report = preflight.Play(observed)
 		}
 	}
+	report.Problems, report.Warnings = append(report.Problems, together.Problems...), append(report.Warnings, together.Warnings...)
 	for _, finding := range op.Findings(report) {
 		c.report(op.file, op.name(), finding)
 	}

@@ -91,3 +91,27 @@ func TestCheckPlaysTheEarliestOperation(t *testing.T) {
 	assert.NoError(t, err)
 	assert.Empty(t, sim.Calls())
 }
+
+func waitingFor(name, after string) string {
+	return checkInput(name, `"1.33"`, 1) + "  after: [" + after + "]\n"
+}
+
+func TestCheckReadsAfterAcrossOperations(t *testing.T) {
+	out, err := runCheck(t, waitingFor("a", "b")+waitingFor("b", "c")+waitingFor("c", "b")+waitingFor("d", "d, gone"), "-f", "-")
+	assert.EqualError(t, err, "checked 4 operations: 2 problems, 1 warning")
+	assert.Contains(t, out, "<stdin>:33: error: c: spec.after: these wait for each other, so none can start: c -> b -> c;")
+	assert.Contains(t, out, "error: d: spec.after[0]: an operation cannot wait for itself")
+	assert.Contains(t, out, "warning: d: spec.after: the input does not have gone")
+
+	out, err = runCheck(t, waitingFor("a", "b, c")+waitingFor("b", "c")+waitingFor("c", "")+waitingFor("c, namespace: other", "a"), "-f", "-")
+	assert.NoError(t, err)
+	assert.Contains(t, out, "0 problems, 1 warning")
+}
+
+func TestCheckPlaysTheOperationThatOthersWaitFor(t *testing.T) {
+	sim := simtest.Start(t, clock.RealClock{}, simulator.Options{})
+	sim.Add("eu", simulator.NewDataPlane("1.32"))
+	out, err := runCheck(t, waitingFor("b", "a")+waitingFor("a", ""), "-f", "-", "--dpmgr-url", sim.URL, "--csng-url", sim.URL, "--ticdc-url", sim.URL)
+	require.NoError(t, err)
+	assert.Contains(t, out, "b: not played, because a changes")
+}

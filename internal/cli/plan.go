@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/client-go/util/workqueue"
 
 	"github.com/kuo/kuo/controller"
 	"github.com/kuo/kuo/crd"
@@ -19,106 +19,83 @@ import (
 	"github.com/kuo/kuo/steps"
 )
 
-type planOptions struct {
-	dataPlane, to, via, output string
-	goal                       steps.Goal
-	template                   crd.Operation // what the flags say of every operation
-	backends                   backendFlags
-	notes                      []string
-}
+// planReaders is how many data planes are read at once.
+const planReaders = 8
 
 func newPlanCommand() *cobra.Command {
 	var o planOptions
 	backendFlags := o.backends.flags()
 	cmd := &cobra.Command{
-		Use:   "plan --data-plane ID --to VERSION",
-		Short: "Print an operation that takes a data plane to a version",
-		Long: "Read the backends, and print an operation with the steps that remain. Nothing is changed.\n" +
-			"The backend flags can also be set as KUO_<FLAG_NAME>, such as KUO_DPMGR_URL.",
+		Use:   "plan --data-plane ID[,ID...] --to VERSION",
+		Short: "Print the operations that take data planes to a version",
+		Long: "Read the backends, and print for each data plane an operation with the steps that remain.\n" +
+			"Nothing is changed. The backend flags can also be set as KUO_<FLAG_NAME>, such as KUO_DPMGR_URL.",
+		Example: `  kuo plan --data-plane eu --to 1.34 --schedule 2027-03-01T02:00:00Z
+  kuo plan --data-plane staging,eu,us,ap --to 1.34 --waves 1,50%,100% --window '` + exampleWindow + "'",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := errors.Join(fromEnvironment(backendFlags), o.complete(time.Now())); err != nil {
+			if err := errors.Join(fromEnvironment(backendFlags), o.complete(cmd.Flags(), time.Now())); err != nil {
 				return err
 			}
 			return o.run(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr())
 		},
 	}
-	flags := cmd.Flags()
-	flags.StringVar(&o.dataPlane, "data-plane", "", "the data plane, as the backends name it")
-	flags.StringVar(&o.to, "to", "", "the Kubernetes version to reach, such as 1.34 or v1.34.1")
-	flags.StringVar(&o.via, "via", "", "full versions of the hops on the way, such as v1.32.9,v1.33.5")
-	flags.StringVar(&o.template.Spec.Schedule, "schedule", "now", "the earliest start, in RFC 3339")
-	flags.StringSliceVar(&o.goal.ResourcePools, "resource-pools", nil, "move only these resource pools, as a canary; no cleanup follows")
-	flags.IntVar(&o.goal.Batch, "batch", 0, "split each component step into steps of this many resource pools")
-	flags.BoolVar(&o.goal.NoCleanup, "no-cleanup", false, "keep the old nodes")
-	flags.StringVar(&o.template.Spec.TTL, "ttl", "", "how long the finished operation is kept, or never (default: a year)")
-	flags.StringVar(&o.template.Name, "name", "", "the operation's name (default: from the data plane and the version)")
-	flags.StringVarP(&o.template.Namespace, "namespace", "n", "", "the operation's namespace (default: left to kubectl)")
-	flags.StringVarP(&o.output, "output", "o", "yaml", "yaml or json")
-	flags.AddFlagSet(backendFlags)
+	o.addTo(cmd.Flags())
+	cmd.Flags().AddFlagSet(backendFlags)
 	return cmd
 }
 
-// complete reads the flags, and reports every one that is wrong.
-func (o *planOptions) complete(now time.Time) error {
-	var errs []error
-	check := func(flag string, err error) {
-		if err != nil {
-			errs = append(errs, fmt.Errorf("--%s: %w", flag, err))
+// run prints every operation or none, because a fleet with one missing would
+// look complete.
+func (o *planOptions) run(ctx context.Context, out, notesOut io.Writer) error {
+	ops, notes, err := o.planAll(ctx)
+	if err != nil {
+		return err
+	}
+	waves, err := chain(ops, o.waveEnds)
+	if err != nil {
+		return err
+	}
+	for i, wave := range waves {
+		var ids []string
+		for _, op := range wave {
+			if ids = append(ids, op.Spec.DataPlaneID); i > 0 {
+				op.Spec.StartDeadline = "" // Nobody knows how long the waves ahead will take.
+			}
+		}
+		if len(ops) > 1 {
+			notes = append(notes, fmt.Sprintf("wave %d of %d: %s", i+1, len(waves), text.List(ids)))
 		}
 	}
-	unless := func(ok bool, remedy string) error {
-		if ok {
-			return nil
-		}
-		return errors.New(remedy)
+	if len(waves) > 0 {
+		notes = append(notes, o.notes...)
 	}
-	var err error
-	check("data-plane", unless(o.dataPlane != "", "give the ID that the backends know the data plane by"))
-	o.goal.To, err = crd.ParseVersion(o.to)
-	check("to", cmp.Or(err, unless(!strings.Contains(o.to, "+"), "leave out the + and what follows it")))
-	o.goal.Via, err = crd.ParseVersions(o.via)
-	check("via", cmp.Or(err, unless(!strings.Contains(o.via, "+"), "leave out the + and what follows it")))
-	check("batch", unless(o.goal.Batch >= 0, "give a number of resource pools, or 0 for no batches"))
-	check("output", unless(o.output == "yaml" || o.output == "json", "write yaml or json"))
-	// An unset shell variable must not turn a canary into a whole upgrade.
-	check("resource-pools", unless(o.goal.ResourcePools == nil || len(o.goal.ResourcePools) > 0, "name a resource pool, or leave the flag out to move all"))
-	for i, id := range o.goal.ResourcePools {
-		o.goal.ResourcePools[i] = strings.TrimSpace(id)
+	for _, note := range notes {
+		_, _ = fmt.Fprintln(notesOut, "note:", text.Line(note, maxFinding))
 	}
-
-	op := &o.template
-	op.APIVersion, op.Kind, op.Spec.TargetVersion = crd.APIVersion, crd.Kind, o.goal.To.String()
-	if op.Spec.Schedule = strings.ToUpper(strings.TrimSpace(op.Spec.Schedule)); op.Spec.Schedule == "NOW" {
-		op.Spec.Schedule = now.UTC().Format(time.RFC3339)
-	}
-	start, err := op.Spec.Start()
-	if check("schedule", err); now.Sub(start) > time.Minute {
-		o.notes = append(o.notes, "--schedule is in the past, so the operation will start as soon as it is applied")
-	}
-	_, _, err = op.Spec.Lifetime()
-	check("ttl", err)
-	check("name", unless(op.Name == "" || len(validation.IsDNS1123Subdomain(op.Name)) == 0, "use lower-case letters, digits, - and ."))
-	check("namespace", unless(op.Namespace == "" || len(validation.IsDNS1123Label(op.Namespace)) == 0, "use lower-case letters, digits and -"))
-	return errors.Join(errs...)
+	return printManifests(out, o.output, slices.Concat(waves...)...)
 }
 
-func (o *planOptions) run(ctx context.Context, out, notes io.Writer) error {
+// planAll returns what plan does for each data plane, in the order given.
+func (o *planOptions) planAll(ctx context.Context) (ops []*crd.Operation, notes []string, err error) {
 	backends, err := o.backends.connect()
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
-	op, warnings, err := o.plan(ctx, backends, o.dataPlane)
-	if err != nil {
-		return err
+	n := len(o.dataPlanes)
+	ops, warnings, errs := make([]*crd.Operation, n), make([][]string, n), make([]error, n)
+	workqueue.ParallelizeUntil(ctx, planReaders, n, func(i int) {
+		ops[i], warnings[i], errs[i] = o.plan(ctx, backends, o.dataPlanes[i])
+	})
+	for i, id := range o.dataPlanes {
+		if errs[i] != nil {
+			errs[i] = fmt.Errorf("data plane %.64q: %w", id, errs[i])
+		}
+		for _, warning := range warnings[i] {
+			notes = append(notes, id+": "+warning)
+		}
 	}
-	for _, warning := range append(o.notes, warnings...) {
-		_, _ = fmt.Fprintln(notes, "note:", warning)
-	}
-	if op == nil {
-		return nil
-	}
-	return printManifests(out, o.output, op)
+	return ops, notes, cmp.Or(ctx.Err(), errors.Join(errs...))
 }
 
 // plan returns an operation that has passed preflight, or nil if nothing remains.
@@ -134,11 +111,14 @@ func (o *planOptions) plan(ctx context.Context, backends controller.Backends, da
 	if len(op.Spec.Steps) == 0 {
 		return nil, []string{"nothing remains to be done"}, nil
 	}
+	if err := o.guard(op.Spec.Steps, dataPlane); err != nil {
+		return nil, nil, err
+	}
 	var total time.Duration
 	for _, step := range op.Spec.Steps {
 		total += step.Timeout()
 	}
-	op.Spec.DataPlaneID, op.Spec.ExpectedDuration = dataPlane, text.Duration(total)
+	op.Spec.DataPlaneID, op.Spec.ExpectedDuration, op.Spec.StartDeadline = dataPlane, text.Duration(total), o.startDeadline
 	op.Name = cmp.Or(op.Name, operationName(&op.Spec, o.goal))
 
 	report := steps.Preflight{Spec: &op.Spec, NoTiCDC: backends.TiCDC == nil}.Play(seen)

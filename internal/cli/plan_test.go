@@ -47,6 +47,7 @@ spec:
   dataPlaneId: "eu"
   targetVersion: "1.30"
   schedule: "2127-03-01T02:00:00+08:00"
+  startDeadline: "1h"
   expectedDuration: "4h"
   ttl: "never"
   steps:

@@ -52,7 +52,7 @@ func newStatusCommand() *cobra.Command {
 		},
 	}
 	o.addTo(cmd)
-	cmd.Flags().BoolVarP(&o.allNamespaces, "all-namespaces", "A", false, "list the operations of every namespace")
+	cmd.Flags().BoolVarP(&o.allNamespaces, "all-namespaces", "A", false, "sum up every namespace, problems first")
 	cmd.Flags().StringVarP(&o.output, "output", "o", "", "wide (more columns, or every step), json, yaml or name")
 	completeFlag(cmd, "output", cobra.FixedCompletions(statusFormats, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
@@ -86,8 +86,10 @@ func (o *statusOptions) showAll(cmd *cobra.Command, c *cluster) error {
 	if err := c.each(cmd.Context(), func(u *unstructured.Unstructured) { ops = append(ops, view.Read(u)) }); err != nil {
 		return err
 	}
-	if len(ops) > 0 {
-		return printLines(out, screenOf(out, c.shell).Table(ops, view.Columns{Namespace: o.allNamespaces, Wide: o.output == "wide"}))
+	if screen, wide := screenOf(out, c.shell), o.output == "wide"; len(ops) > 0 && o.allNamespaces {
+		return printLines(out, screen.Fleet(ops, wide))
+	} else if len(ops) > 0 {
+		return printLines(out, screen.Table(ops, wide))
 	}
 	cmd.PrintErrf("There are no operations %s.\n", c.scope())
 	if !o.allNamespaces {

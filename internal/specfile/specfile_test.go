@@ -148,5 +148,5 @@ func TestEveryRuleOnCreateHasATwin(t *testing.T) {
 		visit(s.AdditionalProperties, path+".*")
 	}
 	visit(operationSchema(), "")
-	assert.Equal(t, map[string]int{"spec.expectedDuration": 1, "spec.ttl": 1, "spec.steps[]": 2, "spec.steps[].options": 2}, rules)
+	assert.Equal(t, map[string]int{"spec.expectedDuration": 1, "spec.ttl": 1, "spec.steps[]": 2, "spec.steps[].options": 3}, rules)
 }

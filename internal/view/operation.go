@@ -116,7 +116,7 @@ func (op Operation) plan() []crd.StepStatus {
 // late says which limit a running operation has passed. It goes by the clock,
 // not the conditions, to be right while the operator is down.
 func (s Screen) late(op Operation) string {
-	step := op.Status.RunningStep()
+	step := op.Status.WorkingStep()
 	switch {
 	case step == nil:
 		return ""

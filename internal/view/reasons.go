@@ -45,6 +45,18 @@ var reasons = map[string]guidance{
 	reasonNotSeen:              advise(waiting, "If this lasts, check that the operator runs, and watches this namespace:", operatorPods),
 	reasonUnreadable:           advise(trouble, "Find the field that the message names:", kubectl("get", "-o", "yaml")),
 
+	crd.ReasonWaitingForOperation: advise(waiting, "Look at the operation ahead:", statusOfOther),
+	crd.ReasonOutsideWindow:       advise(waiting, "Nothing to do. To go on sooner, change spec.window:", kubectl("edit")),
+	crd.ReasonFleetBusy:           advise(waiting, "Nothing to do. To see which operations are running:", statusOfAll),
+	crd.ReasonSoaking:             advise(busy, "To follow it:", watch),
+	crd.ReasonUnhealthy: advise(trouble, "Try the health query in Prometheus, and mend what it shows; kuo then goes on by itself. To follow it:", watch).
+		and("If the query itself is wrong, abort:", kuo("abort")).
+		and("correct it:", kubectl("edit")).
+		and("and retry:", kuo("retry")),
+	crd.ReasonStartDeadlineExceeded: advise(trouble, "Nothing was called. To run it after all, set a new schedule or startDeadline:", kubectl("edit")).
+		and("and retry:", kuo("retry")).
+		and("Or give up, which ends the alert:", kuo("abort")),
+
 	crd.ReasonAwaitingApproval: advise(waiting, "To let the step begin:", kuo("approve")),
 	crd.ReasonAborted:          advise(waiting, "Nothing to do. To go on from where it stopped:", kuo("retry")),
 	crd.ReasonCleanupBlocked: advise(trouble, "Mend what the message names; the cleanup then goes on by itself. To follow it:", watch).
@@ -117,5 +129,7 @@ func statusOfOther(s Screen, op Operation) string {
 	if m := namespacedName.FindStringSubmatch(op.Status.Condition(crd.ConditionProgressing).Message); m != nil {
 		return s.Shell.Kuo(m[1], "status", m[2])
 	}
-	return s.Shell.Kuo("", "status", "-A")
+	return statusOfAll(s, op)
 }
+
+func statusOfAll(s Screen, _ Operation) string { return s.Shell.Kuo("", "status", "-A") }

@@ -2,22 +2,23 @@ package view
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/kuo/kuo/internal/text"
 )
 
-// Columns are the optional parts of a table.
-type Columns struct{ Namespace, Wide bool }
+// columns are the optional parts of a table.
+type columns struct{ namespace, wide bool }
 
 // Table shows one operation a line, and points to the first that is in trouble.
-func (s Screen) Table(ops []Operation, columns Columns) []string {
+func (s Screen) Table(ops []Operation, wide bool) []string {
+	return paragraphs(s.rows(ops, columns{wide: wide}), s.firstTrouble(ops))
+}
+
+func (s Screen) rows(ops []Operation, shown columns) []string {
 	rows := [][]string{{"NAMESPACE", "NAME", "DATA PLANE", "TO", "PHASE", "REASON", "DONE", "STEP", "TIME", "SCHEDULE", "MESSAGE"}}
-	var troubled []Operation
 	for _, op := range ops {
 		t := s.guidance(op).tone
-		if t == trouble {
-			troubled = append(troubled, op)
-		}
 		done, current, worked := "?", "-", "-"
 		if op.unreadable == nil {
 			done = fmt.Sprintf("%d/%d", len(op.Status.CompletedSteps), len(op.plan()))
@@ -36,18 +37,23 @@ func (s Screen) Table(ops []Operation, columns Columns) []string {
 		})
 	}
 	for i := range rows {
-		if !columns.Wide {
+		if !shown.wide {
 			rows[i] = rows[i][:len(rows[i])-2]
 		}
-		if !columns.Namespace {
+		if !shown.namespace {
 			rows[i] = rows[i][1:]
 		}
 	}
+	return align(rows)
+}
+
+func (s Screen) firstTrouble(ops []Operation) []string {
+	troubled := slices.DeleteFunc(slices.Clone(ops), func(op Operation) bool { return s.guidance(op).tone != trouble })
 	if len(troubled) == 0 {
-		return align(rows)
+		return nil
 	}
-	return paragraphs(align(rows), []string{
+	return []string{
 		"Next: " + text.Count(len(troubled), "operation") + " in trouble. Start with:",
 		"  " + s.paint(strong, kuo("status")(s, troubled[0])),
-	})
+	}
 }

@@ -1,11 +1,13 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/internal/text"
@@ -64,6 +66,7 @@ func (s Screen) heading(op Operation, total int) []string {
 	} else if start, err := op.Spec.Start(); err == nil {
 		rows = append(rows, []string{"Schedule", s.moment(start)})
 	}
+	rows = append(rows, s.gates(op)...)
 	if status.EndTime != nil {
 		rows = append(rows, []string{"Ended", s.moment(status.EndTime.Time)})
 	}
@@ -79,6 +82,28 @@ func (s Screen) heading(op Operation, total int) []string {
 		rows = append(rows, []string{"Progress", progress})
 	}
 	return append([]string{s.paint(strong, op.String()) + ": " + s.paint(t, state)}, align(rows)...)
+}
+
+// gates are the rows for what may still hold the operation, or did.
+func (s Screen) gates(op Operation) (rows [][]string) {
+	begun := op.Status.BeginTime != nil
+	start, err := op.Spec.Start()
+	if deadline, _ := op.Spec.Deadline(); err == nil && deadline > 0 && !begun {
+		rows = append(rows, []string{"Start by", s.moment(start.Add(deadline))})
+	}
+	if len(op.Spec.After) > 0 && !begun {
+		rows = append(rows, []string{"After", text.Line(text.List(op.Spec.After), maxMessage)})
+	}
+	if w := op.Spec.Window; w != nil && op.Status.Phase != crd.Completed {
+		window := text.Line(fmt.Sprintf("%s %s-%s %s", cmp.Or(strings.Join(w.Days, ","), "daily"), w.Start, w.End, cmp.Or(w.TimeZone, "UTC")), 4*maxName)
+		if opens, err := w.Opens(s.Now); err == nil && opens.After(s.Now) {
+			window += ", opens in " + span(opens.Sub(s.Now))
+		} else if err == nil {
+			window += ", open now"
+		}
+		rows = append(rows, []string{"Window", window})
+	}
+	return rows
 }
 
 // explanation is what the operation waits for, and what preflight found.
@@ -123,6 +148,12 @@ func (s Screen) stepState(op Operation, i int, step *crd.StepStatus) []string {
 		if step.Timeout() > 0 {
 			notes = append(notes, "timeout "+text.Duration(step.Timeout()))
 		}
+		if step.Soak() > 0 {
+			notes = append(notes, "soak "+text.Duration(step.Soak()))
+		}
+		if step.HealthQuery() != "" {
+			notes = append(notes, "health query")
+		}
 		if step.NeedsApproval() {
 			notes = append(notes, "approval required")
 		}
@@ -130,25 +161,29 @@ func (s Screen) stepState(op Operation, i int, step *crd.StepStatus) []string {
 	}
 	t, state := busy, "running"
 	switch {
+	case i < done && step.Soak() > 0:
+		return []string{s.paint(good, "done"), s.took(step, 0) + " with its soak"}
 	case i < done:
-		return []string{s.paint(good, "done"), s.took(step)}
+		return []string{s.paint(good, "done"), s.took(step, step.Timeout())}
 	case op.reason() == crd.ReasonAborted:
 		t, state = waiting, "aborted"
 	case op.Status.Phase == crd.Failed:
 		t, state = trouble, "failed"
+	case op.reason() == crd.ReasonSoaking:
+		return []string{s.paint(busy, "soaking"), s.took(step, 0)}
 	case s.timedOut(step):
 		t, state = trouble, "timed out"
 	case reasons[op.reason()].tone == trouble:
 		t, state = trouble, "held up"
 	}
-	return []string{s.paint(t, state), s.took(step), s.componentBar(t, step)}
+	return []string{s.paint(t, state), s.took(step, step.Timeout()), s.componentBar(t, step)}
 }
 
-func (s Screen) took(step *crd.StepStatus) string {
-	if step.Timeout() == 0 {
+func (s Screen) took(step *crd.StepStatus, limit time.Duration) string {
+	if limit == 0 {
 		return span(step.Elapsed(s.Now))
 	}
-	return span(step.Elapsed(s.Now)) + " of " + text.Duration(step.Timeout())
+	return span(step.Elapsed(s.Now)) + " of " + text.Duration(limit)
 }
 
 // componentCount finds the count in a step's message. status.resourcePools

@@ -139,6 +139,11 @@ func TestTimelineSaysWhatIsWrongAndWhatToType(t *testing.T) {
 		{running().in(crd.Running, "FromTheFuture", "why"), "(FromTheFuture)", "kubectl describe kuo eu -n db"},
 		{running().judged(metav1.ConditionTrue, "fits; 1 warning: (1) PD stays."), "\n  warning: PD stays\n", "kubectl kuo watch eu -n db"},
 		{fresh().in(crd.Pending, crd.ReasonPaused, "paused"), "(Paused)", "kubectl kuo resume eu -n db"},
+		{fresh().in(crd.Pending, crd.ReasonWaitingForOperation, "waiting for db/canary"), "(WaitingForOperation)", "kubectl kuo status canary -n db"},
+		{fresh().in(crd.Pending, crd.ReasonOutsideWindow, "shut"), "spec.window", "kubectl edit kuo eu -n db"},
+		{fresh().in(crd.Pending, crd.ReasonFleetBusy, "full"), "(FleetBusy)", "kubectl kuo status -A"},
+		{running().in(crd.Running, crd.ReasonUnhealthy, "no data"), "held up", "kubectl kuo retry eu -n db"},
+		{fresh().in(crd.Failed, crd.ReasonStartDeadlineExceeded, "late"), "kuo retry eu", "kubectl kuo abort eu -n db"},
 		{fresh().in(crd.Pending, crd.ReasonDataPlaneBusy, "waiting for ops/v1.33, which has it"), "(DataPlaneBusy)", "kubectl kuo status v1.33 -n ops"},
 	} {
 		lines := screen.Timeline(c.op, false)
@@ -187,11 +192,14 @@ eu2   eu-1        1.34  Pending  Scheduled, preflight fails  0/3   -          -
 eu3   eu-1        1.34  Running  Unreadable                  ?     -          -
 
 Next: 2 operations in trouble. Start with:
-  kubectl kuo status eu2 -n db --context prod`, page(screen.Table(ops, Columns{})))
+  kubectl kuo status eu2 -n db --context prod`, page(screen.Table(ops, false)))
 	assert.Equal(t, `
 NAMESPACE  NAME  DATA PLANE  TO    PHASE    REASON  DONE  STEP  TIME  SCHEDULE              MESSAGE
-db         eu    eu-1        1.34  Pending  Paused  0/3   -     -     2027-03-01T02:00:00Z  paused`,
-		page(screen.Table([]Operation{fresh().in(crd.Pending, crd.ReasonPaused, "paused")}, Columns{Namespace: true, Wide: true})))
+db         eu    eu-1        1.34  Pending  Paused  0/3   -     -     2027-03-01T02:00:00Z  paused
+
+1 operation:
+  1  Paused`,
+		page(screen.Fleet([]Operation{fresh().in(crd.Pending, crd.ReasonPaused, "paused")}, true)))
 }
 
 func TestLogSaysEachThingOnce(t *testing.T) {
@@ -243,8 +251,9 @@ func TestNothingInAnObjectControlsTheTerminal(t *testing.T) {
 	op.Name, op.Namespace, op.Spec.DataPlaneID, op.Spec.TargetVersion, op.Spec.Schedule = odd, odd, odd, odd, odd
 	step := crd.StepStatus{Step: crd.Step{Target: odd, Version: odd, ComponentIDs: []string{odd}}, Message: odd}
 	op.Status.CompletedSteps, op.Status.CurrentStep = []crd.StepStatus{step}, &step
+	op.Spec.After, op.Spec.Window, op.Status.BeginTime = []string{odd}, &crd.Window{Days: []string{odd}, Start: odd, End: odd, TimeZone: odd}, nil
 	for _, lines := range [][]string{
-		screen.Timeline(op, true), screen.Table([]Operation{op}, Columns{true, true}), new(Log).Update(screen, op), screen.Pause(op, true),
+		screen.Timeline(op, true), screen.Fleet([]Operation{op}, true), new(Log).Update(screen, op), screen.Pause(op, true),
 		screen.Acted(crd.Approve, op, op), screen.Recorded(crd.Approve, op),
 	} {
 		assert.Regexp(t, `^[ -~]+$`, strings.Join(lines, ""))
