@@ -4,7 +4,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 KUBECTL ?= kubectl
 FUZZTIME ?= 15s
 
-.PHONY: soak help build test fuzz lint demo manifests image install
+.PHONY: bench soak help build test fuzz lint demo manifests image install
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -23,6 +23,10 @@ fuzz: ## Run each fuzz test for FUZZTIME; a failing input is saved in its packag
 
 soak: ## Play HISTORIES (100000) random histories from fresh seeds; a failure prints its seed
 	GOGC=1600 go test ./controller -run TestRandomHistories -count=1 -v -timeout=0 -soak=$(or $(HISTORIES),100000)
+
+bench: build ## Measure speed and memory against their goals; BENCH='-run fleet -scale 10' does less
+	go build -o bin/kuo-bench ./internal/bench
+	@bin/kuo-bench $(BENCH)
 
 lint: $(GOLANGCI_LINT) ## Run gofmt, go vet and golangci-lint
 	@unformatted=$$(gofmt -l *.go */) && test -z "$$unformatted" || { echo "Run gofmt -w on: $$unformatted"; exit 1; }
