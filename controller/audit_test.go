@@ -20,16 +20,19 @@ import (
 // users really did, and shares no logic with the controller. Versions here are
 // all of the form 1.NN, so it compares them as text.
 type auditor struct {
-	w       *world
-	ledger  map[types.UID]*account
-	keys    map[string]string    // what each key was used for
-	last    map[string]firstCall // the latest key for each piece of work
-	reasons map[string]bool      // that any operation came to
+	w         *world
+	ledger    map[types.UID]*account
+	keys      map[string]string    // what each key was used for
+	last      map[string]firstCall // the latest key for each piece of work
+	completed map[string]bool      // names that have ever completed
+	reasons   map[string]bool      // that any operation came to
 }
 
 type account struct {
 	dataPlane string    // where it began
 	queued    time.Time // when it last joined the line
+	soaking   time.Time // since when its step has been done and healthy
+	called    string    // the attempt and step of its latest call
 	attempt   int
 	// What people have asked for, and has not been used up.
 	approved     *approvedStep
@@ -49,7 +52,7 @@ type firstCall struct {
 }
 
 func newAuditor(w *world) *auditor {
-	return &auditor{w: w, ledger: map[types.UID]*account{}, keys: map[string]string{}, last: map[string]firstCall{}, reasons: map[string]bool{}}
+	return &auditor{w: w, ledger: map[types.UID]*account{}, keys: map[string]string{}, last: map[string]firstCall{}, reasons: map[string]bool{}, completed: map[string]bool{}}
 }
 
 func (a *auditor) must(ok bool, op *crd.Operation, format string, args ...any) {
@@ -117,6 +120,7 @@ func (a *auditor) wrote(before, op *crd.Operation) {
 	was, is, account := &before.Status, &op.Status, a.account(op)
 	done := len(was.CompletedSteps)
 	a.reasons[is.Reason()] = true
+	a.completed[op.Name] = a.completed[op.Name] || is.Phase == crd.Completed
 	a.must(len(is.CompletedSteps) >= done && (done == 0 || reflect.DeepEqual(is.CompletedSteps[done-1].Step, was.CompletedSteps[done-1].Step)),
 		op, "the status went back")
 	a.must(was.Phase != crd.Completed || is.Phase == crd.Completed, op, "a completed operation was reopened")
@@ -146,6 +150,15 @@ func (a *auditor) wrote(before, op *crd.Operation) {
 	}
 	for _, step := range is.CompletedSteps[done:] {
 		a.must(a.trulyDone(a.dataPlane(op), step.Step), op, "%s was called done, and is not", step.Target)
+		if soak := step.Soak(); soak > 0 {
+			a.must(was.CurrentStep != nil && !account.soaking.IsZero() && a.w.since(account.soaking) >= soak && a.healthy(step.Step), op, "a soak was cut short")
+		}
+	}
+	if len(is.CompletedSteps) > done || retried || is.Reason() == crd.ReasonUnhealthy || is.Reason() == crd.ReasonStepRunning {
+		account.soaking = time.Time{}
+	}
+	if is.Reason() == crd.ReasonSoaking && account.soaking.IsZero() {
+		account.soaking = a.w.clock.Now()
 	}
 	a.must(!running(op) || !a.others(op, running), op, "two operations run on one data plane")
 	a.addsUp(op, was.Phase, begun)
@@ -158,9 +171,14 @@ func (a *auditor) began(op *crd.Operation, position int, step crd.Step, starting
 	a.must(!op.Spec.Paused, op, "a step began while paused")
 	if account.dataPlane == "" {
 		a.must(op.Spec.Schedule <= clockTime(a.w.clock.Now()), op, "it started before its schedule")
+		a.must(op.Spec.StartDeadline == "" || account.attempt > 0 || op.Spec.Schedule > clockTime(a.w.clock.Now().Add(-5*time.Minute)), op, "it started after its deadline")
+		a.must(!slices.ContainsFunc(op.Spec.After, func(name string) bool { return !a.completed[name] }), op, "it started before the operation that it follows")
 		account.dataPlane = op.Spec.DataPlaneID
 	}
 	a.must(account.dataPlane == op.Spec.DataPlaneID, op, "a step began after the data plane was changed")
+	a.must(a.inWindow(op), op, "a step began outside the window")
+	a.must(a.healthy(step), op, "a step began while unhealthy")
+	a.must(!starting || !a.fleetIsFull(op), op, "more operations run than --max-running allows")
 	if step.Options["approval"] != "" {
 		a.must(reflect.DeepEqual(account.approved, &approvedStep{position, step}), op, "a step began without its approval")
 		account.approved = nil
@@ -169,6 +187,20 @@ func (a *auditor) began(op *crd.Operation, position int, step crd.Step, starting
 	a.must(!starting || !a.others(op, func(other *crd.Operation) bool {
 		return failedPartWay(other) && account.queued.Before(other.Status.EndTime.Time.Add(-time.Second))
 	}), op, "it started though the one ahead had failed")
+}
+
+func (a *auditor) healthy(step crd.Step) bool {
+	return step.Options["health-query"] == "" || a.w.prometheus.verdict == nil
+}
+
+func (a *auditor) inWindow(op *crd.Operation) bool {
+	w, now := op.Spec.Window, a.w.clock.Now().Format("15:04")
+	return w == nil || (w.Start <= now) != (now < w.End) == (w.End < w.Start)
+}
+
+// fleetIsFull knows only a limit of one.
+func (a *auditor) fleetIsFull(op *crd.Operation) bool {
+	return a.w.policy.maxRunning == 1 && slices.ContainsFunc(a.w.list(), func(other *crd.Operation) bool { return other.UID != op.UID && running(other) })
 }
 
 // addsUp checks the step lists against the plan, unless an edit has rewritten its past.
@@ -192,11 +224,13 @@ func (a *auditor) calling(dataPlane, target, version, key string, pools ...strin
 		op, "%s %s was called, and is not the stored current step", target, version)
 	a.must(target == "dataplane-infra" || target == "cleanup-nodepools" || (len(pools) == 0) == (len(step.ResourcePoolIDs) == 0) &&
 		!slices.ContainsFunc(pools, func(id string) bool { return !slices.Contains(step.ResourcePoolIDs, id) }), op, "%s was called for pools %v", target, pools)
+	position := fmt.Sprint(account.attempt, len(op.Status.CompletedSteps))
+	work := fmt.Sprint(op.UID, " attempt ", account.attempt, " step ", len(op.Status.CompletedSteps), " ", version)
+	a.must(a.healthy(step.Step) || account.called == position, op, "a step made its first call while unhealthy")
 	a.must(!account.abort, op, "a call followed an abort")
 
-	work := fmt.Sprint(op.UID, " attempt ", account.attempt, " step ", len(op.Status.CompletedSteps), " ", version)
 	a.must(a.keys[key] == "" || a.keys[key] == work, op, "one key was used for %s and %s", a.keys[key], work)
-	a.keys[key] = work
+	a.keys[key], account.called = work, position
 	if last, called := a.last[work]; last.key != key {
 		failed, underway := a.signs(dataPlane, step.Step, version)
 		a.must(!called || failed || !underway && a.w.since(last.at) >= a.w.policy.resendAfter-time.Second,
@@ -271,8 +305,16 @@ func (a *auditor) atRest(op *crd.Operation) bool {
 		return op.Spec.Steps[len(s.CompletedSteps)].Options["approval"] != "" && a.open(op, crd.Approve) != op.Token(crd.Approve)
 	case crd.ReasonDataPlaneBusy:
 		return a.others(op, func(other *crd.Operation) bool {
-			return !other.Status.Phase.Finished() && other.Status.BeginTime != nil && other.Status.Reason() != crd.ReasonDataPlaneBusy
+			return !other.Status.Phase.Finished() && other.Status.Reason() != crd.ReasonDataPlaneBusy &&
+				(other.Status.BeginTime != nil || other.Status.Reason() == crd.ReasonFleetBusy)
 		})
+	case crd.ReasonOutsideWindow:
+		return !a.inWindow(op)
+	case crd.ReasonFleetBusy:
+		return a.fleetIsFull(op)
+	case crd.ReasonWaitingForOperation:
+		other := a.w.get(op.Spec.After[0])
+		return other == nil || other.Status.Phase != crd.Completed
 	case crd.ReasonBlockedByFailure:
 		return a.others(op, failedPartWay)
 	case crd.ReasonInvalidSpec:

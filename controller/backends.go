@@ -18,6 +18,12 @@ type Backends struct {
 	// TiCDC is nil if there is no TiCDC-Service, and equal to CSNG if that
 	// answers for both.
 	TiCDC componentService
+	// Prometheus is nil if there is none to answer health queries.
+	Prometheus healthService
+}
+
+type healthService interface {
+	Check(ctx context.Context, query string) error
 }
 
 type infraService interface {
@@ -34,7 +40,7 @@ type componentService interface {
 // Observe reads all that the backends know of a data plane.
 func (b Backends) Observe(ctx context.Context, id string) (*steps.Observation, error) {
 	var r reading
-	b.read(ctx, id, steps.AllSources, &r)
+	b.read(ctx, id, need{sources: steps.AllSources}, &r)
 	var err error
 	for _, f := range r.faults {
 		err = errors.Join(err, f.err)
@@ -42,9 +48,10 @@ func (b Backends) Observe(ctx context.Context, id string) (*steps.Observation, e
 	return &r.Observation, err
 }
 
-// read adds the sources' replies to r. It asks them side by side, so that the
+// read adds to r the replies that are needed. It asks side by side, so that the
 // replies describe one moment as nearly as they can.
-func (b Backends) read(ctx context.Context, id string, sources steps.Source, r *reading) {
+func (b Backends) read(ctx context.Context, id string, n need, r *reading) {
+	sources := n.sources
 	const listings = steps.CSNG | steps.TiCDC
 	shared := b.TiCDC == b.CSNG
 	if shared && sources&listings != 0 {
@@ -70,7 +77,17 @@ func (b Backends) read(ctx context.Context, id string, sources steps.Source, r *
 	if sources&steps.TiCDC != 0 && b.TiCDC != nil && !shared {
 		wg.Go(func() { r.TiCDC, results[2].err = b.TiCDC.ListResourcePools(ctx, id) })
 	}
+	verdicts := make([]error, len(n.queries))
+	for i, query := range n.queries {
+		wg.Go(func() { verdicts[i] = b.Prometheus.Check(ctx, query) })
+	}
 	wg.Wait()
+	for i, query := range n.queries {
+		if r.health == nil {
+			r.health = map[string]error{}
+		}
+		r.health[query] = verdicts[i]
+	}
 	r.asked |= sources
 	for _, result := range results {
 		if result.err != nil {

@@ -48,13 +48,38 @@ func toEntry(object any) (any, error) {
 	return object, nil // A list's items are entries already.
 }
 
+const pageSize = 100
+
+// The indexes of the cache.
 const (
 	byDataPlane = "dataPlane"
-	pageSize    = 100
+	byAwaited   = "awaited"  // namespace/name of each operation that it waits for
+	byStanding  = "standing" // Running or FleetBusy, for those that are
 )
 
 var indexers = cache.Indexers{
-	byDataPlane: func(object any) ([]string, error) { return []string{dataPlaneOf(asEntry(object).Operation)}, nil },
+	byDataPlane: index(func(op *crd.Operation) []string { return []string{dataPlaneOf(op)} }),
+	byAwaited: index(func(op *crd.Operation) (keys []string) {
+		for _, name := range awaited(op) {
+			keys = append(keys, op.Namespace+"/"+name)
+		}
+		return keys
+	}),
+	byStanding: index(fleetStanding),
+}
+
+func index(keys func(*crd.Operation) []string) cache.IndexFunc {
+	return func(object any) ([]string, error) { return keys(asEntry(object).Operation), nil }
+}
+
+func fleetStanding(op *crd.Operation) []string {
+	if op.Status.Phase == crd.Running {
+		return []string{string(crd.Running)}
+	}
+	if op.Status.Reason() == crd.ReasonFleetBusy {
+		return []string{crd.ReasonFleetBusy}
+	}
+	return nil
 }
 
 func newInformer(client dynamic.ResourceInterface) (cache.SharedIndexInformer, error) {
@@ -94,10 +119,17 @@ func list(ctx context.Context, client dynamic.ResourceInterface) (*metainternalv
 // operations is the informer's cache.
 type operations struct{ cache.Indexer }
 
-func (o operations) onDataPlane(id string) []*entry {
-	objects, _ := o.ByIndex(byDataPlane, id) // It fails only for an index that does not exist.
+func (o operations) indexed(index, key string) []*entry {
+	objects, _ := o.ByIndex(index, key) // It fails only for an index that does not exist.
 	return asEntries(objects)
 }
+
+func (o operations) named(namespace, name string) *entry {
+	object, _, _ := o.GetByKey(namespace + "/" + name) // A cache in memory cannot fail.
+	return asEntry(object)
+}
+
+func (o operations) waitingFor(op *crd.Operation) []*entry { return o.indexed(byAwaited, nameOf(op)) }
 
 func asEntries(objects []any) []*entry {
 	entries := make([]*entry, len(objects))

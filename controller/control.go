@@ -63,10 +63,7 @@ func (d *decider) reopen(by string) {
 
 // approvalSubject is the first half of an approval's token: what is approved.
 func (d *decider) approvalSubject() string {
-	if d.position() >= len(d.op.Spec.Steps) {
-		return "none"
-	}
-	return digest(4, d.op.UID, d.position(), fmt.Sprintf("%q %q", d.op.Spec.DataPlaneID, d.op.Spec.Steps[d.position()]))
+	return digest(4, d.op.UID, d.position(), fmt.Sprintf("%q %q", d.op.Spec.DataPlaneID, d.nextStep()))
 }
 
 // voidApproval drops an approval, asked for or given, whose step has been edited.
@@ -77,7 +74,7 @@ func (d *decider) voidApproval() {
 }
 
 func (d *decider) approvalGate() *state {
-	if d.position() >= len(d.op.Spec.Steps) || !d.op.Spec.Steps[d.position()].NeedsApproval() {
+	if !d.nextStep().NeedsApproval() {
 		return nil
 	}
 	if len(d.rewrites()) > 0 {

@@ -6,6 +6,7 @@ package controller
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
@@ -21,7 +22,7 @@ import (
 	"github.com/kuo/kuo/crd"
 )
 
-// Config is what a Controller needs. Namespace and Elect may be left out.
+// Config is what a Controller needs. Namespace, Elect and MaxRunning may be left out.
 type Config struct {
 	Client    dynamic.Interface
 	Namespace string // empty for all
@@ -33,6 +34,7 @@ type Config struct {
 	Elect func(ctx context.Context, work func(context.Context)) error
 
 	Workers                   int
+	MaxRunning                int // zero for no limit
 	PollInterval, ResendAfter time.Duration
 }
 
@@ -45,6 +47,7 @@ type Controller struct {
 	queue    workqueue.TypedRateLimitingInterface[string] // of data planes
 	workers  int
 	notebook notebook
+	fleet    fleet
 
 	store    store
 	backends Backends
@@ -69,23 +72,47 @@ func New(config Config) (*Controller, error) {
 		store:    &apiServer{client: config.Client},
 		backends: config.Backends,
 		clock:    config.Clock,
-		policy:   policy{pollInterval: config.PollInterval, resendAfter: config.ResendAfter, noTiCDC: config.Backends.TiCDC == nil},
+		policy: policy{
+			pollInterval: config.PollInterval, resendAfter: config.ResendAfter, maxRunning: config.MaxRunning,
+			noTiCDC: config.Backends.TiCDC == nil, noPrometheus: config.Backends.Prometheus == nil,
+		},
 	}
 	c.metrics = newMetrics(config.Metrics, c.cache, c.clock)
 	c.queue = workqueue.NewTypedRateLimitingQueueWithConfig(
 		workqueue.NewTypedItemExponentialFailureRateLimiter[string](50*time.Millisecond, 15*time.Second),
 		workqueue.TypedRateLimitingQueueConfig[string]{Name: "kuo", Clock: config.Clock, MetricsProvider: queueMetrics{config.Metrics}})
 	_, err = informer.AddEventHandler(cache.ResourceEventHandlerFuncs{
-		AddFunc:    c.enqueue,
-		UpdateFunc: func(before, after any) { c.enqueue(before); c.enqueue(after) },
-		DeleteFunc: c.enqueue,
+		AddFunc:    func(object any) { c.changed(nil, asEntry(object)) },
+		UpdateFunc: func(before, after any) { c.changed(asEntry(before), asEntry(after)) },
+		DeleteFunc: func(object any) { c.changed(asEntry(object), nil) },
 	})
 	return c, err
 }
 
-func (c *Controller) enqueue(object any) {
-	if e := asEntry(object); e != nil {
-		c.queue.Add(dataPlaneOf(e.Operation))
+// changed queues every data plane whose decisions the change may alter.
+func (c *Controller) changed(before, after *entry) {
+	both := before != nil && after != nil && before.UID == after.UID
+	progress := both && before.Status.Phase == crd.Running && after.Status.Phase == crd.Running && after.DeletionTimestamp == nil
+	for _, e := range []*entry{before, after} {
+		if e == nil {
+			continue
+		}
+		if c.queue.Add(dataPlaneOf(e.Operation)); progress {
+			continue
+		}
+		for _, waiting := range c.cache.waitingFor(e.Operation) {
+			c.queue.Add(dataPlaneOf(waiting.Operation))
+		}
+	}
+	if before != nil && (!both || !slices.Equal(awaited(before.Operation), awaited(after.Operation))) {
+		for _, name := range awaited(before.Operation) {
+			if spared := c.cache.named(before.Namespace, name); spared != nil {
+				c.queue.Add(dataPlaneOf(spared.Operation)) // Its ttl may have passed.
+			}
+		}
+	}
+	if !progress {
+		c.offerPlaces()
 	}
 }
 

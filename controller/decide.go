@@ -16,9 +16,11 @@ import (
 type facts struct {
 	op     *crd.Operation
 	line   line // the operations of its data plane
+	others neighbours
 	now    time.Time
 	seen   reading // what the backends have said since the last call
 	calls  calls   // the calls just made for the current step
+	place  *bool   // whether the fleet has room for it, once asked
 	pace   pace
 	policy policy
 }
@@ -26,17 +28,18 @@ type facts struct {
 // policy is the operator's settings.
 type policy struct {
 	pollInterval, resendAfter time.Duration
-	noTiCDC                   bool
+	noTiCDC, noPrometheus     bool
+	maxRunning                int
 }
 
 // pace says when to trouble the backends next. It is the only input that does
 // not outlive the process, and forgetting it only makes kuo look sooner.
-type pace struct{ poll, preflight time.Time }
+type pace struct{ poll, preflight, health time.Time }
 
 // A decision is what to do about one operation.
 type decision struct {
-	// read, if set, is the whole decision: read these, and decide again.
-	read steps.Source
+	// need, unless it is none, is the whole decision: fetch this, and decide again.
+	need need
 
 	status  crd.Status // to store, if it differs
 	notices []state    // to announce with it
@@ -48,27 +51,37 @@ type decision struct {
 	wake    time.Time // when to decide again; zero for never
 }
 
+// A need is what a decision lacks.
+type need struct {
+	sources steps.Source
+	queries []string // for Prometheus
+	place   bool     // among the operations that may run at once
+}
+
+func (n need) none() bool { return n.sources == 0 && len(n.queries) == 0 && !n.place }
+
 // state is what an operation is doing or waiting for, or how it ended.
 type state struct{ reason, message string }
 
 // decider is a decision in the making.
 type decider struct {
 	facts
-	status  crd.Status
-	notices []state
-	unread  steps.Source
-	request *request
-	again   bool
-	expire  bool
-	wake    time.Time
+	status        crd.Status
+	notices       []state
+	need          need
+	afterIsBroken bool
+	request       *request
+	again         bool
+	expire        bool
+	wake          time.Time
 }
 
 // decide takes an operation as far as the facts allow. It does no I/O.
 func decide(f facts) decision {
 	d := &decider{facts: f, status: editable(f.op.Status)}
 	s := d.advance()
-	if d.unread != 0 {
-		return decision{read: d.unread}
+	if !d.need.none() {
+		return decision{need: d.need}
 	}
 	d.summarize(s)
 	if d.request != nil && len(d.calls.accepted) > 0 {
@@ -123,6 +136,9 @@ func (d *decider) advance() *state {
 // beginStep makes the next step current, or says why not.
 func (d *decider) beginStep() *state {
 	if s := d.held(); s != nil {
+		if d.status.Phase.Finished() || !d.need.none() {
+			return s
+		}
 		d.pace.poll = time.Time{}
 		d.forget(readFailing)
 		d.advise()
@@ -138,7 +154,7 @@ func (d *decider) beginStep() *state {
 	if d.status.BeginTime == nil {
 		d.status.BeginTime = d.stamp()
 	}
-	d.status.CurrentStep = &crd.StepStatus{Step: d.op.Spec.Steps[d.position()], BeginTime: d.stamp()}
+	d.status.CurrentStep = &crd.StepStatus{Step: d.nextStep(), BeginTime: d.stamp()}
 	d.followSpec()
 	return nil
 }
@@ -198,7 +214,7 @@ func (d *decider) rest() *state {
 
 func (d *decider) awaitExpiry() {
 	if ttl, expires, _ := d.op.Spec.Lifetime(); expires && d.status.EndTime != nil {
-		d.expire = d.due(d.status.EndTime.Add(ttl))
+		d.expire = d.due(d.status.EndTime.Add(ttl)) && len(d.others.waitingFor(d.op)) == 0
 	}
 }
 
@@ -209,6 +225,14 @@ func (d *decider) storedState() *state {
 	}
 	// Only a status that kuo did not write has a phase and no conditions.
 	return &state{string(d.status.Phase), d.status.Message}
+}
+
+// nextStep is the step at the position, as the spec has it; none past the end.
+func (d *decider) nextStep() crd.Step {
+	if d.position() >= len(d.op.Spec.Steps) {
+		return crd.Step{}
+	}
+	return d.op.Spec.Steps[d.position()]
 }
 
 // decided is the operation with its status as decided so far.

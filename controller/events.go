@@ -16,7 +16,7 @@ type event struct {
 }
 
 // troubles are the reasons that nobody chose.
-var troubles = []string{crd.ReasonRetrying, crd.ReasonCleanupBlocked, crd.ReasonInvalidSpec, crd.ReasonBlockedByFailure}
+var troubles = []string{crd.ReasonRetrying, crd.ReasonCleanupBlocked, crd.ReasonInvalidSpec, crd.ReasonBlockedByFailure, crd.ReasonUnhealthy}
 
 // announce tells of what a status write changed. It follows the write, so
 // nothing is announced twice, and nothing that did not happen.

@@ -165,13 +165,10 @@ func (d *decider) retryingUntil(clock memory) string {
 
 // retryDuration is that of the current step, or else of the next.
 func (d *decider) retryDuration() time.Duration {
-	var step crd.Step
-	if d.status.CurrentStep != nil {
-		step = d.status.CurrentStep.Step
-	} else if d.position() < len(d.op.Spec.Steps) {
-		step = d.op.Spec.Steps[d.position()]
+	if step := d.status.CurrentStep; step != nil {
+		return step.RetryDuration()
 	}
-	return step.RetryDuration()
+	return d.nextStep().RetryDuration()
 }
 
 // backoff waits about as long as the failure has lasted, which doubles the gaps

@@ -2,8 +2,10 @@ package controller
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/internal/text"
 )
 
 // A gate stands before the beginning of a step. It returns nil for "go", or
@@ -13,11 +15,16 @@ type gate func(*decider) *state
 // gates are asked in order, and the first that is shut gives the reason. The
 // waits that the user chose come first, so that they raise no alert.
 var gates = []gate{
+	(*decider).deadlineGate,
 	(*decider).pauseGate,
 	(*decider).scheduleGate,
-	(*decider).approvalGate,
+	(*decider).afterGate,
+	(*decider).approvalGate, // before the window, so that it can be given by day
+	(*decider).windowGate,
 	(*decider).failureGate,
 	(*decider).dataPlaneGate,
+	(*decider).healthGate,
+	(*decider).fleetGate,
 }
 
 // held returns why the next step may not begin, or nil.
@@ -31,6 +38,21 @@ func (d *decider) held() *state {
 		}
 	}
 	return nil
+}
+
+// deadlineGate is the one gate that, once shut, ends the operation. A person's
+// retry is a decision to start all the same.
+func (d *decider) deadlineGate() *state {
+	start, err := d.op.Spec.Start()
+	deadline, _ := d.op.Spec.Deadline() // Preflight reports a bad value.
+	if err != nil || deadline == 0 || d.status.BeginTime != nil || d.remembers(retried) || !d.due(start.Add(deadline)) {
+		return nil
+	}
+	message := "not started by " + clockTime(start.Add(deadline)) + ", and nothing was called"
+	if last := d.status.Condition(crd.ConditionProgressing); last.Reason != "" && last.Reason != crd.ReasonScheduled {
+		message += "; it was held by " + last.Reason + ": " + last.Message
+	}
+	return d.end(crd.Failed, state{crd.ReasonStartDeadlineExceeded, message})
 }
 
 func (d *decider) pauseGate() *state {
@@ -54,6 +76,17 @@ func (d *decider) scheduleGate() *state {
 	return &state{crd.ReasonScheduled, "starts at " + clockTime(start)}
 }
 
+func (d *decider) windowGate() *state {
+	if d.op.Spec.Window == nil {
+		return nil
+	}
+	opens, err := d.op.Spec.Window.Opens(d.now)
+	if err != nil || d.due(opens) {
+		return nil // Preflight refuses a window that cannot be read.
+	}
+	return &state{crd.ReasonOutsideWindow, d.describeStep() + " waits for the window, which opens at " + clockTime(opens)}
+}
+
 func (d *decider) failureGate() *state {
 	failed := d.line.blocker(d.decided())
 	if failed == nil || d.status.Phase == crd.Running {
@@ -69,6 +102,20 @@ func (d *decider) dataPlaneGate() *state {
 		return nil
 	}
 	return &state{crd.ReasonDataPlaneBusy, fmt.Sprintf("waiting for %s, which has this data plane", nameOf(holder))}
+}
+
+// fleetGate comes last, so that a place goes only to one that can use it.
+func (d *decider) fleetGate() *state {
+	if d.policy.maxRunning == 0 || d.status.Phase == crd.Running {
+		return nil
+	}
+	if d.need.place = d.place == nil; !d.need.place && *d.place {
+		return nil
+	}
+	// A place that comes free wakes the next in line. Should that one be unable
+	// to take it, the others find it by looking.
+	d.wakeAt(d.now.Add(time.Minute))
+	return &state{crd.ReasonFleetBusy, fmt.Sprintf("waiting for a place: --max-running allows %s at once", text.Count(d.policy.maxRunning, "operation"))}
 }
 
 // describeStep names the current step, or else the next.

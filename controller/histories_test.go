@@ -61,7 +61,8 @@ func TestRandomHistories(t *testing.T) {
 		assert.Subset(t, slices.Collect(maps.Keys(tally)), []string{
 			crd.ReasonScheduled, crd.ReasonPaused, crd.ReasonAwaitingApproval, crd.ReasonDataPlaneBusy, crd.ReasonBlockedByFailure,
 			crd.ReasonInvalidSpec, crd.ReasonRetrying, crd.ReasonCleanupBlocked, crd.ReasonCompleted, crd.ReasonPreflightFailed,
-			crd.ReasonStepFailed, crd.ReasonAborted,
+			crd.ReasonStepFailed, crd.ReasonAborted, crd.ReasonStartDeadlineExceeded, crd.ReasonWaitingForOperation,
+			crd.ReasonOutsideWindow, crd.ReasonUnhealthy, crd.ReasonSoaking, crd.ReasonFleetBusy,
 		}, "the histories should reach every state")
 	}
 }
@@ -96,7 +97,7 @@ func (h *history) oneIn(n int, label string) bool {
 func playHistory(t *rapid.T) map[string]bool {
 	h, clock := &history{t: t}, clocktesting.NewFakeClock(epoch)
 	w := bareWorld(t, clock, simulator.New(clock, simulator.Options{Pace: oneOf(h, "pace", 0, 20*time.Second, 70*time.Second)}))
-	w.policy = policy{pollInterval: time.Minute, resendAfter: 3 * time.Minute}
+	w.policy = policy{pollInterval: time.Minute, resendAfter: 3 * time.Minute, maxRunning: oneOf(h, "max-running", 0, 1)}
 	for _, id := range historyPlanes {
 		types := slices.DeleteFunc(slices.Clone(historyTypes), func(string) bool { return h.oneIn(3, "type absent") })
 		w.sim.Add(id, simulator.NewDataPlane(oneOf(h, "version", "1.32", "1.33"), append(types, "TIPROXY")...))
@@ -119,7 +120,7 @@ func playHistory(t *rapid.T) map[string]bool {
 // settle stops the faults, after which every operation must end or say why not.
 func (h *history) settle() {
 	h.sim.Heal()
-	h.lagging, h.race, h.mishaps = false, nil, nil
+	h.lagging, h.race, h.mishaps, h.prometheus.verdict = false, nil, nil, nil
 	for deadline := h.clock.Now().Add(2 * day); ; {
 		h.run(10 * time.Minute)
 		h.audit.noDamage()
@@ -151,6 +152,16 @@ func (h *history) apply(name string) {
 		if h.oneIn(10, "gate") {
 			gated(i)(spec)
 		}
+		withOption(i, "soak", oneOf(h, "soak", "", "", "", "", "", "", "90s"))(spec)
+		withOption(i, "health-query", oneOf(h, "health-query", "", "", "up"))(spec)
+	}
+	spec.StartDeadline = oneOf(h, "deadline", "", "", "", "", "", "5m")
+	if h.oneIn(6, "after") {
+		spec.After = []string{oneOf(h, "after", "a", "b", "c")}
+	}
+	if h.oneIn(6, "window") {
+		opens := h.clock.Now().Add(oneOf(h, "opens", -3*time.Minute, 3*time.Minute))
+		spec.Window = &crd.Window{Start: opens.Format("15:04"), End: opens.Add(8 * time.Minute).Format("15:04")}
 	}
 	h.create(op)
 }
@@ -224,6 +235,7 @@ func (h *history) editPlan(name string) {
 			func() { s.Steps[i].ResourcePoolIDs = []string{oneOf(h, "pool", "pool-1", "pool-2", "pool-9")} },
 			func() { withOption(i, "timeout", oneOf(h, "timeout", "1m", "1hr"))(s) },
 			func() { gated(i)(s) },
+			func() { s.After, s.Window = nil, nil },
 			func() { s.DataPlaneID = oneOf(h, "data plane", historyPlanes...) },
 			func() { s.TargetVersion = oneOf(h, "target", "1.33", "1.34", "1.35") },
 			func() { s.Schedule = clockTime(h.clock.Now().Add(oneOf(h, "schedule", -2*time.Hour, 5*time.Minute))) },
@@ -249,6 +261,9 @@ func (h *history) backend() {
 		func() { h.sim.FailComponent(id, "pool-1", "tiproxy-1", times) },
 		func() { h.intrude(id) },
 		func() { h.intrude(id) },
+		func() { h.prometheus.verdict = errInjected; h.run(time.Minute) },
+		func() { h.prometheus.verdict = nil },
+		func() { h.prometheus.verdict = nil },
 		h.sim.Heal,
 	)()
 }

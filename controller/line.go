@@ -74,7 +74,8 @@ func (l line) holder(op *crd.Operation) *crd.Operation {
 			// Work that is half done keeps its place while its retry waits.
 			return reason != crd.ReasonBlockedByFailure
 		default:
-			return reason == crd.ReasonRetrying // It is free to start, and is trying to.
+			// Nothing of its own choosing keeps it from starting.
+			return reason == crd.ReasonRetrying || reason == crd.ReasonUnhealthy || reason == crd.ReasonFleetBusy
 		}
 	})
 }

@@ -22,6 +22,10 @@ const (
 	// approval and retried are what the tokens of a person's actions depend on.
 	approval memory = crd.ConditionApproval
 	retried  memory = crd.ConditionRetried
+	// soaking dates from when the step became both done and healthy.
+	soaking memory = crd.ReasonSoaking
+	// afterBroken marks a wait for an operation that is missing, or for itself.
+	afterBroken memory = "AfterBroken"
 	// quiet dates from when the backend last showed a sign of the request.
 	quiet memory = "BackendQuiet"
 
@@ -62,5 +66,5 @@ func (d *decider) forget(memories ...memory) {
 // forgetStep drops what is remembered only for the length of a step.
 func (d *decider) forgetStep() {
 	d.forget(failureClocks...)
-	d.forget(quiet, approval)
+	d.forget(quiet, approval, soaking)
 }

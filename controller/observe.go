@@ -18,6 +18,7 @@ type reading struct {
 	asked  steps.Source
 	began  time.Time
 	faults []fault
+	health map[string]error // by query
 }
 
 type fault struct {
@@ -28,8 +29,8 @@ type fault struct {
 // have reports whether the sources have been read. If not, the decision
 // becomes a request to read them, and the caller's result is discarded.
 func (d *decider) have(sources steps.Source) bool {
-	d.unread |= sources &^ d.seen.asked
-	return d.unread == 0
+	d.need.sources |= sources &^ d.seen.asked
+	return d.need.none()
 }
 
 // observe stores what the sources said, or returns why that cannot be trusted.

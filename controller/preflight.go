@@ -30,12 +30,12 @@ func (d *decider) advise() {
 	verdict := d.status.Condition(crd.ConditionPreflightPassed)
 	current, waiting := verdict.ObservedGeneration == d.op.Generation, d.status.Phase == crd.Pending
 	switch {
-	case waiting && d.line.behindUnfinished(d.op):
+	case waiting && d.behindAnother():
 		report := d.plan().Check()
 		d.judge(report, reasonSpecChecked, "the spec is sound; the checks against the data plane wait until no other operation is ahead")
 		d.pace.preflight = time.Time{}
 	case current && (!waiting || !d.due(d.pace.preflight)):
-	case d.have(steps.AllSources):
+	case d.haveAllForPreflight():
 		err := d.preflight()
 		if err != nil && current && verdict.Status == metav1.ConditionFalse {
 			// Not being able to look again does not mend what was found.
@@ -57,7 +57,7 @@ func (d *decider) bind() *state {
 	if !d.due(d.pace.poll) {
 		return d.storedState()
 	}
-	if !d.have(steps.AllSources) {
+	if !d.haveAllForPreflight() {
 		return &state{}
 	}
 	err := d.preflight()
@@ -77,13 +77,20 @@ func (d *decider) bind() *state {
 	return &state{crd.ReasonInvalidSpec, "holding until the spec is mended: " + verdict.Message}
 }
 
+func (d *decider) haveAllForPreflight() bool {
+	for _, step := range d.op.Spec.Steps[min(d.position(), len(d.op.Spec.Steps)):] {
+		_ = d.health(step.HealthQuery()) // queryFault reads the answers.
+	}
+	return d.have(steps.AllSources)
+}
+
 func (d *decider) passed() bool {
 	verdict := d.status.Condition(crd.ConditionPreflightPassed)
 	return verdict.Status == metav1.ConditionTrue && verdict.ObservedGeneration == d.op.Generation
 }
 
 func (d *decider) plan() steps.Preflight {
-	return steps.Preflight{Spec: &d.op.Spec, From: d.position(), NoTiCDC: d.policy.noTiCDC}
+	return steps.Preflight{Spec: &d.op.Spec, From: d.position(), NoTiCDC: d.policy.noTiCDC, Name: d.op.Name, QueryFault: d.queryFault}
 }
 
 // preflight sets the PreflightPassed condition, and returns any failure to read

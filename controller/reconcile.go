@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/klog/v2"
 
 	"github.com/kuo/kuo/crd"
@@ -32,10 +33,12 @@ type worker struct {
 
 // sync reconciles a data plane's operations, and returns when to do so again.
 func (c *Controller) sync(ctx context.Context, dataPlane string, waiting func(func())) (time.Time, error) {
-	w := &worker{Controller: c, dataPlane: dataPlane, line: lineUp(c.cache.onDataPlane(dataPlane)), waiting: waiting}
+	w := &worker{Controller: c, dataPlane: dataPlane, line: lineUp(c.cache.indexed(byDataPlane, dataPlane)), waiting: waiting}
 	notes := c.notebook.open(dataPlane, w.line)
 	defer c.notebook.close(dataPlane, notes)
 	defer w.announcing.Wait()
+	// A place stays reserved until the cache can be counted on to show it taken.
+	defer c.release(dataPlane, func(uid types.UID) bool { n := notes[uid]; return n != nil && (n.written != "" || n.unsure) })
 	for _, e := range w.line {
 		if current, err := w.caughtUp(ctx, e, notes[e.UID]); !current {
 			return time.Time{}, err // The event that we are waiting for will bring us back.
@@ -79,7 +82,7 @@ func (w *worker) reconcile(ctx context.Context, e *entry, n *note) (time.Time, e
 	if n.generation != e.Generation {
 		n.generation, n.pace = e.Generation, pace{}
 	}
-	f := facts{line: w.line, policy: w.policy, pace: n.pace}
+	f := facts{line: w.line, others: w.cache, policy: w.policy, pace: n.pace}
 	for {
 		// Checked after all I/O: our own stop is not a backend's failure.
 		if err := ctx.Err(); err != nil {
@@ -87,11 +90,15 @@ func (w *worker) reconcile(ctx context.Context, e *entry, n *note) (time.Time, e
 		}
 		f.op, f.now = e.Operation, w.clock.Now()
 		d := decide(f)
-		if d.read != 0 {
+		if d.need.place {
+			f.place = new(w.reserve(e.Operation, w.dataPlane))
+			continue
+		}
+		if !d.need.none() {
 			if f.seen.asked == 0 {
 				f.seen.began = f.now
 			}
-			w.waiting(func() { w.backends.read(ctx, w.dataPlane, d.read, &f.seen) })
+			w.waiting(func() { w.backends.read(ctx, w.dataPlane, d.need, &f.seen) })
 			continue
 		}
 		changed := !e.shrunk && !same(&d.status, &e.Status)

@@ -42,6 +42,10 @@ func (d *decider) runStep() *state {
 	if !d.due(d.pace.poll) {
 		return d.storedState()
 	}
+	var unhealthy error
+	if step.LastAPICallTime == nil && len(d.calls.accepted) == 0 {
+		unhealthy = d.health(step.HealthQuery()) // It may have changed since the step began.
+	}
 	if d.advise(); !d.have(steps.Reads(step.Step)) {
 		return &state{}
 	}
@@ -57,14 +61,21 @@ func (d *decider) runStep() *state {
 	}
 	d.forget(readFailing)
 	if p.Done() {
-		d.finishStep(p.Message)
-		return nil
+		s := d.soak(p)
+		if s == nil {
+			d.finishStep(p.Message)
+		}
+		return s
 	}
+	d.forget(soaking)
 	d.noteSigns(p)
 	switch {
 	case p.Blocked:
 		d.forget(callFailing, workFailing, quiet)
 		return d.poll(crd.ReasonCleanupBlocked, p.Message)
+	case unhealthy != nil && len(todo) > 0:
+		d.forget(callFailing)
+		return d.poll(crd.ReasonUnhealthy, "not calling until the health-query holds: "+unhealthy.Error())
 	case justCalled:
 		// Whatever the backend shows may still be from before the call.
 		return d.await(p)

@@ -21,9 +21,13 @@ func (d *decider) summarize(s *state) {
 	if status.RunningStep() != nil {
 		d.dateFailure()
 	}
-	timedOut, overdue := d.past(timeoutAt(status)), d.past(overdueAt(&d.op.Spec, status, d.now))
-
+	if d.afterIsBroken {
+		d.remember(afterBroken, "MissingOrCircular", "")
+	} else {
+		d.forget(afterBroken)
+	}
 	d.set(crd.ConditionProgressing, status.RunningStep() != nil && moving(s.reason), s.reason, s.message)
+	timedOut, overdue := d.past(timeoutAt(status)), d.past(overdueAt(&d.op.Spec, status, d.now))
 	d.setOutcome(crd.ConditionCompleted, crd.Completed, s)
 	d.setOutcome(crd.ConditionFailed, crd.Failed, s)
 	notes := []string{status.Condition(crd.ConditionProgressing).Message}
@@ -51,7 +55,9 @@ func (d *decider) summarize(s *state) {
 	}
 }
 
-func moving(reason string) bool { return reason == crd.ReasonStepRunning }
+func moving(reason string) bool {
+	return reason == crd.ReasonStepRunning || reason == crd.ReasonSoaking
+}
 
 // notes are what else the reader of the message should know.
 func (d *decider) notes(s *state) []string {
@@ -107,7 +113,7 @@ func (d *decider) past(deadline time.Time) bool { return !deadline.IsZero() && d
 
 // timeoutAt returns when the running step passes its timeout; zero for never.
 func timeoutAt(s *crd.Status) time.Time {
-	step := s.RunningStep()
+	step := s.WorkingStep()
 	if step == nil || step.BeginTime == nil || step.Timeout() == 0 {
 		return time.Time{}
 	}
@@ -118,7 +124,7 @@ func timeoutAt(s *crd.Status) time.Time {
 // running step goes on; zero for never.
 func overdueAt(spec *crd.Spec, s *crd.Status, now time.Time) time.Time {
 	expected, _ := spec.Expected() // Preflight reports a bad value.
-	if s.RunningStep() == nil || expected == 0 {
+	if s.WorkingStep() == nil || expected == 0 {
 		return time.Time{}
 	}
 	return now.Add(expected - s.Worked(now))

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -45,11 +46,12 @@ type world struct {
 	store    store
 	policy   policy
 
-	kuo      *Controller
-	queue    *manualQueue
-	registry *prometheus.Registry
-	ctx      context.Context
-	stop     context.CancelFunc
+	kuo        *Controller
+	queue      *manualQueue
+	registry   *prometheus.Registry
+	ctx        context.Context
+	stop       context.CancelFunc
+	prometheus *fakePrometheus
 	// lagging withholds changes from the cache.
 	lagging bool
 	// crashed has the operator replaced when its reconcile returns.
@@ -84,7 +86,8 @@ func connect(t *testing.T, name, url string) *httpapi.Client {
 func bareWorld(t require.TestingT, clock *clocktesting.FakeClock, sim *simulator.Simulator) *world {
 	c := &cluster{clock: clock, objects: map[string]*crd.Operation{}}
 	return &world{
-		cluster: c, t: t, clock: clock, sim: sim, store: c,
+		prometheus: &fakePrometheus{},
+		cluster:    c, t: t, clock: clock, sim: sim, store: c,
 		backends: Backends{DPMGR: sim.DPMGR(), CSNG: sim.CSNG(), TiCDC: sim.TiCDC()},
 		policy:   policy{pollInterval: pollInterval, resendAfter: resendAfter},
 	}
@@ -94,6 +97,7 @@ func bareWorld(t require.TestingT, clock *clocktesting.FakeClock, sim *simulator
 func (w *world) restart() {
 	w.ctx, w.stop = context.WithCancel(klog.NewContext(context.Background(), logr.Discard()))
 	w.queue, w.registry = &manualQueue{clock: w.clock, due: map[string]time.Time{}}, prometheus.NewRegistry()
+	w.backends.Prometheus = w.prometheus
 	w.kuo = &Controller{
 		cache: operations{cache.NewIndexer(cache.MetaNamespaceKeyFunc, indexers)},
 		queue: w.queue, store: w.store, backends: w.backends, clock: w.clock, policy: w.policy,
@@ -110,15 +114,13 @@ func (w *world) restart() {
 func (w *world) deliver(n int) {
 	for _, c := range w.changes[:n] {
 		e := newEntry(new(*c.op), nil)
-		if before, cached, _ := w.kuo.cache.Get(e); cached {
-			w.kuo.enqueue(before)
-		}
+		before := w.kuo.cache.named(e.Namespace, e.Name)
 		if c.deleted {
 			require.NoError(w.t, w.kuo.cache.Delete(e))
-			w.kuo.enqueue(cache.DeletedFinalStateUnknown{Obj: e})
+			w.kuo.changed(asEntry(cache.DeletedFinalStateUnknown{Obj: e}), nil)
 		} else {
 			require.NoError(w.t, w.kuo.cache.Update(e))
-			w.kuo.enqueue(e)
+			w.kuo.changed(before, e)
 		}
 	}
 	w.changes = w.changes[n:]
@@ -252,6 +254,17 @@ func scheduledIn(d time.Duration) func(*crd.Spec) {
 }
 
 func paused(p bool) func(*crd.Spec) { return func(s *crd.Spec) { s.Paused = p } }
+
+// fakePrometheus gives one verdict on every query.
+type fakePrometheus struct {
+	verdict error
+	queries atomic.Int64
+}
+
+func (p *fakePrometheus) Check(context.Context, string) error {
+	p.queries.Add(1)
+	return p.verdict
+}
 
 // manualQueue is a workqueue that the world empties by hand. Like the real one,
 // it keeps a key's earliest later time when the key is also added for now.

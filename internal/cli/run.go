@@ -14,12 +14,16 @@ import (
 	"k8s.io/utils/clock"
 
 	"github.com/kuo/kuo/controller"
+	"github.com/kuo/kuo/internal/health"
+	"github.com/kuo/kuo/internal/httpapi"
 )
 
 type runOptions struct {
 	kubeconfig, metricsAddress string
 	qps                        float32
 	backends                   backendFlags
+	prometheusURL              string
+	prometheus                 httpapi.Options
 	election                   electionFlags
 	config                     controller.Config
 }
@@ -50,6 +54,10 @@ func newRunCommand() *cobra.Command {
 	flags.Var(durationFlag(&o.config.PollInterval, 15*time.Second), "poll-interval", "how often a running step reads its backend")
 	flags.Var(durationFlag(&o.config.ResendAfter, 5*time.Minute), "resend-after", "how long a backend may show no sign of a request before it is sent again")
 	flags.IntVar(&o.config.Workers, "workers", 16, "data planes reconciled at once, not counting those that wait for a slow backend")
+	flags.IntVar(&o.config.MaxRunning, "max-running", 0, "most operations that run at once; 0 for no limit")
+	flags.StringVar(&o.prometheusURL, "prometheus-url", "", "base URL of the Prometheus that answers health queries")
+	flags.StringVar(&o.prometheus.TokenFile, "prometheus-token-file", "", "file with Prometheus's bearer token, read again when it changes")
+	flags.StringVar(&o.prometheus.CAFile, "prometheus-ca-file", "", "file with the PEM certificates that sign Prometheus's own")
 	flags.Float32Var(&o.qps, "kube-api-qps", 500, "most requests a second to the API server")
 	flags.AddFlagSet(o.election.flags("kuo"))
 	flags.StringVar(&o.metricsAddress, "metrics-address", ":8080", "address of /metrics, /healthz and /readyz")
@@ -63,7 +71,10 @@ func (o *runOptions) run(ctx context.Context) error {
 	registry := newRegistry()
 	o.backends.options.Observe = observeBackends(registry)
 	backends, err := o.backends.connect()
-	err = errors.Join(err, o.election.complete())
+	err = errors.Join(err, o.election.complete(), o.connectPrometheus(&backends))
+	if o.config.MaxRunning < 0 {
+		err = errors.Join(err, errors.New("--max-running must be a number of operations, or 0 for no limit"))
+	}
 	if o.config.Workers < 1 {
 		err = errors.Join(err, errors.New("--workers must be at least 1"))
 	}
@@ -102,4 +113,19 @@ func (o *runOptions) run(ctx context.Context) error {
 	}
 	defer stop()
 	return operator.Run(ctx)
+}
+
+// connectPrometheus gives it credentials of its own: the backends' can delete nodes.
+func (o *runOptions) connectPrometheus(backends *controller.Backends) error {
+	if o.prometheusURL == "" {
+		return nil
+	}
+	shared := &o.backends.options
+	o.prometheus.Timeout, o.prometheus.UserAgent, o.prometheus.Observe = shared.Timeout, shared.UserAgent, shared.Observe
+	api, err := httpapi.New("prometheus", o.prometheusURL, o.prometheus)
+	if err != nil {
+		return fmt.Errorf("--prometheus-url and its files: %w", errors.Unwrap(err))
+	}
+	backends.Prometheus = health.Client{API: api}
+	return nil
 }

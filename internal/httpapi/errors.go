@@ -39,6 +39,7 @@ func (e *callError) Unwrap() error { return e.cause }
 
 // refusal is a reply whose status is an error.
 type refusal struct {
+	status     int
 	message    string
 	retryAfter time.Duration
 }
@@ -65,7 +66,7 @@ func refusalFrom(resp *http.Response, token string) error {
 	if detail = text.Line(detail, maxErrorBytes); detail != "" {
 		message += ": " + detail
 	}
-	return &refusal{message, retryAfterIn(resp.Header)}
+	return &refusal{resp.StatusCode, message, retryAfterIn(resp.Header)}
 }
 
 func retryAfterIn(h http.Header) time.Duration {
@@ -92,6 +93,14 @@ func RetryAfter(err error) time.Duration {
 	var e interface{ RetryAfter() time.Duration }
 	if errors.As(err, &e) {
 		return e.RetryAfter()
+	}
+	return 0
+}
+
+// Status returns the HTTP status that caused err, or 0 if none did.
+func Status(err error) int {
+	if e, ok := errors.AsType[*refusal](err); ok {
+		return e.status
 	}
 	return 0
 }

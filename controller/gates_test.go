@@ -1,0 +1,216 @@
+package controller
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/internal/health"
+	"github.com/kuo/kuo/internal/simulator"
+)
+
+// on is an upgrade of a data plane of its own, which has the operation's name.
+func (w *world) on(name string, edits ...func(*crd.Spec)) {
+	w.sim.Add(name, simulator.NewDataPlane("1.33", "PD", "TIKV", "TIDB", "TICDC"))
+	w.create(upgrade(name, append(edits, func(s *crd.Spec) { s.DataPlaneID = name })...))
+}
+
+func after(names ...string) func(*crd.Spec) { return func(s *crd.Spec) { s.After = names } }
+
+func (w *world) stuck() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(w.scrape())), func(series string) bool { return strings.HasPrefix(series, "kuo_operation_stuck") })
+}
+
+func TestAStartDeadline(t *testing.T) {
+	w := newWorld(t, time.Minute)
+	deadline := func(s *crd.Spec) { s.StartDeadline = "3m" }
+	w.create(upgrade("first", deadline))
+	w.create(upgrade("second", deadline))
+	w.on("recreated", deadline, scheduledIn(-10*time.Hour))
+	w.run(time.Minute)
+	w.restart()
+
+	s := w.untilReason("second", crd.ReasonStartDeadlineExceeded)
+	assert.Equal(t, 3*time.Minute, w.since(epoch))
+	assert.Contains(t, s.Message, "held by DataPlaneBusy")
+	assert.Equal(t, crd.ReasonStartDeadlineExceeded, w.status("recreated").Reason())
+	w.untilReason("first", crd.ReasonCompleted)
+	assert.Equal(t, wholeUpgrade, w.called())
+
+	w.ask("recreated", crd.Retry)
+	w.untilReason("recreated", crd.ReasonCompleted)
+}
+
+func TestStepsBeginOnlyInsideTheWindow(t *testing.T) {
+	w := newWorld(t, 10*time.Minute)
+	w.create(upgrade("op", withOption(2, "timeout", "1h"), func(s *crd.Spec) {
+		s.Window = &crd.Window{Days: []string{"Mon", "Wed"}, Start: "23:30", End: "00:20", TimeZone: "Asia/Shanghai"}
+	}))
+	assert.Contains(t, w.untilReason("op", crd.ReasonOutsideWindow).Message, "opens at 2027-03-01T15:30:00Z")
+	w.untilStep("op", "PD")
+	assert.Len(t, w.untilReason("op", crd.ReasonOutsideWindow).CompletedSteps, 2, "a step that has begun finishes")
+	w.restart()
+	w.run(day)
+	assert.False(t, w.stuck())
+	assert.Equal(t, "2027-03-03T15:30:00Z", clockTime(w.untilStep("op", "TIKV").CurrentStep.BeginTime.Time))
+	assert.NotContains(t, w.reasons(), "Overdue")
+}
+
+func TestAFailedCanaryHoldsEveryLaterWave(t *testing.T) {
+	w := newWorld(t, time.Minute)
+	w.on("canary", func(s *crd.Spec) { s.TTL = "1m" })
+	w.on("second", after("canary"), scheduledIn(0))
+	w.on("third", after("second"))
+	w.sim.FailComponent("canary", "pool-1", "tikv-1", -1)
+	w.run(day)
+	for _, name := range []string{"second", "third"} {
+		assert.Equal(t, crd.ReasonWaitingForOperation, w.status(name).Reason())
+		assert.Contains(t, w.status(name).Message, "ops/canary, which has failed")
+	}
+	assert.False(t, w.stuck(), "the canary's own alert tells of it")
+
+	w.sim.Heal()
+	w.editSpec("second", paused(true))
+	w.ask("canary", crd.Retry)
+	w.restart()
+	w.run(day)
+	assert.Equal(t, crd.Completed, w.status("canary").Phase, "its ttl spares it")
+
+	w.editSpec("second", paused(false))
+	w.run(0)
+	assert.Nil(t, w.get("canary"))
+	end := w.untilReason("second", crd.ReasonCompleted).EndTime
+	assert.Equal(t, end, w.untilReason("third", crd.ReasonCompleted).BeginTime)
+}
+
+func TestAMissingOrCircularAfterIsStuck(t *testing.T) {
+	w := newWorld(t, time.Minute)
+	w.on("a", after("b"))
+	w.run(0)
+	assert.Contains(t, w.status("a").Message, "ops/b, which does not exist")
+	assert.True(t, w.stuck())
+
+	w.on("b", after("a"))
+	w.run(0)
+	assert.Contains(t, w.status("a").Message, "and so for itself")
+	assert.True(t, w.stuck())
+
+	w.editSpec("b", after())
+	w.run(0)
+	assert.False(t, w.stuck())
+	w.untilReason("a", crd.ReasonCompleted)
+}
+
+func TestPreflightWaitsForAnOperationNamedOnTheSameDataPlane(t *testing.T) {
+	w := newWorld(t, time.Minute)
+	w.create(upgrade("next", nextUpgrade, after("op")))
+	w.create(upgrade("op", scheduledIn(time.Hour)))
+	w.run(0)
+	assert.True(t, holds(w.status("next"), crd.ConditionPreflightPassed))
+	w.untilReason("next", crd.ReasonCompleted)
+}
+
+func TestMaxRunning(t *testing.T) {
+	w := newWorld(t, time.Minute)
+	w.policy.maxRunning = 2
+	w.restart()
+	names := []string{"e", "d", "c", "b", "a"}
+	for i, name := range names {
+		w.on(name, scheduledIn(time.Duration(i/2*i)*time.Second))
+	}
+	w.deliver(len(names))
+	w.lagging = true // Places are counted even while the cache does not show them taken.
+	w.run(time.Minute)
+	w.lagging = false
+	w.restart()
+	w.until("a", "its end", func(s *crd.Status) bool {
+		assert.LessOrEqual(t, len(slices.DeleteFunc(w.list(), func(op *crd.Operation) bool { return !running(op) })), 2)
+		return s.Phase == crd.Completed
+	})
+	assert.Contains(t, w.reasons(), crd.ReasonFleetBusy)
+	assert.Equal(t, w.status("e").EndTime, w.status("c").BeginTime, "a place is taken as soon as it is free")
+	assert.Equal(t, w.status("c").EndTime, w.status("a").BeginTime, "by the earliest schedule")
+}
+
+var errUnwell = errors.New("the query returns no data")
+
+func TestAnUnhealthyQueryHoldsAStepThatHasNotCalled(t *testing.T) {
+	w := newWorld(t, time.Minute)
+	w.create(upgrade("op", withOption(2, "health-query", "up"), withOption(2, "timeout", "10m")))
+	w.untilStep("op", "PD")
+	w.prometheus.verdict = errUnwell
+	assert.Contains(t, w.untilReason("op", crd.ReasonUnhealthy).Message, "no data")
+	writes, queries := w.writes, w.prometheus.queries.Load()
+	w.run(time.Hour)
+	assert.Equal(t, wholeUpgrade[:2], w.called())
+	assert.True(t, w.stuck())
+	assert.Equal(t, writes, w.writes)
+	assert.EqualValues(t, time.Hour/pollInterval, w.prometheus.queries.Load()-queries)
+
+	w.prometheus.verdict = nil
+	w.sim.Inject(simulator.Fault{Call: "UpgradeComponents", Status: 500, Times: 1})
+	w.untilReason("op", crd.ReasonRetrying)
+	w.prometheus.verdict = errUnwell
+	w.run(time.Minute)
+	assert.Len(t, w.keysOf("TIKV"), 1, "a call that was refused does not count")
+
+	w.prometheus.verdict = nil
+	w.untilReason("op", crd.ReasonStepRunning)
+	w.prometheus.verdict = errUnwell
+	w.untilReason("op", crd.ReasonCompleted)
+}
+
+func TestASoakRestartsAndOutlivesARestart(t *testing.T) {
+	w := newWorld(t, time.Minute)
+	w.create(upgrade("op", withOption(2, "health-query", "up"), withOption(2, "soak", "3h7s"), withOption(2, "timeout", "10m")))
+	w.untilReason("op", crd.ReasonSoaking)
+	w.run(2 * time.Hour)
+	w.sim.Inject(simulator.Fault{Status: 503, Times: 1})
+	w.run(time.Hour)
+	assert.NotContains(t, w.reasons(), "StepTimedOut", "a soak is a wait that the user chose")
+	w.prometheus.verdict = errUnwell
+	w.untilReason("op", crd.ReasonUnhealthy)
+	w.prometheus.verdict = nil
+	w.untilReason("op", crd.ReasonSoaking)
+
+	w.run(time.Hour)
+	phase := func(phase string) {
+		w.sim.Edit("dp", func(dp *simulator.DataPlane) { dp.Pools[0].Components[1].Phase = phase })
+	}
+	phase("Restarting")
+	w.untilReason("op", crd.ReasonStepRunning)
+	phase("Running")
+	w.untilReason("op", crd.ReasonSoaking)
+	again := w.clock.Now()
+	w.run(time.Hour)
+	w.restart()
+	w.untilStep("op", "TIDB")
+	assert.Equal(t, 3*time.Hour+7*time.Second, w.since(again).Truncate(time.Second))
+	assert.Len(t, w.keysOf("TIKV"), 1)
+}
+
+func TestPreflightRefusesAGateThatCouldNeverOpen(t *testing.T) {
+	for says, arrange := range map[string]func(*world, *crd.Spec){
+		"no --prometheus-url":  func(w *world, _ *crd.Spec) { w.kuo.policy.noPrometheus = true },
+		"correct the query":    func(w *world, _ *crd.Spec) { w.prometheus.verdict = fmt.Errorf("parse error; %w", health.ErrBadQuery) },
+		"spec.window.timeZone": func(_ *world, s *crd.Spec) { s.Window = &crd.Window{Start: "01:00", End: "02:00", TimeZone: "Mars"} },
+	} {
+		t.Run(says, func(t *testing.T) {
+			w := newWorld(t, time.Minute)
+			op := upgrade("op", scheduledIn(day), withOption(0, "health-query", "up"))
+			arrange(w, &op.Spec)
+			w.create(op)
+			w.run(0)
+			assert.Contains(t, w.status("op").Message, says)
+			w.untilReason("op", crd.ReasonPreflightFailed)
+			assert.Empty(t, w.called())
+		})
+	}
+}

@@ -1,0 +1,85 @@
+package controller
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/internal/health"
+	"github.com/kuo/kuo/steps"
+)
+
+// health returns why a query does not hold. Like have, it may instead turn the
+// decision into a request to ask.
+func (d *decider) health(query string) error {
+	if query == "" {
+		return nil
+	}
+	if d.policy.noPrometheus {
+		return fmt.Errorf("the operator has no --prometheus-url; give it one, or %w", errNoPrometheus)
+	}
+	verdict, asked := d.seen.health[query]
+	if !asked && !slices.Contains(d.need.queries, query) {
+		d.need.queries = append(d.need.queries, query)
+	}
+	return verdict
+}
+
+var errNoPrometheus = errors.New("remove the option")
+
+// queryFault is for preflight, which cares only whether a query could ever hold.
+// It uses the answers at hand, for a preflight of the spec alone asks nobody.
+func (d *decider) queryFault(query string) error {
+	err := d.seen.health[query]
+	if d.policy.noPrometheus {
+		err = d.health(query)
+	}
+	if errors.Is(err, health.ErrBadQuery) || errors.Is(err, errNoPrometheus) {
+		return err
+	}
+	return nil
+}
+
+// healthGate comes last but one, so that its answer is fresh when the step begins.
+func (d *decider) healthGate() *state {
+	if d.status.Reason() == crd.ReasonUnhealthy && !d.due(d.pace.health) {
+		return d.storedState()
+	}
+	step := d.nextStep()
+	err := d.health(step.HealthQuery())
+	if !d.need.none() {
+		return &state{}
+	}
+	if err == nil || d.queryFault(step.HealthQuery()) != nil && !d.passed() {
+		return nil // Preflight refuses a query that could never hold.
+	}
+	d.pace.health = d.now.Add(d.policy.pollInterval)
+	d.wakeAt(d.pace.health)
+	return &state{crd.ReasonUnhealthy, d.describeStep() + " waits for its health-query: " + err.Error()}
+}
+
+// soak keeps a step that is done current until it has been done and healthy for
+// long enough. It returns nil when that is so.
+func (d *decider) soak(p steps.Progress) *state {
+	step := d.status.CurrentStep
+	if step.Soak() == 0 {
+		return nil
+	}
+	d.forget(callFailing, workFailing, quiet)
+	if err := d.health(step.HealthQuery()); !d.need.none() {
+		return &state{}
+	} else if err != nil {
+		d.forget(soaking)
+		return d.poll(crd.ReasonUnhealthy, p.Message+"; the soak waits for the health-query: "+err.Error())
+	}
+	// Stored times are whole seconds; rounding up keeps the soak whole.
+	end := d.rememberSince(d.now.Add(time.Second-1), soaking, "DoneAndHealthy", "").Add(step.Soak())
+	if d.due(end) {
+		return nil
+	}
+	s := d.poll(crd.ReasonSoaking, p.Message+"; soaking until "+clockTime(end))
+	d.pace.poll = sooner(d.pace.poll, end)
+	return s
+}
