@@ -143,6 +143,9 @@ func (s Screen) state(op Operation) string {
 	if late := s.late(op); late != "" {
 		parts = append(parts, late)
 	}
+	if op.Status.Condition(afterBroken).Type != "" {
+		parts = append(parts, "missing or circular")
+	}
 	if op.refused() && op.reason() != crd.ReasonInvalidSpec && !op.Status.Phase.Finished() {
 		parts = append(parts, "preflight fails")
 	}

@@ -12,6 +12,9 @@ const (
 	reasonUnreadable = "Unreadable"
 )
 
+// afterBroken is the operator's condition for a spec.after that is missing or circular.
+const afterBroken = "AfterBroken"
+
 // guidance is what a reason means to the person on call.
 type guidance struct {
 	tone  tone
@@ -53,8 +56,7 @@ var reasons = map[string]guidance{
 		and("If the query itself is wrong, abort:", kuo("abort")).
 		and("correct it:", kubectl("edit")).
 		and("and retry:", kuo("retry")),
-	crd.ReasonStartDeadlineExceeded: advise(trouble, "Nothing was called. To run it after all, set a new schedule or startDeadline:", kubectl("edit")).
-		and("and retry:", kuo("retry")).
+	crd.ReasonStartDeadlineExceeded: advise(trouble, "To start it after all, with no deadline:", kuo("retry")).
 		and("Or give up, which ends the alert:", kuo("abort")),
 
 	crd.ReasonAwaitingApproval: advise(waiting, "To let the step begin:", kuo("approve")),
@@ -78,6 +80,8 @@ func (s Screen) guidance(op Operation) guidance {
 		return reasons[reasonNotSeen]
 	case op.reason() == crd.ReasonStepRunning && s.late(op) != "":
 		return advise(trouble, "kuo keeps waiting, however long it takes. Ask the backend about what is awaited. To follow it:", watch)
+	case op.Status.Condition(afterBroken).Type != "":
+		return advise(trouble, "This wait will not end by itself. Create the missing operation, or correct spec.after:", kubectl("edit"))
 	case op.refused() && g.tone != trouble && !op.Status.Phase.Finished():
 		return reasons[crd.ReasonInvalidSpec]
 	case !known: // The operator may be newer than this program.

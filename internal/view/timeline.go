@@ -84,11 +84,15 @@ func (s Screen) heading(op Operation, total int) []string {
 	return append([]string{s.paint(strong, op.String()) + ": " + s.paint(t, state)}, align(rows)...)
 }
 
+// retried is the operator's condition for an operation that a person has
+// retried, which lifts its start deadline.
+const retried = "Retried"
+
 // gates are the rows for what may still hold the operation, or did.
 func (s Screen) gates(op Operation) (rows [][]string) {
 	begun := op.Status.BeginTime != nil
 	start, err := op.Spec.Start()
-	if deadline, _ := op.Spec.Deadline(); err == nil && deadline > 0 && !begun {
+	if deadline, _ := op.Spec.Deadline(); err == nil && deadline > 0 && !begun && op.Status.Condition(retried).Type == "" {
 		rows = append(rows, []string{"Start by", s.moment(start.Add(deadline))})
 	}
 	if len(op.Spec.After) > 0 && !begun {
@@ -171,7 +175,7 @@ func (s Screen) stepState(op Operation, i int, step *crd.StepStatus) []string {
 		t, state = trouble, "failed"
 	case op.reason() == crd.ReasonSoaking:
 		return []string{s.paint(busy, "soaking"), s.took(step, 0)}
-	case s.timedOut(step):
+	case op.Status.WorkingStep() != nil && s.timedOut(step):
 		t, state = trouble, "timed out"
 	case reasons[op.reason()].tone == trouble:
 		t, state = trouble, "held up"

@@ -132,6 +132,29 @@ tests:
               description: Nobody chose this wait. Run `kuo status up -n ops`.
               runbook_url: https://github.com/kuo/kuo/blob/main/docs/alerts.md#kuoupgradestuck
 
+  - name: a long unhealthy hold, beside the waits that were chosen
+    interval: 1m
+    input_series:
+      - {values: 1x60, series: 'kuo_build_info{pod="a"}'}
+      - {values: 1x60, series: 'leader_election_master_status{pod="a",name="kuo"}'}
+      - {values: 1x14 stale, series: 'kuo_operation_stuck{pod="a",operation_namespace="ops",operation="up",dataplane="dp",step="3",target="TIKV",reason="Unhealthy"}'}
+      - {values: 1x60, series: 'kuo_operation_info{pod="a",operation_namespace="ops",operation="b",dataplane="b",phase="Pending",reason="OutsideWindow"}'}
+      - {values: 1x60, series: 'kuo_operation_info{pod="a",operation_namespace="ops",operation="c",dataplane="c",phase="Pending",reason="WaitingForOperation"}'}
+      - {values: 1x60, series: 'kuo_operation_info{pod="a",operation_namespace="ops",operation="d",dataplane="d",phase="Pending",reason="FleetBusy"}'}
+      - {values: 1x60, series: 'kuo_operation_info{pod="a",operation_namespace="ops",operation="e",dataplane="e",phase="Running",reason="Soaking"}'}
+    alert_rule_test:
+      - {eval_time: 9m, alertname: KuoUpgradeStuck}
+      - eval_time: 10m
+        alertname: KuoUpgradeStuck
+        exp_alerts:
+          - exp_labels: {severity: critical, operation_namespace: ops, operation: up, dataplane: dp, step: "3", target: TIKV}
+            exp_annotations:
+              summary: "The upgrade of data plane dp is stuck at step 3 (TIKV): Unhealthy."
+              description: Nobody chose this wait. Run `kuo status up -n ops`.
+              runbook_url: https://github.com/kuo/kuo/blob/main/docs/alerts.md#kuoupgradestuck
+    promql_expr_test:
+      - {eval_time: 60m, expr: ALERTS, exp_samples: []}
+
   - name: short holds do not add up
     interval: 1m
     input_series:
