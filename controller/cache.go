@@ -99,19 +99,26 @@ func (noStreamingLists) IsWatchListSemanticsUnSupported() bool { return true }
 
 // list reads every operation as it is now. The informer's own first list may be
 // stale, and comes in one piece; this one shrinks each page before the next.
-func list(ctx context.Context, client dynamic.ResourceInterface) (*metainternalversion.List, error) {
+func list(ctx context.Context, client dynamic.ResourceInterface) (runtime.Object, error) {
 	all := &metainternalversion.List{}
+	return all, eachPage(ctx, client, func(page *unstructured.UnstructuredList) {
+		all.ResourceVersion = page.GetResourceVersion()
+		for i := range page.Items {
+			all.Items = append(all.Items, newEntry(crd.FromUnstructured(&page.Items[i])))
+		}
+	})
+}
+
+func eachPage(ctx context.Context, client dynamic.ResourceInterface, visit func(*unstructured.UnstructuredList)) error {
 	options := metav1.ListOptions{Limit: pageSize}
 	for {
 		page, err := client.List(ctx, options)
 		if err != nil {
-			return nil, fmt.Errorf("listing operations: %w", err)
+			return fmt.Errorf("listing operations: %w", err)
 		}
-		for i := range page.Items {
-			all.Items = append(all.Items, newEntry(crd.FromUnstructured(&page.Items[i])))
-		}
-		if all.ResourceVersion, options.Continue = page.GetResourceVersion(), page.GetContinue(); options.Continue == "" {
-			return all, nil
+		visit(page)
+		if options.Continue = page.GetContinue(); options.Continue == "" {
+			return nil
 		}
 	}
 }

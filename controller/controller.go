@@ -4,6 +4,7 @@
 package controller
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/tools/cache"
@@ -94,13 +96,12 @@ func (c *Controller) changed(before, after *entry) {
 	both := before != nil && after != nil && before.UID == after.UID
 	progress := both && before.Status.Phase == crd.Running && after.Status.Phase == crd.Running && after.DeletionTimestamp == nil
 	for _, e := range []*entry{before, after} {
-		if e == nil {
-			continue
+		if e != nil {
+			c.queue.Add(dataPlaneOf(e.Operation))
 		}
-		if c.queue.Add(dataPlaneOf(e.Operation)); progress {
-			continue
-		}
-		for _, waiting := range c.cache.waitingFor(e.Operation) {
+	}
+	if !both || outlook(before) != outlook(after) {
+		for _, waiting := range c.cache.waitingFor(cmp.Or(after, before).Operation) {
 			c.queue.Add(dataPlaneOf(waiting.Operation))
 		}
 	}
@@ -148,17 +149,17 @@ func (c *Controller) Run(ctx context.Context) error {
 func (c *Controller) catchUp(ctx context.Context) error {
 	var newest string
 	err := wait.PollUntilContextCancel(ctx, time.Second, true, func(ctx context.Context) (bool, error) {
-		all, err := list(ctx, c.client)
+		err := eachPage(ctx, c.client, func(page *unstructured.UnstructuredList) {
+			for _, item := range page.Items {
+				if version := item.GetResourceVersion(); newest == "" || olderThan(newest, version) {
+					newest = version
+				}
+			}
+		})
 		if err != nil {
 			klog.FromContext(ctx).Error(err, "Could not catch up with the last leader; will try again")
-			return false, nil
 		}
-		for _, item := range all.Items {
-			if version := asEntry(item).ResourceVersion; newest == "" || olderThan(newest, version) {
-				newest = version
-			}
-		}
-		return true, nil
+		return err == nil, nil
 	})
 	if err != nil {
 		return err
