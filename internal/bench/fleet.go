@@ -45,6 +45,7 @@ func (b *bench) fleet(ctx context.Context) error {
 	remark("baseline: %.0f writes, %.0f Events; CPU %.1f s in the API server", bare.server.writes, bare.server.events, bare.server.cpuSeconds)
 	name := fmt.Sprintf("%d to %d operations, ", tenth, count)
 	b.growth(name+"time", "s", small.working.Seconds(), large.working.Seconds())
+	remark("CPU: %.1f to %.1f s in kuo, %.1f to %.1f s in the API server", small.cpuSeconds, large.cpuSeconds, small.server.cpuSeconds, large.server.cpuSeconds)
 	b.growth(name+"memory", "MiB", small.peakMiB, large.peakMiB)
 	return nil
 }

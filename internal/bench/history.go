@@ -31,9 +31,11 @@ func (b *bench) history(ctx context.Context) error {
 		if err := empty.Stop(time.Minute); err != nil { // This releases the Lease.
 			return err
 		}
+		seeding := time.Now()
 		if err := l.seed(ctx, count, sample[len(sample)-1]); err != nil {
 			return err
 		}
+		remark("seeded in %.0f s", time.Since(seeding).Seconds())
 		var operators [2]*operator
 		var starts [2]time.Duration
 		startUp, err := l.usageDuring(ctx, func() (err error) {
@@ -98,11 +100,17 @@ func (o *operator) idle(ctx context.Context, span time.Duration) (cores float64,
 	return (after.cpuSeconds - before.cpuSeconds) / span.Seconds(), m, err
 }
 
-// seed stores operations with that status, each on a data plane of its own. The
-// CRD goes without its status subresource meanwhile, so each takes one request.
+// loosen lets one cheap request create an operation with its status.
+const loosen = `[
+	{"op": "remove", "path": "/spec/versions/0/subresources"},
+	{"op": "replace", "path": "/spec/versions/0/schema/openAPIV3Schema", "value": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}}
+]`
+
+// seed stores operations with that status, each on a data plane of its own,
+// under a loosened CRD. Then it puts the real one back.
 func (l *lab) seed(ctx context.Context, count int, status crd.Status) error {
 	name := crd.Resource().GroupResource().String()
-	if _, err := l.cluster.Kubectl(ctx, nil, "patch", "crd", name, "--type=json", `--patch=[{"op":"remove","path":"/spec/versions/0/subresources"}]`); err != nil {
+	if _, err := l.cluster.Kubectl(ctx, nil, "patch", "crd", name, "--type=json", "--patch="+loosen); err != nil {
 		return err
 	}
 	completed := func(i int) *crd.Operation {

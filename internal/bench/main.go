@@ -34,9 +34,9 @@ type scenario struct {
 }
 
 var scenarios = []scenario{
+	{"history", (*bench).history},
 	{"single", (*bench).single},
 	{"fleet", (*bench).fleet},
-	{"history", (*bench).history},
 	{"hung", (*bench).hung},
 	{"components", (*bench).components},
 }
@@ -101,7 +101,7 @@ func (b *bench) figure(name, goal string, met bool, format string, values ...any
 		verdict = "MISSED"
 		b.missed++
 	}
-	fmt.Printf("  %-6s  %-48s  %-14s  %s\n", verdict, name, goal, fmt.Sprintf(format, values...))
+	fmt.Printf("  %-6s  %-48s  %-15s  %s\n", verdict, name, goal, fmt.Sprintf(format, values...))
 }
 
 // growth prints how a quantity grew when the load grew ten times.
