@@ -26,25 +26,25 @@ func awaited(op *crd.Operation) []string {
 }
 
 func (d *decider) afterGate() *state {
-	var first *entry
+	var last *entry
 	for _, name := range awaited(d.decided()) {
 		e := d.others.named(d.op.Namespace, name)
 		if e == nil {
 			return d.brokenAfter(fmt.Sprintf("%s/%s, which does not exist; create it, or take it out of spec.after", d.op.Namespace, text.Line(name, 253)))
 		}
-		if first == nil && e.Status.Phase != crd.Completed {
-			first = e
+		if e.Status.Phase != crd.Completed {
+			last = e
 		}
 	}
-	if first == nil {
+	if last == nil {
 		return nil
 	}
 	visited := map[string]bool{}
 	path := d.obstacle(d.decided(), visited)
 	switch {
 	case len(path) == 0:
-		// Naming one alone spares a large wave a write at every completion.
-		return waitingFor(nameOf(first.Operation) + " to complete")
+		// Naming only the last spares a large wave a write at every completion.
+		return waitingFor(nameOf(last.Operation) + " to complete")
 	case path[len(path)-1].UID == d.op.UID:
 		var circle []string
 		for _, e := range path {
@@ -53,12 +53,17 @@ func (d *decider) afterGate() *state {
 		return d.brokenAfter(fmt.Sprintf("%s, and so for itself (through %s); break the circle in spec.after",
 			nameOf(path[0].Operation), strings.Join(circle[:min(len(circle), 10)], ", ")))
 	}
+	if failed := path[0]; len(path) == 1 && failed.Status.Condition(string(superseded)).Type != "" && failed.Status.Reason() != crd.ReasonAborted {
+		// Its own alert has ended, and nobody chose to stop here.
+		return d.brokenAfter(nameOf(failed.Operation) + ", which has failed and been followed by another; take it out of spec.after")
+	}
 	return waitingFor(nameOf(path[len(path)-1].Operation) + ", which has failed; retry it, or take it out of spec.after")
 }
 
 // obstacle follows spec.after from op to an operation that has failed, or back
 // to the one being decided, and returns the way there.
 func (d *decider) obstacle(op *crd.Operation, visited map[string]bool) []*entry {
+	var walked []string // A wave's operations all name the same ones.
 	for _, name := range awaited(op) {
 		if visited[name] {
 			continue
@@ -71,9 +76,13 @@ func (d *decider) obstacle(op *crd.Operation, visited map[string]bool) []*entry 
 		if e.UID == d.op.UID || e.Status.Phase == crd.Failed {
 			return []*entry{e}
 		}
+		if slices.Equal(awaited(e.Operation), walked) {
+			continue
+		}
 		if path := d.obstacle(e.Operation, visited); path != nil {
 			return slices.Insert(path, 0, e)
 		}
+		walked = awaited(e.Operation)
 	}
 	return nil
 }
@@ -94,4 +103,17 @@ func (d *decider) behindAnother() bool {
 	return d.line.behindUnfinished(d.op) || d.line.first(func(e *entry) bool {
 		return e.UID != d.op.UID && e.Namespace == d.op.Namespace && e.Status.Phase != crd.Completed && slices.Contains(awaited(d.op), e.Name)
 	}) != nil
+}
+
+// outlook is all that those who wait for an operation make of it. While it stays
+// the same, they need not be woken.
+func outlook(e *entry) string {
+	s := &e.Status
+	switch {
+	case s.Phase.Finished():
+		return fmt.Sprint(e.UID, s.Phase, s.Reason(), s.Condition(string(superseded)).Type)
+	case s.Reason() == crd.ReasonWaitingForOperation:
+		return fmt.Sprint(e.UID, e.Generation, s.Condition(crd.ConditionProgressing).Message)
+	}
+	return fmt.Sprint(e.UID, e.Generation)
 }

@@ -150,6 +150,9 @@ func (d *decider) beginStep() *state {
 	if d.position() >= len(d.op.Spec.Steps) {
 		return d.complete()
 	}
+	if s := d.fleetGate(); s != nil {
+		return s
+	}
 	d.status.Phase = crd.Running
 	if d.status.BeginTime == nil {
 		d.status.BeginTime = d.stamp()

@@ -105,8 +105,9 @@ func (d *decider) dataPlaneGate() *state {
 }
 
 // fleetGate comes last, so that a place goes only to one that can use it.
+// One that cannot read its backends needs none until it can: beginStep asks again.
 func (d *decider) fleetGate() *state {
-	if d.policy.maxRunning == 0 || d.status.Phase == crd.Running {
+	if d.policy.maxRunning == 0 || d.status.Phase == crd.Running || d.remembers(readFailing) {
 		return nil
 	}
 	if d.need.place = d.place == nil; !d.need.place && *d.place {

@@ -214,3 +214,85 @@ func TestPreflightRefusesAGateThatCouldNeverOpen(t *testing.T) {
 		})
 	}
 }
+
+func TestAnOutageUnderMaxRunningCausesNoStorm(t *testing.T) {
+	w := newWorld(t, time.Minute)
+	w.policy.maxRunning = 1
+	w.restart()
+	w.sim.Inject(simulator.Fault{Status: 503})
+	for i := range 5 {
+		w.on(fmt.Sprint("op", i), withOption(0, "retry-duration", "1h"))
+	}
+	for w.lagging = true; w.since(epoch) < 2*time.Minute; w.run(100 * time.Millisecond) {
+		w.deliver(len(w.changes))
+	}
+	assert.LessOrEqual(t, w.writes, 10)
+
+	w.lagging = false
+	w.sim.Heal()
+	w.run(2 * time.Minute)
+	assert.Len(t, slices.DeleteFunc(w.list(), func(op *crd.Operation) bool { return !running(op) }), 1)
+}
+
+func TestAPlaceIsFreedThoughTheReplyWasLost(t *testing.T) {
+	w := newWorld(t, time.Minute)
+	w.policy.maxRunning = 1
+	r := newRig(w)
+	r.mishaps[point{"status write", 1}] = lostReply
+	w.on("bad", func(s *crd.Spec) { s.TargetVersion = "1.20" })
+	w.run(0)
+	clear(w.queue.due) // The retry has merged with the watch event.
+	w.on("next")
+	w.untilReason("next", crd.ReasonCompleted)
+}
+
+func TestASoakIsWatchedWhileTheBackendIsDown(t *testing.T) {
+	w := newWorld(t, time.Minute)
+	w.create(upgrade("op", withOption(2, "health-query", "up"), withOption(2, "soak", "10m")))
+	w.untilReason("op", crd.ReasonSoaking)
+	w.sim.Inject(simulator.Fault{Status: 503})
+	w.prometheus.verdict = errUnwell
+	w.run(10 * time.Minute)
+	w.sim.Heal()
+	w.prometheus.verdict = nil
+	w.run(9 * time.Minute)
+	assert.Equal(t, crd.ReasonSoaking, w.status("op").Reason())
+}
+
+func TestASoakThatKeepsRestartingIsStuckAndNotSlow(t *testing.T) {
+	w := newWorld(t, time.Minute)
+	w.create(upgrade("op", withOption(2, "health-query", "up"), withOption(2, "soak", "15m"), withOption(2, "timeout", "10m")))
+	w.untilReason("op", crd.ReasonSoaking)
+	for round := range 5 {
+		w.run(12 * time.Minute)
+		assert.Equal(t, round >= 3, w.stuck())
+		w.prometheus.verdict = errUnwell
+		w.untilReason("op", crd.ReasonUnhealthy)
+		w.prometheus.verdict = nil
+	}
+	assert.NotContains(t, w.reasons(), "StepTimedOut")
+}
+
+func TestAWaveBehindASupersededCanaryIsStuck(t *testing.T) {
+	w := newWorld(t, time.Minute)
+	w.create(upgrade("canary", func(s *crd.Spec) { s.TargetVersion = "1.20" }))
+	w.on("wave", after("canary"))
+	w.run(time.Minute)
+	w.create(upgrade("again"))
+	w.run(time.Minute)
+	assert.True(t, w.stuck())
+	assert.Contains(t, w.status("wave").Message, "take it out of spec.after")
+}
+
+func TestACompletionDoesNotRewriteTheNextWave(t *testing.T) {
+	w := newWorld(t, time.Minute)
+	first := []string{"a", "b", "c", "d"}
+	for i, name := range first {
+		w.on(name, scheduledIn(time.Duration(i)*time.Hour))
+	}
+	w.on("wave", after(first...))
+	w.run(0)
+	version := w.get("wave").ResourceVersion
+	w.untilReason("d", crd.ReasonStepRunning)
+	assert.Equal(t, version, w.get("wave").ResourceVersion)
+}

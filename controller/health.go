@@ -68,6 +68,7 @@ func (d *decider) soak(p steps.Progress) *state {
 		return nil
 	}
 	d.forget(callFailing, workFailing, quiet)
+	d.remember(workDone, "BackendReportsDone", "")
 	if err := d.health(step.HealthQuery()); !d.need.none() {
 		return &state{}
 	} else if err != nil {
@@ -82,4 +83,18 @@ func (d *decider) soak(p steps.Progress) *state {
 	s := d.poll(crd.ReasonSoaking, p.Message+"; soaking until "+clockTime(end))
 	d.pace.poll = sooner(d.pace.poll, end)
 	return s
+}
+
+// soakBlind goes on watching the health of a soak whose backend cannot be read.
+func (d *decider) soakBlind(s *state) *state {
+	if d.remembers(soaking) && d.health(d.status.CurrentStep.HealthQuery()) != nil {
+		d.forget(soaking)
+	}
+	return s
+}
+
+// soakDrags reports whether a soak has been restarted so often that it may never end.
+func soakDrags(s *crd.Status, now time.Time) bool {
+	step, done := s.RunningStep(), s.Condition(crd.ConditionWorkDone).LastTransitionTime
+	return step != nil && !done.IsZero() && now.Sub(done.Time) > 3*step.Soak()
 }

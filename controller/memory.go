@@ -23,9 +23,10 @@ const (
 	approval memory = crd.ConditionApproval
 	retried  memory = crd.ConditionRetried
 	// soaking dates from when the step became both done and healthy.
-	soaking memory = crd.ReasonSoaking
-	// afterBroken marks a wait for an operation that is missing, or for itself.
-	afterBroken memory = "AfterBroken"
+	soaking  memory = "Soaking"
+	workDone memory = crd.ConditionWorkDone
+	// afterBroken marks a wait for an operation that will never complete by itself.
+	afterBroken memory = crd.ConditionAfterBroken
 	// quiet dates from when the backend last showed a sign of the request.
 	quiet memory = "BackendQuiet"
 
@@ -66,5 +67,5 @@ func (d *decider) forget(memories ...memory) {
 // forgetStep drops what is remembered only for the length of a step.
 func (d *decider) forgetStep() {
 	d.forget(failureClocks...)
-	d.forget(quiet, approval, soaking)
+	d.forget(quiet, approval, workDone, soaking)
 }

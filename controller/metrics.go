@@ -106,7 +106,7 @@ func collectOperation(out chan<- prometheus.Metric, e *entry, phase crd.Phase, n
 	switch {
 	case phase == crd.Failed:
 		gauge(failedDesc, oneIf(reason != crd.ReasonAborted && status.Condition(string(superseded)).Type == ""), reason, number, target)
-	case slices.Contains(troubles, reason) || status.Condition(string(afterBroken)).Type != "":
+	case slices.Contains(troubles, reason) || status.Condition(crd.ConditionAfterBroken).Type != "" || soakDrags(status, now):
 		gauge(stuckDesc, 1, reason, number, target)
 	case reason == crd.ReasonAwaitingApproval && len(status.PendingSteps) > 0:
 		gauge(approvalDesc, 1, strconv.Itoa(len(status.CompletedSteps)+1), status.PendingSteps[0].Target)

@@ -99,7 +99,9 @@ func (d *decider) preflight() error {
 	err := d.observe(steps.AllSources)
 	if err == nil {
 		d.judge(d.plan().Play(&d.seen.Observation), reasonPlanPlayed, "the plan fits the data plane")
-	} else if d.judge(d.plan().Check(), reasonSpecChecked, ""); d.passed() {
+	} else if report := d.plan().Check(); len(report.Problems)+len(d.rewrites()) > 0 {
+		d.judge(report, "", "")
+	} else {
 		d.setVerdict(metav1.ConditionUnknown, reasonBackendUnreadable, err.Error())
 	}
 	return err

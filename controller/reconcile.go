@@ -68,7 +68,10 @@ func (w *worker) caughtUp(ctx context.Context, e *entry, n *note) (bool, error) 
 		if live == "" {
 			return false, err
 		}
-		*n = note{written: live}
+		*n = note{}
+		if olderThan(e.ResourceVersion, live) {
+			n.written = live
+		}
 	}
 	return !olderThan(e.ResourceVersion, n.written), nil
 }

@@ -57,7 +57,7 @@ func (d *decider) runStep() *state {
 		d.forget(callFailing, quiet)
 	}
 	if err != nil {
-		return d.retry(readFailing, d.seen.began, err)
+		return d.soakBlind(d.retry(readFailing, d.seen.began, err))
 	}
 	d.forget(readFailing)
 	if p.Done() {
@@ -67,7 +67,7 @@ func (d *decider) runStep() *state {
 		}
 		return s
 	}
-	d.forget(soaking)
+	d.forget(workDone, soaking)
 	d.noteSigns(p)
 	switch {
 	case p.Blocked:

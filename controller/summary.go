@@ -22,7 +22,7 @@ func (d *decider) summarize(s *state) {
 		d.dateFailure()
 	}
 	if d.afterIsBroken {
-		d.remember(afterBroken, "MissingOrCircular", "")
+		d.remember(afterBroken, "WouldNeverEnd", "")
 	} else {
 		d.forget(afterBroken)
 	}

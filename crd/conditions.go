@@ -16,6 +16,14 @@ const (
 	ConditionProgressing = "Progressing"
 )
 
+// Conditions that are there only while they hold.
+const (
+	// ConditionWorkDone dates from when a step with a soak was seen done.
+	ConditionWorkDone = "WorkDone"
+	// ConditionAfterBroken marks a wait for spec.after that needs a person.
+	ConditionAfterBroken = "AfterBroken"
+)
+
 // The reasons of the Progressing condition.
 const (
 	ReasonScheduled             = "Scheduled"

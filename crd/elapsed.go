@@ -24,8 +24,7 @@ func (s *Status) RunningStep() *StepStatus {
 // WorkingStep returns the running step, unless it is done and only soaking. It
 // is the step whose time counts towards a timeout and spec.expectedDuration.
 func (s *Status) WorkingStep() *StepStatus {
-	// The condition of that name outlasts a failed read, which changes the reason.
-	if s.Reason() == ReasonSoaking || s.Condition(ReasonSoaking).Type != "" {
+	if s.Reason() == ReasonSoaking || s.Condition(ConditionWorkDone).Type != "" {
 		return nil
 	}
 	return s.RunningStep()

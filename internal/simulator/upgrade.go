@@ -31,13 +31,14 @@ func (p *plane) upgradeDataPlane(version string, start time.Time) error {
 	if err := p.checkUpgrade(to); err != nil {
 		return err
 	}
+	if p.upgrade != nil && p.upgrade.to.Bare() == to.Bare() {
+		// It joins the upgrade in hand, whose failure it must not wipe out later.
+		return nil
+	}
 	p.schedule(start, func() { p.Infra.TargetVersion, p.Infra.Error = version, "" })
 	at := start
-	if earlier := p.upgrade; earlier != nil {
-		if earlier.to.Bare() == to.Bare() {
-			return nil
-		}
-		at = later(at, earlier.end)
+	if p.upgrade != nil {
+		at = later(at, p.upgrade.end)
 	}
 	u := &upgrade{to: to, end: at.Add(time.Duration(len(upgradeStages)) * p.pace)}
 	p.upgrade = u

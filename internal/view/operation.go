@@ -143,7 +143,7 @@ func (s Screen) state(op Operation) string {
 	if late := s.late(op); late != "" {
 		parts = append(parts, late)
 	}
-	if op.Status.Condition(afterBroken).Type != "" {
+	if op.Status.Condition(crd.ConditionAfterBroken).Type != "" {
 		parts = append(parts, "missing or circular")
 	}
 	if op.refused() && op.reason() != crd.ReasonInvalidSpec && !op.Status.Phase.Finished() {

@@ -12,9 +12,6 @@ const (
 	reasonUnreadable = "Unreadable"
 )
 
-// afterBroken is the operator's condition for a spec.after that is missing or circular.
-const afterBroken = "AfterBroken"
-
 // guidance is what a reason means to the person on call.
 type guidance struct {
 	tone  tone
@@ -80,7 +77,7 @@ func (s Screen) guidance(op Operation) guidance {
 		return reasons[reasonNotSeen]
 	case op.reason() == crd.ReasonStepRunning && s.late(op) != "":
 		return advise(trouble, "kuo keeps waiting, however long it takes. Ask the backend about what is awaited. To follow it:", watch)
-	case op.Status.Condition(afterBroken).Type != "":
+	case op.Status.Condition(crd.ConditionAfterBroken).Type != "":
 		return advise(trouble, "This wait will not end by itself. Create the missing operation, or correct spec.after:", kubectl("edit"))
 	case op.refused() && g.tone != trouble && !op.Status.Phase.Finished():
 		return reasons[crd.ReasonInvalidSpec]

@@ -84,15 +84,11 @@ func (s Screen) heading(op Operation, total int) []string {
 	return append([]string{s.paint(strong, op.String()) + ": " + s.paint(t, state)}, align(rows)...)
 }
 
-// retried is the operator's condition for an operation that a person has
-// retried, which lifts its start deadline.
-const retried = "Retried"
-
 // gates are the rows for what may still hold the operation, or did.
 func (s Screen) gates(op Operation) (rows [][]string) {
 	begun := op.Status.BeginTime != nil
 	start, err := op.Spec.Start()
-	if deadline, _ := op.Spec.Deadline(); err == nil && deadline > 0 && !begun && op.Status.Condition(retried).Type == "" {
+	if deadline, _ := op.Spec.Deadline(); err == nil && deadline > 0 && !begun && op.Status.Condition(crd.ConditionRetried).Type == "" {
 		rows = append(rows, []string{"Start by", s.moment(start.Add(deadline))})
 	}
 	if len(op.Spec.After) > 0 && !begun {
