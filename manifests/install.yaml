@@ -631,6 +631,7 @@ spec:
           periodSeconds: 5
           timeoutSeconds: 5
         resources:
+          # docs/performance.md has the figures behind these.
           requests: {cpu: 100m, memory: 128Mi}
           # No CPU limit: a throttled leader could be late to renew its Lease.
           limits: {memory: 1Gi}
