@@ -5,6 +5,7 @@ package contract
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"time"
 
 	"github.com/kuo/kuo/csng"
@@ -47,6 +48,11 @@ type Error struct {
 // Errorf returns an *Error.
 func Errorf(status int, format string, args ...any) error {
 	return &Error{Status: status, Message: fmt.Sprintf(format, args...)}
+}
+
+// Refuse answers a well-formed request that cannot be carried out.
+func Refuse(format string, args ...any) error {
+	return Errorf(http.StatusUnprocessableEntity, format, args...)
 }
 
 func (e *Error) Error() string { return e.Message }

@@ -49,9 +49,9 @@ func (p *plane) upgradeComponents(req csng.UpgradeRequest, start time.Time) erro
 		case c.In(csng.PhaseSuspended), !c.In(csng.PhaseFailed) && (there || underWay):
 			continue
 		case len(c.Blockers) > 0:
-			return refuse("%s cannot be moved: %s", at, text.List(c.Blockers))
+			return contract.Refuse("%s cannot be moved: %s", at, text.List(c.Blockers))
 		case !there && !open:
-			return refuse("there are no ready worker pools of version %s to move to", want)
+			return contract.Refuse("there are no ready worker pools of version %s to move to", want)
 		}
 		moving = append(moving, at)
 	}
@@ -117,12 +117,12 @@ func (p *plane) selection(req csng.UpgradeRequest) ([]place, error) {
 	}
 	for _, id := range req.ResourcePoolIDs {
 		if !pools[id] {
-			return nil, refuse("resourcePoolIds: there is no resource pool %.100q", id)
+			return nil, contract.Refuse("resourcePoolIds: there is no resource pool %.100q", id)
 		}
 	}
 	for _, id := range req.ComponentIDs {
 		if !components[id] {
-			return nil, refuse("componentIds: there is no %.100s component %.100q", req.ComponentType, id)
+			return nil, contract.Refuse("componentIds: there is no %.100s component %.100q", req.ComponentType, id)
 		}
 	}
 	return selected, nil

@@ -1,13 +1,11 @@
 package simulator
 
 import (
-	"net/http"
 	"slices"
 	"sort"
 	"time"
 
 	"github.com/kuo/kuo/crd"
-	"github.com/kuo/kuo/internal/contract"
 )
 
 // plane is a data plane with the work that it has accepted.
@@ -75,9 +73,4 @@ func later(a, b time.Time) time.Time {
 func reached(reported string, want crd.Version) bool {
 	v, err := crd.ParseVersion(reported)
 	return err == nil && v.Reached(want)
-}
-
-// refuse answers a well-formed request that cannot be carried out.
-func refuse(format string, args ...any) error {
-	return contract.Errorf(http.StatusUnprocessableEntity, format, args...)
 }

@@ -96,7 +96,7 @@ func (v service) UpgradeComponents(ctx context.Context, id string, req csng.Upgr
 	call := Call{DataPlane: id, Name: contract.UpgradeComponents, Version: req.NodeVersion, Request: req, Key: key}
 	return v.mutate(ctx, call, func(p *plane, start time.Time) error {
 		if strings.TrimSpace(req.ComponentType) == "" || !v.owns(csng.Component{ComponentType: req.ComponentType}) {
-			return refuse("componentType: %s does not move %.100q components", v.name, req.ComponentType)
+			return contract.Refuse("componentType: %s does not move %.100q components", v.name, req.ComponentType)
 		}
 		return p.upgradeComponents(req, start)
 	})

@@ -63,15 +63,15 @@ func (p *plane) checkUpgrade(to crd.Version) error {
 	from, err := crd.ParseVersion(p.Infra.ControlPlane.Version)
 	switch {
 	case err != nil:
-		return refuse("the control plane's version is unknown: %v", err)
+		return contract.Refuse("the control plane's version is unknown: %v", err)
 	case !to.Reached(from):
-		return refuse("cannot downgrade the control plane from %s to %s", from, to)
+		return contract.Refuse("cannot downgrade the control plane from %s to %s", from, to)
 	case p.upgrade != nil && !to.Reached(p.upgrade.to):
-		return refuse("cannot downgrade to %s: an upgrade to %s is under way", to, p.upgrade.to)
+		return contract.Refuse("cannot downgrade to %s: an upgrade to %s is under way", to, p.upgrade.to)
 	case to.Major != from.Major || to.Minor > from.Minor+1:
-		return refuse("cannot go from %s to %s: upgrade one minor version at a time", from, to)
+		return contract.Refuse("cannot go from %s to %s: upgrade one minor version at a time", from, to)
 	case len(p.Infra.Blockers) > 0:
-		return refuse("the upgrade is blocked: %s", text.List(p.Infra.Blockers))
+		return contract.Refuse("the upgrade is blocked: %s", text.List(p.Infra.Blockers))
 	}
 	return nil
 }

@@ -1,0 +1,40 @@
+package tidb
+
+// A kind is one of the component groups of a TidbCluster that can be moved.
+type kind struct {
+	// name is the pods' component label, and the component's ID.
+	name   string
+	target string
+	// graceful is the pod annotation that has TiDB Operator hand over the pod's
+	// duties and delete it. It never acts on a group of fewer than quorum pods,
+	// which are evicted, as are those of kinds without an annotation.
+	graceful string
+	quorum   int
+	// members is whether the TidbCluster's status has each pod's health.
+	members bool
+}
+
+// kinds are in the order in which they move, should several be asked for.
+var kinds = []kind{
+	{name: "pd", target: "PD", graceful: "tidb.pingcap.com/pd-transfer-leader", quorum: 3, members: true},
+	// Every TidbCluster has this helper of PD's. Without a target, it would block every cleanup.
+	{name: discovery, target: "PD"},
+	{name: "tso", target: "PD_TSO"},
+	{name: "scheduling", target: "PD_SCHEDULING"},
+	{name: "tiflash", target: "TIFLASH_WRITE", members: true},
+	{name: "tikv", target: "TIKV", graceful: "tidb.pingcap.com/evict-leader", quorum: 2, members: true},
+	{name: "tidb", target: "TIDB", graceful: "tidb.pingcap.com/tidb-graceful-shutdown", quorum: 1, members: true},
+	{name: "tiproxy", target: "TIPROXY", members: true},
+	{name: "ticdc", target: "TICDC", members: true},
+}
+
+const discovery = "discovery"
+
+func kindNamed(name string) (kind, bool) {
+	for _, k := range kinds {
+		if k.name == name {
+			return k, true
+		}
+	}
+	return kind{}, false
+}
