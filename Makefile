@@ -44,8 +44,8 @@ image: ## Build the image into dist/image, or push it to IMAGE=registry/reposito
 	@test -n "$$IMAGE" || rm -rf dist/image
 	@go run ./internal/image -version "$(VERSION)" -layout dist/image -push "$$IMAGE"
 
-install: ## Deploy the pushed IMAGE=... to kubectl's current cluster
-	@manifest=$$(go run ./internal/install -image "$$IMAGE") && printf '%s\n' "$$manifest" | $(KUBECTL) apply -f -
+install: ## Deploy the pushed IMAGE=... to kubectl's current cluster; BACKEND=1 adds the open backend
+	@manifest=$$(go run ./internal/install -image "$$IMAGE" $(if $(filter-out 0,$(BACKEND)),-backend)) && printf '%s\n' "$$manifest" | $(KUBECTL) apply -f -
 
 $(GOLANGCI_LINT):
 	hack/install-golangci-lint.sh $(GOLANGCI_LINT_VERSION) "$(CURDIR)/$(@:/bin/golangci-lint=)"

@@ -617,6 +617,7 @@ spec:
         - configMapRef: {name: kuo}
         volumeMounts:
         - {name: credentials, mountPath: /etc/kuo, readOnly: true}
+        - {name: backend-token, mountPath: /var/run/secrets/kuo-backend, readOnly: true}
         ports:
         - {name: metrics, containerPort: 8080}
         startupProbe:
@@ -643,6 +644,11 @@ spec:
       volumes:
       - name: credentials
         secret: {secretName: kuo, optional: true}
+      # Only the open backend accepts this token. It is sent only if KUO_BACKEND_TOKEN_FILE names it.
+      - name: backend-token
+        projected:
+          sources:
+          - serviceAccountToken: {audience: kuo-backend, path: token, expirationSeconds: 3600}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget

@@ -39,7 +39,7 @@ func newRootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(newRunCommand(), newPlanCommand(), newCheckCommand(), newSimulateCommand(), newVersionCommand())
+	root.AddCommand(newRunCommand(), newBackendCommand(), newPlanCommand(), newCheckCommand(), newSimulateCommand(), newVersionCommand())
 	root.AddCommand(newStatusCommand(), newWatchCommand(), newPauseCommand(), newResumeCommand())
 	root.AddCommand(newApproveCommand(), newRetryCommand(), newAbortCommand())
 	return root

@@ -35,3 +35,14 @@ func TestImageReplacesThePlaceholder(t *testing.T) {
 		assert.ErrorContains(t, err, "IMAGE=", image)
 	}
 }
+
+func TestBackendGetsTheImageToo(t *testing.T) {
+	manifest, err := join(root)
+	require.NoError(t, err)
+	manifest, err = withBackend(root, manifest)
+	require.NoError(t, err)
+	got, err := withImage(manifest, "registry.example/kuo:v1")
+	require.NoError(t, err)
+	assert.Equal(t, 2, strings.Count(got, `image: "registry.example/kuo:v1"`))
+	assert.NotContains(t, got, placeholder)
+}
