@@ -1,0 +1,266 @@
+package capi
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/dynamic/fake"
+	"sigs.k8s.io/yaml"
+
+	"github.com/kuo/kuo/crd"
+)
+
+// site is the data plane "eu" on v1.32.9, with the pools admin and storage. The
+// test plays Cluster API's controllers.
+type site struct {
+	t      *testing.T
+	client *fake.FakeDynamicClient
+}
+
+var controlPlanes = schema.GroupVersionResource{Group: "controlplane.cluster.x-k8s.io", Version: apiVersion, Resource: "kubeadmcontrolplanes"}
+
+func newSite(t *testing.T) *site {
+	s := &site{t, fake.NewSimpleDynamicClientWithCustomListKinds(runtime.NewScheme(), map[schema.GroupVersionResource]string{
+		core("clusters"): "ClusterList", core("machines"): "MachineList",
+		core("machinedeployments"): "MachineDeploymentList", core("machinepools"): "MachinePoolList",
+	})}
+	s.add(core("clusters"), "Cluster", "eu", `
+metadata: {labels: {kvm.ng.tidbcloud.com/data-plane: eu}}
+spec: {controlPlaneRef: {apiGroup: controlplane.cluster.x-k8s.io, kind: KubeadmControlPlane, name: cp}, infrastructureRef: {kind: AWSCluster}}`)
+	s.add(controlPlanes, "KubeadmControlPlane", "cp", `
+metadata: {annotations: {kvm.ng.tidbcloud.com/machine-templates: "v1.33.5=cp-33, 1.34.1 = cp-34"}}
+spec: {version: v1.32.9, machineTemplate: {spec: {infrastructureRef: {name: cp-32}}}}
+status: {version: v1.32.9}`)
+	s.addPool("admin", "eu", "v1.32.9")
+	s.patch("admin", `metadata: {labels: {kvm.ng.tidbcloud.com/pool-kind: admin}}`)
+	s.addPool("storage", "eu", "v1.32.9")
+	s.addPool("foreign", "another", "v1.32.9")
+	return s
+}
+
+func (s *site) in(r schema.GroupVersionResource) dynamic.ResourceInterface {
+	return s.client.Resource(r).Namespace("infra")
+}
+
+func (s *site) add(r schema.GroupVersionResource, kind, name, body string) {
+	u := &unstructured.Unstructured{}
+	require.NoError(s.t, yaml.Unmarshal([]byte("kind: "+kind+"\n"+body), u))
+	u.SetAPIVersion(r.GroupVersion().String())
+	u.SetName(name)
+	u.SetResourceVersion("1")
+	_, err := s.in(r).Create(s.t.Context(), u, metav1.CreateOptions{})
+	require.NoError(s.t, err)
+}
+
+func (s *site) addPool(name, cluster, version string) {
+	s.add(core("machinedeployments"), "MachineDeployment", name, fmt.Sprintf(`
+spec: {clusterName: %s, replicas: 1, template: {spec: {version: %s, infrastructureRef: {name: plain}, failureDomain: a}}}`, cluster, version))
+	s.add(core("machines"), "Machine", name, fmt.Sprintf(`
+metadata: {labels: {cluster.x-k8s.io/cluster-name: %s, cluster.x-k8s.io/deployment-name: %s}}
+status: {nodeRef: {name: node-%[2]s}}`, cluster, name))
+	s.patch(name, rolledOut)
+}
+
+const rolledOut = `status: {replicas: 1, readyReplicas: 1, upToDateReplicas: 1}`
+
+func (s *site) object(name string) dynamic.ResourceInterface {
+	switch name {
+	case "eu":
+		return s.in(core("clusters"))
+	case "cp":
+		return s.in(controlPlanes)
+	}
+	return s.in(core("machinedeployments"))
+}
+
+func (s *site) patch(name, body string) {
+	patch, err := yaml.YAMLToJSON([]byte(body))
+	require.NoError(s.t, err)
+	_, err = s.object(name).Patch(s.t.Context(), name, types.MergePatchType, patch, metav1.PatchOptions{})
+	require.NoError(s.t, err)
+}
+
+func (s *site) yaml(name string) string {
+	u, err := s.object(name).Get(s.t.Context(), name, metav1.GetOptions{})
+	require.NoError(s.t, err)
+	data, err := yaml.Marshal(u)
+	require.NoError(s.t, err)
+	return string(data)
+}
+
+func (s *site) read() *Infra {
+	clusters, err := Clusters(s.t.Context(), s.client)
+	require.NoError(s.t, err)
+	cluster, err := Find(clusters, "eu")
+	require.NoError(s.t, err)
+	in, err := cluster.Read(s.t.Context())
+	require.NoError(s.t, err)
+	return in
+}
+
+func (s *site) accept(version string) error {
+	to, err := crd.ParseVersion(version)
+	require.NoError(s.t, err)
+	return s.read().AcceptUpgrade(s.t.Context(), to)
+}
+
+// round makes one round of the loop, and returns the pools as "name version".
+func (s *site) round() (pools []string) {
+	if in := s.read(); in.Upgrading() {
+		require.NoError(s.t, in.Upgrade(s.t.Context()))
+	}
+	for _, p := range s.read().Report().NodePools {
+		pools = append(pools, p.Name+" "+p.Version)
+	}
+	return pools
+}
+
+func TestAnUpgradeGoesInOrderAndMakesNoDuplicates(t *testing.T) {
+	s := newSite(t)
+	s.patch("storage", `metadata:
+  labels: {app.kubernetes.io/instance: argo}
+  annotations:
+    kvm.ng.tidbcloud.com/machine-templates: v1.33.5=big-33,v1.34.1=big-34
+    cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: "9"
+    machinedeployment.clusters.x-k8s.io/revision: "4"`)
+	s.addPool("idle", "eu", "v1.32.9")
+	s.patch("idle", `spec: {replicas: 0}`)
+	before := s.round()
+
+	require.NoError(t, s.accept("1.33.5"))
+	assert.Equal(t, "v1.33.5", s.read().Report().TargetVersion)
+	assert.Equal(t, before, s.round())
+	assert.Contains(t, s.yaml("cp"), "name: cp-33")
+	s.patch("cp", `status: {versions: [{version: v1.33.5}, {version: v1.32.9}]}`)
+	assert.Equal(t, before, s.round(), "one old machine is left")
+	s.patch("cp", `status: {versions: [{version: v1.33.5}], conditions: [{type: RollingOut, status: "True"}]}`)
+	assert.Contains(t, s.round(), "admin v1.32.9")
+
+	s.patch("cp", `status: {conditions: []}`)
+	assert.Contains(t, s.round(), "admin v1.33.5")
+	s.patch("admin", `status: {upToDateReplicas: 0}`)
+	assert.Len(t, s.round(), len(before))
+	s.patch("admin", rolledOut)
+	assert.Contains(t, s.round(), "storage-v1-33-5 v1.33.5")
+	assert.False(t, s.read().Upgrading())
+
+	require.NoError(t, s.accept("v1.33.5"))
+	assert.Len(t, s.round(), len(before)+1)
+
+	s.patch("storage-v1-33-5", `spec: {replicas: 0}`)
+	require.NoError(t, s.accept("v1.34.1"))
+	s.round()
+	s.patch("cp", `status: {versions: [{version: v1.34.1}]}`)
+	s.round()
+	assert.Equal(t, []string{
+		"cp v1.34.1", "admin v1.34.1", "idle v1.32.9", "storage v1.32.9", "storage-v1-33-5 v1.33.5", "storage-v1-34-1 v1.34.1",
+	}, s.round())
+	assert.EqualValues(t, 1, s.read().Report().ExpectedWorkerNodePoolCount)
+
+	clone := s.yaml("storage-v1-34-1")
+	for _, kept := range []string{"name: big-34", "failureDomain: a", "replicas: 1", "max-size"} {
+		assert.Contains(t, clone, kept)
+	}
+	assert.Equal(t, 2, strings.Count(clone, "deployment-name: storage-v1-34-1"))
+	assert.NotRegexp(t, "argo|revision|status", clone)
+	assert.Contains(t, s.yaml("foreign"), "v1.32.9")
+}
+
+func TestAnUpgradeIsRefusedBeforeAnythingChanges(t *testing.T) {
+	for says, c := range map[string]struct{ version, object, patch string }{
+		"needs a full version":            {"1.33", "", ""},
+		"cannot downgrade":                {"v1.32.1", "", ""},
+		"one minor version at a time":     {"v1.34.1", "", ""},
+		"no machine template for v1.33.6": {"v1.33.6", "", ""},
+		"ClusterClass":                    {"v1.33.5", "eu", `spec: {topology: {version: v1.32.9}}`},
+		"Cluster is paused":               {"v1.33.5", "eu", `spec: {paused: true}`},
+		"storage is paused":               {"v1.33.5", "storage", `spec: {paused: true}`},
+		"write admin or worker":           {"v1.33.5", "admin", `metadata: {labels: {kvm.ng.tidbcloud.com/pool-kind: admn}}`},
+		"storage names no machine":        {"v1.33.5", "storage", `metadata: {annotations: {kvm.ng.tidbcloud.com/machine-templates: v1.33.5}}`},
+	} {
+		s := newSite(t)
+		if c.object != "" {
+			s.patch(c.object, c.patch)
+		}
+		assert.ErrorContains(t, s.accept(c.version), says)
+		assert.False(t, s.read().Upgrading(), says)
+	}
+	s := newSite(t)
+	s.add(core("machinepools"), "MachinePool", "spot", `metadata: {labels: {cluster.x-k8s.io/cluster-name: eu}}`)
+	assert.Contains(t, fmt.Sprint(s.read().Report().Blockers), "MachinePool spot")
+}
+
+func TestWhatWaitingCannotMendIsReportedUntilItIsMended(t *testing.T) {
+	s := newSite(t)
+	require.NoError(t, s.accept("v1.33.5"))
+	s.patch("eu", `spec: {paused: true}`)
+	assert.Error(t, s.read().Upgrade(t.Context()))
+	assert.Contains(t, s.read().Report().Error, "paused")
+	s.patch("eu", `spec: {paused: false}`)
+	s.round()
+	assert.Empty(t, s.read().Report().Error)
+}
+
+func TestDeletionTakesOnlyVacantWorkerPoolsOfThatClusterAndVersion(t *testing.T) {
+	s := newSite(t)
+	s.addPool("newer", "eu", "v1.33.5")
+	old, _ := crd.ParseVersion("1.32")
+	occupied := errors.New("occupied")
+	assert.Equal(t, occupied, s.read().DeleteWorkers(t.Context(), old, func(sets.Set[string]) error { return occupied }))
+	assert.Len(t, s.round(), 4)
+
+	s.patch("storage", `status: {readyReplicas: 2}`)
+	assert.ErrorContains(t, s.read().DeleteWorkers(t.Context(), old, nil), "only 1 are known")
+	s.patch("storage", rolledOut)
+
+	require.NoError(t, s.read().DeleteWorkers(t.Context(), old, func(nodes sets.Set[string]) error {
+		assert.Equal(t, sets.New("node-storage"), nodes)
+		return nil
+	}))
+	assert.Equal(t, []string{"cp v1.32.9", "admin v1.32.9", "newer v1.33.5"}, s.round())
+	assert.Contains(t, s.yaml("foreign"), "v1.32.9")
+}
+
+func TestAnIDMustNameOneCluster(t *testing.T) {
+	s := newSite(t)
+	s.add(core("clusters"), "Cluster", "twin", `metadata: {labels: {kvm.ng.tidbcloud.com/data-plane: eu}}`)
+	s.add(core("clusters"), "Cluster", "private", `spec: {}`)
+	clusters, err := Clusters(t.Context(), s.client)
+	require.NoError(t, err)
+	for id, says := range map[string]string{"eu": "both have the label", "private": "no Cluster", "": "no Cluster", "eu,a!=b": "no Cluster"} {
+		_, err := Find(clusters, id)
+		assert.ErrorContains(t, err, says)
+	}
+}
+
+func TestPoolNamesAreValidAndDistinct(t *testing.T) {
+	names := sets.New[string]()
+	for _, family := range []string{"a", strings.Repeat("a", 53) + "-b", strings.Repeat("a", 53) + "-c"} {
+		for _, version := range []string{"v1.34.1", "v1.34.2+RKE2r1"} {
+			name := poolName(family, version)
+			assert.Empty(t, validation.IsDNS1123Label(name))
+			names.Insert(name)
+		}
+	}
+	assert.Len(t, names, 6)
+}
+
+func TestAKubeconfigMustHoldItsOwnCredentials(t *testing.T) {
+	for user, ok := range map[string]bool{"token: t": true, "exec: {command: sh}": false, "tokenFile: /token": false, "client-key: /key": false} {
+		_, err := selfContained([]byte(`{current-context: c, contexts: [{name: c, context: {cluster: c, user: u}}],
+  clusters: [{name: c, cluster: {server: "https://workload.invalid"}}], users: [{name: u, user: {` + user + `}}]}`))
+		assert.Equal(t, ok, err == nil, "%s: %v", user, err)
+	}
+}
