@@ -21,7 +21,7 @@ import (
 	"k8s.io/client-go/util/keyutil"
 )
 
-// Cluster is a control plane with RBAC on, and with no nodes or controllers.
+// Cluster is a control plane with RBAC on, with no nodes, and no controllers unless asked.
 type Cluster struct {
 	// Dir holds the cluster's files and logs, until Stop removes it.
 	Dir string
@@ -31,6 +31,7 @@ type Cluster struct {
 	adminToken           string
 	certificate          []byte
 	etcd, apiServer      *Process
+	controllers          []*Process
 }
 
 // Start returns a cluster that is ready. It outlives ctx: call Stop.
@@ -65,7 +66,7 @@ func (c *Cluster) start(ctx context.Context) (err error) {
 
 // Stop ends the cluster's processes and removes its files.
 func (c *Cluster) Stop() error {
-	for _, p := range []*Process{c.apiServer, c.etcd} {
+	for _, p := range append(c.controllers, c.apiServer, c.etcd) {
 		if p != nil {
 			p.Kill() // There is nothing to save, and a graceful stop waits for watches.
 		}

@@ -1,0 +1,147 @@
+// Package testbed is what the open backend is tested on: one private API server,
+// as both the management and the workload cluster, with the real scheduler and
+// workload controllers, and small stand-ins for the kubelet, Cluster API and TiDB
+// Operator v1. No container runs, and no database.
+package testbed
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/dynamic"
+	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
+
+	"github.com/kuo/kuo/internal/localkube"
+)
+
+// envCRDs may name a folder with the two projects' own CRDs, to use instead of ours.
+const envCRDs = "TESTBED_CRDS"
+
+const (
+	tick = 100 * time.Millisecond
+	// moment is how long a pod takes to start, to hand over, or to stop.
+	moment = 150 * time.Millisecond
+)
+
+// Bed is a running test bed.
+type Bed struct {
+	*localkube.Cluster
+	recorder
+	// Core and Dynamic are an administrator's clients.
+	Core    typedcorev1.CoreV1Interface
+	Dynamic dynamic.Interface
+
+	cancel  context.CancelFunc
+	running sync.WaitGroup
+
+	turn    sync.Mutex // held for each round of the stand-ins, and guards what follows
+	frozen  bool
+	since   map[string]time.Time
+	lastErr error
+}
+
+// Start returns a test bed with no data plane. It outlives ctx: call Stop.
+func Start(ctx context.Context) (*Bed, error) {
+	cluster, err := localkube.Start(ctx)
+	if err != nil {
+		return nil, err
+	}
+	life, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	b := &Bed{Cluster: cluster, cancel: cancel, since: map[string]time.Time{}}
+	if err := b.prepare(ctx); err != nil {
+		return nil, errors.Join(err, b.Stop())
+	}
+	b.running.Go(func() { b.record(life, b.Core) })
+	b.running.Go(func() { wait.UntilWithContext(life, b.round, tick) })
+	return b, nil
+}
+
+func (b *Bed) prepare(ctx context.Context) (err error) {
+	if b.Core, err = typedcorev1.NewForConfig(b.Config()); err != nil {
+		return err
+	}
+	if b.Dynamic, err = dynamic.NewForConfig(b.Config()); err != nil {
+		return err
+	}
+	if dir := os.Getenv(envCRDs); dir != "" {
+		_, err = b.Kubectl(ctx, nil, "create", "--filename="+dir)
+	} else {
+		err = b.apply(ctx, "crds", customResources)
+	}
+	if err != nil {
+		return err
+	}
+	for _, r := range customResources {
+		if err := b.await(ctx, func() error { _, err := b.count(ctx, r, "", ""); return err }); err != nil {
+			return fmt.Errorf("waiting for the CRD of %s: %w", r.Kind, err)
+		}
+	}
+	return b.StartControllers(ctx, "statefulset", "deployment", "replicaset", "disruption",
+		"serviceaccount", "garbagecollector", "persistentvolume-binder")
+}
+
+// Stop ends the test bed's processes and removes its files.
+func (b *Bed) Stop() error {
+	b.cancel()
+	b.running.Wait()
+	return b.Cluster.Stop()
+}
+
+// Freeze stops the stand-ins until Thaw: no machine comes or goes, and no pod
+// starts or stops. That holds an upgrade in mid-step.
+func (b *Bed) Freeze() { b.setFrozen(true) }
+
+// Thaw undoes Freeze.
+func (b *Bed) Thaw() { b.setFrozen(false) }
+
+func (b *Bed) setFrozen(frozen bool) {
+	b.turn.Lock()
+	defer b.turn.Unlock()
+	b.frozen = frozen
+}
+
+func (b *Bed) round(ctx context.Context) {
+	b.turn.Lock()
+	defer b.turn.Unlock()
+	if b.frozen {
+		return
+	}
+	for _, standIn := range []func(context.Context) error{b.clusterAPI, b.kubelet, b.tidbOperator} {
+		err := standIn(ctx)
+		if apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) {
+			b.harm("the API server refused a stand-in's write: %v", err)
+		}
+		if err != nil {
+			b.lastErr = err // Others are lost races, which the next round mends.
+		}
+	}
+}
+
+// aMomentAfter reports whether a moment has passed since it was first asked about an event.
+func (b *Bed) aMomentAfter(event string) bool {
+	if _, seen := b.since[event]; !seen {
+		b.since[event] = time.Now()
+	}
+	return time.Since(b.since[event]) >= moment
+}
+
+// await polls until check returns nil.
+func (b *Bed) await(ctx context.Context, check func() error) error {
+	var last error
+	err := wait.PollUntilContextTimeout(ctx, tick, 2*time.Minute, true, func(context.Context) (bool, error) {
+		last = check()
+		return last == nil, errors.Join(b.ControllersAlive(), b.Damage())
+	})
+	if err == nil {
+		return nil
+	}
+	b.turn.Lock()
+	defer b.turn.Unlock()
+	return errors.Join(err, last, b.lastErr)
+}

@@ -1,0 +1,111 @@
+package testbed
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kuo/kuo/internal/openbackend/object"
+)
+
+// DataPlane is a Cluster with a control plane, the admin pool "admin" and the
+// worker pools "compute" and "storage", and in it the TidbCluster "basic".
+type DataPlane struct {
+	// ID also names the Cluster, and the namespace of it all.
+	ID string
+	// Version is a full one, such as v1.33.5.
+	Version string
+	// Upgrades are the versions that it has machine templates for.
+	Upgrades []string
+	// Replicas counts the pods of pd, tikv, tidb, tiflash and ticdc. With none
+	// there is no TidbCluster. The backend sees the pods of every namespace, so
+	// only one data plane at a time should have any.
+	Replicas map[string]int
+}
+
+// NewDataPlane returns a data plane with every component that the bed knows.
+func NewDataPlane(id, version string, upgrades ...string) DataPlane {
+	return DataPlane{id, version, upgrades, map[string]int{"pd": 3, "tikv": 3, "tidb": 2, "tiflash": 2, "ticdc": 2}}
+}
+
+// Add creates a data plane, lets the backend's ServiceAccount into its
+// namespace, and waits until all of it is healthy.
+func (b *Bed) Add(ctx context.Context, plane DataPlane) error {
+	kubeconfig, err := os.ReadFile(b.Kubeconfig())
+	if err != nil {
+		return err
+	}
+	type pool struct {
+		Name, Kind string
+		Replicas   int
+	}
+	if err := b.apply(ctx, "dataPlane", struct {
+		DataPlane
+		Kubeconfig string
+		Pools      []pool
+	}{plane, string(kubeconfig), []pool{{"admin", "admin", 1}, {"compute", "worker", 1}, {"storage", "worker", 2}}}); err != nil {
+		return err
+	}
+	if err := b.await(ctx, func() error { return b.machinesReady(ctx, plane.ID) }); err != nil {
+		return err
+	}
+	b.watch(plane.ID)
+	if len(plane.Replicas) == 0 {
+		return nil
+	}
+	if err := b.apply(ctx, "tidbCluster", plane); err != nil {
+		return err
+	}
+	return b.await(ctx, func() error {
+		tc, err := object.Get[struct {
+			Status struct{ Conditions []metav1.Condition }
+		}](ctx, b.client(tidbClusters, plane.ID), "basic")
+		if err == nil && (len(tc.Status.Conditions) == 0 || tc.Status.Conditions[0].Status != metav1.ConditionTrue) {
+			return errors.New("the TidbCluster is not ready")
+		}
+		return err
+	})
+}
+
+func (b *Bed) machinesReady(ctx context.Context, namespace string) error {
+	for _, r := range []resource{controlPlanes, machineDeployments} {
+		owners, err := object.List[struct {
+			Spec   struct{ Replicas int }
+			Status struct{ ReadyReplicas int }
+		}](ctx, b.client(r, namespace), "")
+		if err != nil {
+			return err
+		}
+		for _, o := range owners {
+			if o.Status.ReadyReplicas != o.Spec.Replicas {
+				return fmt.Errorf("a %s is not ready", r.Kind)
+			}
+		}
+	}
+	return nil
+}
+
+// Remove deletes a data plane, all but its namespace and volumes, and thaws the
+// bed to do so. Its ID can then be added again.
+func (b *Bed) Remove(ctx context.Context, id string) error {
+	b.Thaw()
+	b.forget(id)
+	for _, r := range []resource{clusters, budgets, tidbClusters, statefulSets, deployments, replicaSets, pods, machineDeployments, controlPlanes} {
+		if err := b.await(ctx, func() error {
+			b.turn.Lock() // A round in progress could bring back what it has read.
+			defer b.turn.Unlock()
+			left, err := b.count(ctx, r, id, "")
+			if err != nil || left == 0 {
+				return err
+			}
+			err = b.client(r, id).DeleteCollection(ctx, metav1.DeleteOptions{}, metav1.ListOptions{})
+			return errors.Join(err, fmt.Errorf("%d of %s are left", left, r.Kind))
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,122 @@
+package testbed
+
+import (
+	"bytes"
+	"context"
+	"embed"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"text/template"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/dynamic"
+	"sigs.k8s.io/yaml"
+)
+
+type resource schema.GroupVersionKind
+
+var (
+	clusters           = resource{"cluster.x-k8s.io", "v1beta2", "Cluster"}
+	machines           = resource{"cluster.x-k8s.io", "v1beta2", "Machine"}
+	machineDeployments = resource{"cluster.x-k8s.io", "v1beta2", "MachineDeployment"}
+	controlPlanes      = resource{"controlplane.cluster.x-k8s.io", "v1beta2", "KubeadmControlPlane"}
+	tidbClusters       = resource{"pingcap.com", "v1alpha1", "TidbCluster"}
+	customResources    = []resource{clusters, machines, machineDeployments, controlPlanes, tidbClusters}
+
+	statefulSets = resource{"apps", "v1", "StatefulSet"}
+	deployments  = resource{"apps", "v1", "Deployment"}
+	replicaSets  = resource{"apps", "v1", "ReplicaSet"}
+	budgets      = resource{"policy", "v1", "PodDisruptionBudget"}
+	pods         = resource{"", "v1", "Pod"}
+)
+
+func (b *Bed) client(r resource, namespace string) dynamic.ResourceInterface {
+	plural, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind(r))
+	return b.Dynamic.Resource(plural).Namespace(namespace)
+}
+
+func (b *Bed) count(ctx context.Context, r resource, namespace, selector string) (int, error) {
+	list, err := b.client(r, namespace).List(ctx, metav1.ListOptions{LabelSelector: selector})
+	if err != nil {
+		return 0, err
+	}
+	return len(list.Items), nil
+}
+
+//go:embed templates
+var files embed.FS
+
+var templates = template.Must(template.New("").Funcs(template.FuncMap{"lower": strings.ToLower, "dashed": dashed}).ParseFS(files, "templates/*"))
+
+func dashed(version string) string { return strings.ReplaceAll(version, ".", "-") }
+
+// render returns a template's YAML documents, as JSON.
+func render(name string, data any) ([][]byte, error) {
+	var text bytes.Buffer
+	if err := templates.ExecuteTemplate(&text, name, data); err != nil {
+		return nil, err
+	}
+	var documents [][]byte
+	for document := range bytes.SplitSeq(text.Bytes(), []byte("\n---\n")) {
+		converted, err := yaml.YAMLToJSONStrict(document)
+		if err != nil {
+			return nil, fmt.Errorf("the template %s: %w", name, err)
+		}
+		if string(converted) != "null" {
+			documents = append(documents, converted)
+		}
+	}
+	return documents, nil
+}
+
+// strict makes a field that a schema does not know an error.
+var strict = metav1.PatchOptions{FieldManager: "testbed", FieldValidation: metav1.FieldValidationStrict}
+
+// apply creates or updates the objects of a template.
+func (b *Bed) apply(ctx context.Context, name string, data any) error {
+	documents, err := render(name, data)
+	if err != nil {
+		return err
+	}
+	options := strict
+	options.Force = new(true)
+	for _, document := range documents {
+		var u unstructured.Unstructured
+		if err := u.UnmarshalJSON(document); err != nil {
+			return err
+		}
+		client := b.client(resource(u.GroupVersionKind()), u.GetNamespace())
+		if _, err := client.Patch(ctx, u.GetName(), types.ApplyPatchType, document, options); err != nil {
+			return fmt.Errorf("applying %s %s: %w", u.GetKind(), u.GetName(), err)
+		}
+	}
+	return nil
+}
+
+// stored is what the stand-ins read of every custom resource.
+type stored struct {
+	metav1.ObjectMeta `json:"metadata"`
+
+	Status json.RawMessage
+}
+
+// setStatus writes a template as the status, if that is news, and no other field.
+func (b *Bed) setStatus(ctx context.Context, r resource, o *stored, name string, data any) error {
+	documents, err := render(name, data)
+	if err != nil || slices.Equal(documents[0], o.Status) {
+		return err
+	}
+	var subresource []string
+	if r != tidbClusters {
+		subresource = []string{"status"}
+	}
+	patch := fmt.Appendf(nil, `[{"op": "add", "path": "/status", "value": %s}]`, documents[0])
+	_, err = b.client(r, o.Namespace).Patch(ctx, o.Name, types.JSONPatchType, patch, strict, subresource...)
+	return err
+}

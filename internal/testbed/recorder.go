@@ -1,0 +1,144 @@
+package testbed
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/client-go/tools/cache"
+)
+
+// How a pod went.
+const (
+	ByAnnotation = "annotation"
+	ByEviction   = "eviction"
+	ByDeletion   = "deletion"
+)
+
+// A Departure is the deletion of a TiDB pod.
+type Departure struct{ Component, Pod, How string }
+
+// recorder watches pods, so that it misses nothing between two rounds.
+type recorder struct {
+	mu     sync.Mutex
+	planes map[string]*history
+	damage []string
+}
+
+type history struct {
+	// up has, by component and name, whether each pod that was once ready still is.
+	up         map[string]map[string]bool
+	gone       sets.Set[types.UID]
+	departures []Departure
+}
+
+// Damage returns all the harm that has been done, such as two pods of one
+// component down together, or a node deleted under a pod.
+func (r *recorder) Damage() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(r.damage) == 0 {
+		return nil
+	}
+	return errors.New(strings.Join(r.damage, "\n"))
+}
+
+// Departures returns those of a data plane, in order.
+func (r *recorder) Departures(id string) []Departure {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if h := r.planes[id]; h != nil {
+		return slices.Clone(h.departures)
+	}
+	return nil
+}
+
+func (r *recorder) harm(format string, args ...any) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if harm := fmt.Sprintf(format, args...); !slices.Contains(r.damage, harm) {
+		r.damage = append(r.damage, harm)
+	}
+}
+
+func (r *recorder) watch(id string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.planes == nil {
+		r.planes = map[string]*history{}
+	}
+	r.planes[id] = &history{up: map[string]map[string]bool{}, gone: sets.New[types.UID]()}
+}
+
+func (r *recorder) forget(id string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	delete(r.planes, id)
+}
+
+func (r *recorder) record(ctx context.Context, core typedcorev1.CoreV1Interface) {
+	see := func(object any, deleted bool) {
+		if last, missed := object.(cache.DeletedFinalStateUnknown); missed {
+			object = last.Obj
+		}
+		if pod, ok := object.(*corev1.Pod); ok {
+			if down := r.note(pod, deleted || pod.DeletionTimestamp != nil); len(down) > 1 {
+				r.harm("%s were down together", strings.Join(down, " and "))
+			}
+		}
+	}
+	_, informer := cache.NewInformerWithOptions(cache.InformerOptions{
+		ListerWatcher: cache.NewFilteredListWatchFromClient(core.RESTClient(), "pods", "", func(o *metav1.ListOptions) { o.LabelSelector = selectorTiDB }),
+		ObjectType:    &corev1.Pod{},
+		Handler: cache.ResourceEventHandlerFuncs{
+			AddFunc:    func(object any) { see(object, false) },
+			UpdateFunc: func(_, object any) { see(object, false) },
+			DeleteFunc: func(object any) { see(object, true) },
+		},
+	})
+	informer.RunWithContext(ctx)
+}
+
+// note returns the pods of this one's component that are down.
+func (r *recorder) note(pod *corev1.Pod, going bool) (down []string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	h, component := r.planes[pod.Namespace], pod.Labels[labelComponent]
+	if h == nil || h.gone.Has(pod.UID) {
+		return nil
+	}
+	if going {
+		how := ByDeletion
+		if condition(pod, corev1.DisruptionTarget).Reason == "EvictionByEvictionAPI" {
+			how = ByEviction
+		} else if requested(pod) {
+			how = ByAnnotation
+		}
+		h.gone.Insert(pod.UID)
+		h.departures = append(h.departures, Departure{component, pod.Name, how})
+	}
+	if component == "discovery" {
+		return nil // It has one pod, under ever new names.
+	}
+	if h.up[component] == nil {
+		h.up[component] = map[string]bool{}
+	}
+	if up := ready(pod) && !going; up || h.up[component][pod.Name] {
+		h.up[component][pod.Name] = up
+	}
+	for name, up := range h.up[component] {
+		if !up {
+			down = append(down, name)
+		}
+	}
+	slices.Sort(down)
+	return down
+}
