@@ -9,10 +9,13 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
-if command -v apt-get >/dev/null; then
+# Package lists of its own need no root, and a new machine may have none.
+apt_get() { apt-get -qq -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work/cache" "$@"; }
+
+if command -v apt-get >/dev/null && mkdir -p lists/partial cache && apt_get update; then
 	# Later releases moved promtool into a package of its own.
 	for package in prometheus promtool; do
-		if apt-get download "$package" && dpkg -x "$package"_*.deb . && "usr/bin/$program" --version; then
+		if apt_get download "$package" && dpkg -x "$package"_*.deb . && "usr/bin/$program" --version; then
 			mv "usr/bin/$program" "$dir/"
 			exit 0
 		fi
