@@ -104,16 +104,3 @@ func (d *decider) behindAnother() bool {
 		return e.UID != d.op.UID && e.Namespace == d.op.Namespace && e.Status.Phase != crd.Completed && slices.Contains(awaited(d.op), e.Name)
 	}) != nil
 }
-
-// outlook is all that those who wait for an operation make of it. While it stays
-// the same, they need not be woken.
-func outlook(e *entry) string {
-	s := &e.Status
-	switch {
-	case s.Phase.Finished():
-		return fmt.Sprint(e.UID, s.Phase, s.Reason(), s.Condition(string(superseded)).Type)
-	case s.Reason() == crd.ReasonWaitingForOperation:
-		return fmt.Sprint(e.UID, e.Generation, s.Condition(crd.ConditionProgressing).Message)
-	}
-	return fmt.Sprint(e.UID, e.Generation)
-}

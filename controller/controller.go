@@ -4,10 +4,8 @@
 package controller
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"sync"
 	"time"
 
@@ -89,32 +87,6 @@ func New(config Config) (*Controller, error) {
 		DeleteFunc: func(object any) { c.changed(asEntry(object), nil) },
 	})
 	return c, err
-}
-
-// changed queues every data plane whose decisions the change may alter.
-func (c *Controller) changed(before, after *entry) {
-	both := before != nil && after != nil && before.UID == after.UID
-	progress := both && before.Status.Phase == crd.Running && after.Status.Phase == crd.Running && after.DeletionTimestamp == nil
-	for _, e := range []*entry{before, after} {
-		if e != nil {
-			c.queue.Add(dataPlaneOf(e.Operation))
-		}
-	}
-	if !both || outlook(before) != outlook(after) {
-		for _, waiting := range c.cache.waitingFor(cmp.Or(after, before).Operation) {
-			c.queue.Add(dataPlaneOf(waiting.Operation))
-		}
-	}
-	if before != nil && (!both || !slices.Equal(awaited(before.Operation), awaited(after.Operation))) {
-		for _, name := range awaited(before.Operation) {
-			if spared := c.cache.named(before.Namespace, name); spared != nil {
-				c.queue.Add(dataPlaneOf(spared.Operation)) // Its ttl may have passed.
-			}
-		}
-	}
-	if !progress {
-		c.offerPlaces()
-	}
 }
 
 // Ready reports whether the cache has been filled.

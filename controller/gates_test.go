@@ -3,7 +3,6 @@ package controller
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -24,8 +23,14 @@ func (w *world) on(name string, edits ...func(*crd.Spec)) {
 
 func after(names ...string) func(*crd.Spec) { return func(s *crd.Spec) { s.After = names } }
 
+// stuck reports whether any operation would alert as stuck, or as not started.
 func (w *world) stuck() bool {
-	return slices.ContainsFunc(slices.Collect(maps.Keys(w.scrape())), func(series string) bool { return strings.HasPrefix(series, "kuo_operation_stuck") })
+	for series, value := range w.scrape() {
+		if value == 1 && (strings.HasPrefix(series, "kuo_operation_stuck") || strings.HasPrefix(series, "kuo_operation_late")) {
+			return true
+		}
+	}
+	return false
 }
 
 func TestAStartDeadline(t *testing.T) {
@@ -123,13 +128,15 @@ func TestMaxRunning(t *testing.T) {
 	w.restart()
 	names := []string{"e", "d", "c", "b", "a"}
 	for i, name := range names {
-		w.on(name, scheduledIn(time.Duration(i/2*i)*time.Second))
+		w.on(name, scheduledIn(time.Duration(max(i-2, 0))*time.Second))
 	}
 	w.deliver(len(names))
 	w.lagging = true // Places are counted even while the cache does not show them taken.
 	w.run(time.Minute)
 	w.lagging = false
 	w.restart()
+	w.run(0)
+	assert.False(t, w.stuck())
 	w.until("a", "its end", func(s *crd.Status) bool {
 		assert.LessOrEqual(t, len(slices.DeleteFunc(w.list(), func(op *crd.Operation) bool { return !running(op) })), 2)
 		return s.Phase == crd.Completed
