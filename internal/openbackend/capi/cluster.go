@@ -142,7 +142,15 @@ func (c *Cluster) Read(ctx context.Context) (*Infra, error) {
 		}
 	}
 	if err := errors.Join(errs[:]...); err != nil {
-		return nil, fmt.Errorf("reading the Cluster %s/%s: %w", c.Namespace, c.Name, err)
+		return nil, fmt.Errorf("reading the Cluster %s/%s: %w", c.Namespace, c.Name, c.explain(err))
 	}
 	return in, nil
+}
+
+// explain puts the remedy for a missing permission first, for clients cut messages short.
+func (c *Cluster) explain(err error) error {
+	if apierrors.IsForbidden(err) {
+		return fmt.Errorf("the backend needs a RoleBinding in %s to the ClusterRole kuo-backend-clusters, and a role for any control plane but kubeadm's: %w", c.Namespace, err)
+	}
+	return err
 }

@@ -17,7 +17,7 @@ func (c *Cluster) Workload(ctx context.Context) (*rest.Config, error) {
 	name := c.Name + "-kubeconfig"
 	secret, err := object.Get[corev1.Secret](ctx, c.resource(corev1.SchemeGroupVersion.WithResource("secrets")), name)
 	if err != nil {
-		return nil, fmt.Errorf("reading the cluster's kubeconfig: %w", err)
+		return nil, fmt.Errorf("reading the cluster's kubeconfig: %w", c.explain(err))
 	}
 	config, err := selfContained(secret.Data["value"])
 	if err != nil {
