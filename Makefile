@@ -4,7 +4,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 KUBECTL ?= kubectl
 FUZZTIME ?= 15s
 
-.PHONY: bench soak help build test fuzz lint demo manifests image install
+.PHONY: bench soak help build test fuzz lint demo demo-open manifests image install
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -36,6 +36,10 @@ lint: $(GOLANGCI_LINT) ## Run gofmt, go vet and golangci-lint
 demo: build ## Upgrade a simulated data plane on a private API server; KEEP=1 stays up afterwards
 	go build -o bin/kuo-demo ./internal/demo
 	@bin/kuo-demo $(if $(filter-out 0,$(KEEP)),-keep)
+
+demo-open: build ## Upgrade a data plane through the open backend, on its test bed; KEEP=1 stays up afterwards
+	go build -o bin/kuo-demo ./internal/demo
+	@bin/kuo-demo -open $(if $(filter-out 0,$(KEEP)),-keep)
 
 manifests: ## Regenerate manifests/ from manifests/src/ and the CRD
 	go generate ./...

@@ -1,5 +1,6 @@
 // Command demo is `make demo`: it starts a private API server, the simulator
-// and the operator, applies the example, and follows it to its end.
+// and the operator, applies the example, and follows it to its end. With -open
+// it is `make demo-open`.
 package main
 
 import (
@@ -33,9 +34,14 @@ var errDamage = errors.New("the simulator reports a fault")
 
 func main() {
 	keep := flag.Bool("keep", false, "stay up after the upgrade, until interrupted")
+	open := flag.Bool("open", false, "use the open backend and its test bed, not the simulator")
 	flag.Parse()
+	demo := run
+	if *open {
+		demo = runOpen
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
-	err := run(ctx, *keep)
+	err := demo(ctx, *keep)
 	if err != nil && ctx.Err() != nil && !errors.Is(err, errDamage) {
 		err = errors.New("interrupted")
 	}
@@ -80,15 +86,12 @@ func run(ctx context.Context, keep bool) (err error) {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("$ kuo watch %s\n\n", name)
 	if err := watch(ctx, cluster, name, simulator, operator); err != nil {
 		return err
 	}
-	table, err := cluster.Kubectl(ctx, nil, "get", "kuo")
-	if err != nil {
+	if err := show(ctx, cluster, "get", "kuo"); err != nil {
 		return err
 	}
-	fmt.Printf("\n$ kubectl get kuo\n%s\n", table)
 
 	if keep {
 		if err := prepareDrill(ctx, backends); err != nil {
@@ -145,8 +148,24 @@ func send(ctx context.Context, method, url, body string) error {
 	return nil
 }
 
+// show runs kubectl, and prints the command with what it said.
+func show(ctx context.Context, cluster *localkube.Cluster, args ...string) error {
+	out, err := cluster.Kubectl(ctx, nil, args...)
+	if err == nil {
+		fmt.Printf("\n$ kubectl %s\n%s\n", strings.Join(args, " "), out)
+	}
+	return err
+}
+
+// A server is something that an upgrade cannot go on without.
+type server interface {
+	Done() <-chan struct{}
+	Log() string
+}
+
 // watch runs kuo watch on the user's terminal, until it ends or never could.
-func watch(ctx context.Context, cluster *localkube.Cluster, name string, simulator, operator *localkube.Process) error {
+func watch(ctx context.Context, cluster *localkube.Cluster, name string, backend, operator server) error {
+	fmt.Printf("$ kuo watch %s\n\n", name)
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, binary, "watch", name)
@@ -161,8 +180,8 @@ func watch(ctx context.Context, cluster *localkube.Cluster, name string, simulat
 			return fmt.Errorf("kuo watch: %w", cmp.Or(ctx.Err(), err))
 		}
 		return nil
-	case <-simulator.Done():
-		err = fmt.Errorf("the simulator ended early:\n%s", simulator.Log())
+	case <-backend.Done():
+		err = fmt.Errorf("the backend ended early:\n%s", backend.Log())
 	case <-operator.Done():
 		err = fmt.Errorf("the operator ended early:\n%s", operator.Log())
 	}
@@ -178,17 +197,25 @@ func startKuo(ctx context.Context, cluster *localkube.Cluster, readyPath string,
 	if err != nil {
 		return nil, "", err
 	}
-	cmd := exec.Command(binary, append(args, address)...)
+	process, err := startKuoAt(ctx, cluster, address, readyPath, args...)
+	return process, "http://" + address, err
+}
+
+func startKuoAt(ctx context.Context, cluster *localkube.Cluster, address, readyPath string, args ...string) (*localkube.Process, error) {
+	process, err := localkube.StartProcess(kuo(append(args, address)...), filepath.Join(cluster.Dir, "kuo-"+args[0]+".log"))
+	if err != nil {
+		return nil, err
+	}
+	if err := process.AwaitURL(ctx, http.DefaultClient, "http://"+address+readyPath); err != nil {
+		process.Kill()
+		return nil, err
+	}
+	return process, nil
+}
+
+func kuo(args ...string) *exec.Cmd {
+	cmd := exec.Command(binary, args...)
 	// The user's KUO_ settings, a real token among them, are not for the demo.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "KUO_") })
-	process, err := localkube.StartProcess(cmd, filepath.Join(cluster.Dir, "kuo-"+args[0]+".log"))
-	if err != nil {
-		return nil, "", err
-	}
-	url := "http://" + address
-	if err := process.AwaitURL(ctx, http.DefaultClient, url+readyPath); err != nil {
-		process.Kill()
-		return nil, "", err
-	}
-	return process, url, nil
+	return cmd
 }
