@@ -76,6 +76,9 @@ func (g *group) next() turn {
 	switch {
 	case m != nil && m.Group == g.name:
 		return g.follow(m)
+	case m != nil && m.Refusal != "":
+		// The operator shows one component's message, so each must give the reason.
+		return turn{message: "waiting to move " + m.Pod + ": " + m.Refusal}
 	case m != nil:
 		return turn{message: "waiting for " + m.Pod + " to move"}
 	}
