@@ -11,6 +11,7 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/kuo/kuo/internal/openbackend/capi"
+	"github.com/kuo/kuo/internal/openbackend/tidb"
 )
 
 // Run carries out what the calls have recorded, looking at every cluster at the
@@ -55,15 +56,17 @@ func (b *Backend) round(ctx context.Context, cluster *capi.Cluster) error {
 	if err != nil {
 		return err
 	}
+	var upgradeErr error
 	if cluster.Upgrading() {
-		// Pods stay put meanwhile: admin pools are being drained, and new ones are not there yet.
-		return errors.Join(moveErr, infra.Upgrade(ctx))
+		upgradeErr = infra.Upgrade(ctx)
 	}
-	view, err := workload.Read(ctx, infra.WorkerNodes())
-	if err != nil {
-		return err
+	if moving {
+		var view *tidb.View
+		if view, moveErr = workload.Read(ctx, infra.WorkerNodes()); moveErr == nil {
+			moveErr = view.Move(ctx)
+		}
 	}
-	return view.Move(ctx)
+	return errors.Join(upgradeErr, moveErr)
 }
 
 // report logs an error, unless it is a stop or a lost race: the next round mends those.

@@ -264,3 +264,21 @@ func TestAKubeconfigMustHoldItsOwnCredentials(t *testing.T) {
 		assert.Equal(t, ok, err == nil, "%s: %v", user, err)
 	}
 }
+
+func TestAPoolThatIsNotReallyThereIsNotReady(t *testing.T) {
+	for _, patch := range []string{
+		`status: {versions: [{version: v1.31.0}]}`,
+		`{spec: {replicas: 0}, status: {replicas: 0, readyReplicas: 0, upToDateReplicas: 0}}`,
+	} {
+		s := newSite(t)
+		assert.True(t, s.read().Report().NodePools[2].Ready)
+		s.patch("storage", patch)
+		assert.False(t, s.read().Report().NodePools[2].Ready, patch)
+	}
+}
+
+func TestAMissingTemplateIsAnError(t *testing.T) {
+	s := newSite(t)
+	s.patch("storage", `status: {readyReplicas: 0, conditions: [{type: ScalingUp, message: "blocked because AWSMachineTemplate does not exist"}]}`)
+	assert.Contains(t, s.read().Report().Error, "storage: blocked because AWSMachineTemplate does not exist")
+}

@@ -64,7 +64,9 @@ func (p *pool) deleting() bool  { return p.DeletionTimestamp != nil }
 
 func (p *pool) ready() bool {
 	s, want := &p.Status, p.Spec.Replicas
-	return s.ObservedGeneration >= p.Generation && s.Replicas == want && s.ReadyReplicas == want && s.UpToDateReplicas == want
+	// The counts can lag behind observedGeneration; the versions tell.
+	return s.ObservedGeneration >= p.Generation && (s.lowest() == "" || object.Reached(s.lowest(), p.version())) &&
+		s.Replicas == want && s.ReadyReplicas == want && s.UpToDateReplicas == want
 }
 
 // family names the pool that this one descends from, or else itself.
@@ -103,7 +105,7 @@ func (in *Infra) Report() *dpmgr.K8sInformation {
 		ControlPlane:                dpmgr.ControlPlane{Name: cp.Name, Version: cp.Status.lowest()},
 		ExpectedWorkerNodePoolCount: int32(len(in.families())),
 		Blockers:                    in.blockers(),
-		Error:                       in.Annotations[annotationError],
+		Error:                       cmp.Or(in.Annotations[annotationError], in.missingTemplate()),
 		// As an admin pool, the control plane is awaited until its rollout has ended.
 		NodePools: []dpmgr.NodePool{{Name: cp.Name, Kind: dpmgr.KindAdmin, Version: cp.Status.lowest(), Count: cp.Status.Replicas, Ready: cp.finished()}},
 	}
@@ -113,10 +115,31 @@ func (in *Infra) Report() *dpmgr.K8sInformation {
 			kind = dpmgr.KindAdmin
 		}
 		info.NodePools = append(info.NodePools, dpmgr.NodePool{
-			Name: p.Name, Kind: kind, Version: p.version(), Count: p.Spec.Replicas, Ready: p.ready(), Deleting: p.deleting(),
+			Name: p.Name, Kind: kind, Version: p.version(), Count: p.Spec.Replicas, Deleting: p.deleting(),
+			Ready: p.ready() && (p.admin() || p.inUse()), // An idle pool must not stand in for one that is awaited.
 		})
 	}
 	return info
+}
+
+// missingTemplate passes on Cluster API's word that a rollout names a template
+// that is not there, which would otherwise be waited for in silence.
+func (in *Infra) missingTemplate() string {
+	rollouts := map[string]*rollout{}
+	if cp := in.controlPlane; !cp.finished() {
+		rollouts[cp.Name] = &cp.Status
+	}
+	for _, p := range in.pools {
+		if !p.ready() && object.Reached(p.version(), in.controlPlane.Spec.Version) {
+			rollouts[p.Name] = &p.Status
+		}
+	}
+	for _, name := range sets.List(sets.KeySet(rollouts)) {
+		if c := meta.FindStatusCondition(rollouts[name].Conditions, "ScalingUp"); c != nil && strings.Contains(c.Message, "not exist") {
+			return name + ": " + c.Message + "; create the template, or correct the infrastructureRef"
+		}
+	}
+	return ""
 }
 
 func (in *Infra) blockers() []string {

@@ -2,9 +2,11 @@ package tidb
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kuo/kuo/csng"
@@ -32,15 +34,10 @@ func (v *View) AcceptMove(ctx context.Context, req csng.UpgradeRequest, hasNodes
 		}
 	}
 	for _, g := range selected {
-		values := map[string]string{}
 		if !object.Reached(g.goal(), req.NodeVersion) {
-			values[annotationMove+g.name] = req.NodeVersion
-		}
-		if m := g.db.moving(); m != nil && m.Group == g.name && g.backOnOldNodes(m) {
-			values[annotationMoving] = "" // Being asked again is leave to try again.
-		}
-		if err := g.annotate(ctx, values); err != nil {
-			return err
+			if err := g.annotate(ctx, map[string]string{annotationMove + g.name: req.NodeVersion}); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -68,18 +65,13 @@ func (v *View) selection(req csng.UpgradeRequest) ([]*group, error) {
 	return selected, nil
 }
 
-// Vacant returns nil if no TiDB pod is on the nodes, and none can come: it
+// Vacant returns nil if nothing of TiDB's is on the nodes, and no pod can come: it
 // looks, cordons them, and looks again. A refusal at the first look changes nothing.
 func (w *Workload) Vacant(ctx context.Context, nodes sets.Set[string]) error {
 	look := func() error {
-		pods, err := w.pods(ctx)
-		var occupants []string
-		for _, pod := range pods {
-			if nodes.Has(pod.Spec.NodeName) {
-				occupants = append(occupants, pod.Namespace+"/"+pod.Name+" runs on "+pod.Spec.NodeName)
-			}
-		}
+		occupants, err := w.occupants(ctx, nodes)
 		if len(occupants) > 0 {
+			slices.Sort(occupants)
 			return contract.Refuse("not deleting nodes: %s", text.List(occupants))
 		}
 		return err
@@ -91,4 +83,30 @@ func (w *Workload) Vacant(ctx context.Context, nodes sets.Set[string]) error {
 		return err
 	}
 	return look()
+}
+
+// occupants include what is no component: running backups and restores, and
+// local data whose pod has gone.
+func (w *Workload) occupants(ctx context.Context, nodes sets.Set[string]) ([]string, error) {
+	pods, podsErr := w.pods(ctx, "backup-operator", "compact-backup-operator", "restore-operator")
+	claims, claimsErr := w.readLocalClaims(ctx)
+	all, nodesErr := w.Core.Nodes().List(ctx, metav1.ListOptions{})
+	if err := errors.Join(podsErr, claimsErr, nodesErr); err != nil {
+		return nil, err
+	}
+	var occupants []string
+	for _, pod := range pods {
+		if nodes.Has(pod.Spec.NodeName) {
+			occupants = append(occupants, pod.Namespace+"/"+pod.Name+" runs on "+pod.Spec.NodeName)
+		}
+	}
+	for name, claim := range claims {
+		for i := range all.Items {
+			ours := claim.Labels[labelManagedBy] == "tidb-operator" || claim.Labels[labelV2] == "tidb-operator"
+			if node := &all.Items[i]; ours && nodes.Has(node.Name) && claim.on(node) {
+				occupants = append(occupants, "the volume claim "+name+" keeps data on "+node.Name)
+			}
+		}
+	}
+	return occupants, nil
 }

@@ -72,6 +72,9 @@ func (g *group) unwell(but string) string {
 	if g.managed() && g.status.Phase != phaseNormal {
 		return fmt.Sprintf("TiDB Operator has it in phase %.20q", g.status.Phase)
 	}
+	if g.managed() && g.synced && !g.status.Synced {
+		return "TiDB Operator cannot tell its health"
+	}
 	if len(g.pods) < g.replicas() {
 		return fmt.Sprintf("it has %d of %s", len(g.pods), text.Count(g.replicas(), "pod"))
 	}
@@ -91,11 +94,40 @@ func (g *group) unwell(but string) string {
 		}
 	}
 	for _, m := range members {
-		if m.pod() != but && !m.well() {
+		switch {
+		case m.pod() == but:
+		case !m.well():
 			return "the database reports " + m.pod() + " as unhealthy"
+		case !slices.ContainsFunc(g.pods, func(pod *corev1.Pod) bool { return pod.Name == m.pod() }):
+			return m.pod() + " is missing" // A spare pod can make up the count.
 		}
 	}
 	return ""
+}
+
+// sick reports whether the pod itself is down.
+func (g *group) sick(pod *corev1.Pod) bool {
+	return podCondition(pod, corev1.PodReady).Status != corev1.ConditionTrue ||
+		slices.ContainsFunc(g.status.all(), func(m member) bool { return m.pod() == pod.Name && !m.well() })
+}
+
+// gracefully reports whether TiDB Operator would act on the pod's annotation. It
+// waits for ever on a pod that is down, which has no duties to hand over.
+func (g *group) gracefully(pod *corev1.Pod) bool {
+	return g.graceful != "" && len(g.pods) >= g.quorum && !g.sick(pod)
+}
+
+// strays names the nodes outside the worker pools that a replacement could land on.
+func (g *group) strays() []string {
+	var names []string
+	for name, node := range g.nodes {
+		// One pod speaks for all, for they share a template.
+		if !g.workers.Has(name) && len(g.pods) > 0 && g.name != discovery && admits(node, g.pods[0]) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // blockers say why the group could not be moved safely.
@@ -113,7 +145,7 @@ func (g *group) blockers() []string {
 	var blockers, local, rolled []string
 	for _, pod := range g.pods {
 		if slices.ContainsFunc(pod.Spec.Volumes, func(v corev1.Volume) bool {
-			return v.PersistentVolumeClaim != nil && g.localClaims[pod.Namespace+"/"+v.PersistentVolumeClaim.ClaimName] != nil
+			return v.PersistentVolumeClaim != nil && g.localClaims[pod.Namespace+"/"+v.PersistentVolumeClaim.ClaimName].PersistentVolumeClaim != nil
 		}) {
 			local = append(local, pod.Name)
 		}
@@ -129,6 +161,8 @@ func (g *group) blockers() []string {
 	}
 	if len(rolled) > 0 {
 		blockers = append(blockers, "not on the nodes of a worker MachineDeployment, so Cluster API would drain them with no care for the database: "+text.List(rolled))
+	} else if nodes := g.strays(); len(nodes) > 0 {
+		blockers = append(blockers, "its pods could land outside the worker pools; add a node selector, or taint "+text.List(nodes))
 	}
 	return blockers
 }

@@ -12,19 +12,21 @@ type kind struct {
 	quorum   int
 	// members is whether the TidbCluster's status has each pod's health.
 	members bool
+	// synced is whether that status says when it has gone stale.
+	synced bool
 }
 
 // kinds are in the order in which they move, should several be asked for.
 var kinds = []kind{
-	{name: "pd", target: "PD", graceful: "tidb.pingcap.com/pd-transfer-leader", quorum: 3, members: true},
+	{name: "pd", target: "PD", graceful: "tidb.pingcap.com/pd-transfer-leader", quorum: 3, members: true, synced: true},
 	// Every TidbCluster has this helper of PD's. Without a target, it would block every cleanup.
 	{name: discovery, target: "PD"},
 	{name: "tso", target: "PD_TSO"},
 	{name: "scheduling", target: "PD_SCHEDULING"},
-	{name: "tiflash", target: "TIFLASH_WRITE", members: true},
-	{name: "tikv", target: "TIKV", graceful: "tidb.pingcap.com/evict-leader", quorum: 2, members: true},
+	{name: "tiflash", target: "TIFLASH_WRITE", members: true, synced: true},
+	{name: "tikv", target: "TIKV", graceful: "tidb.pingcap.com/evict-leader", quorum: 2, members: true, synced: true},
 	{name: "tidb", target: "TIDB", graceful: "tidb.pingcap.com/tidb-graceful-shutdown", quorum: 1, members: true},
-	{name: "tiproxy", target: "TIPROXY", members: true},
+	{name: "tiproxy", target: "TIPROXY", members: true, synced: true},
 	{name: "ticdc", target: "TICDC", members: true},
 }
 

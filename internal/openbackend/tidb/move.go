@@ -10,6 +10,7 @@ import (
 	policyv1 "k8s.io/api/policy/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/klog/v2"
@@ -79,8 +80,11 @@ func (g *group) disturb(ctx context.Context, pod *corev1.Pod) error {
 		return err
 	}
 	// TiDB Operator ignores budgets, so a dry run asks for it.
-	gracefully := g.graceful != "" && len(g.pods) >= g.quorum
-	err := g.evict(ctx, pod, gracefully)
+	gracefully := g.gracefully(pod)
+	err := g.budgetIsFree(ctx, pod)
+	if err == nil {
+		err = g.evict(ctx, pod, gracefully)
+	}
 	m := g.db.moving()
 	if m.Refusal = ""; err != nil && !apierrors.IsNotFound(err) && !apierrors.IsConflict(err) {
 		m.Refusal = text.Line(err.Error(), 250)
@@ -95,6 +99,34 @@ func (g *group) disturb(ctx context.Context, pod *corev1.Pod) error {
 		}
 	}
 	return g.annotate(ctx, map[string]string{annotationMoving: m.String()})
+}
+
+// budgetIsFree keeps two databases from spending one disruption. A dry run takes
+// nothing from a budget, so a request that TiDB Operator has yet to act on is counted here.
+func (g *group) budgetIsFree(ctx context.Context, pod *corev1.Pod) error {
+	var requested []*corev1.Pod
+	for _, db := range g.databases {
+		for _, other := range db.groups {
+			for _, p := range other.pods {
+				if db != g.db && p.Namespace == pod.Namespace && other.graceful != "" && p.Annotations[other.graceful] != "" {
+					requested = append(requested, p)
+				}
+			}
+		}
+	}
+	if len(requested) == 0 || pod.Annotations[g.graceful] != "" {
+		return nil
+	}
+	budgets, err := object.List[policyv1.PodDisruptionBudget](ctx,
+		g.Dynamic.Resource(policyv1.SchemeGroupVersion.WithResource("poddisruptionbudgets")).Namespace(pod.Namespace), "")
+	for _, budget := range budgets {
+		selector, err := metav1.LabelSelectorAsSelector(budget.Spec.Selector)
+		covers := func(p *corev1.Pod) bool { return err == nil && selector.Matches(labels.Set(p.Labels)) }
+		if i := slices.IndexFunc(requested, covers); i >= 0 && covers(pod) {
+			return fmt.Errorf("it shares the disruption budget %s with %s, which is being moved", budget.Name, requested[i].Name)
+		}
+	}
+	return err
 }
 
 func (g *group) evict(ctx context.Context, pod *corev1.Pod, dryRun bool) error {

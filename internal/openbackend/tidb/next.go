@@ -117,10 +117,14 @@ func (g *group) follow(m *moving) turn {
 		if m.Refusal != "" {
 			return turn{message: "waiting to move " + m.Pod + ": " + m.Refusal, disturb: pod}
 		}
+		if g.gracefully(pod) {
+			return turn{message: "waiting for TiDB Operator to hand over the duties of " + m.Pod + " and delete it", disturb: pod}
+		}
 		return turn{message: "moving " + m.Pod, disturb: pod}
 	}
 	if g.backOnOldNodes(m) {
-		return turn{failed: true, message: "the replacement of " + m.Pod + " is on an old node again; check its tolerations and node selector"}
+		return turn{failed: true, message: "the replacement of " + m.Pod + " is on an old node again; mend its tolerations, " +
+			"then remove the TidbCluster's annotation " + annotationMoving}
 	}
 	for _, pod := range g.pods {
 		if c := podCondition(pod, corev1.PodScheduled); c.Reason == corev1.PodReasonUnschedulable && c.Status == corev1.ConditionFalse {
@@ -137,7 +141,7 @@ func (g *group) follow(m *moving) turn {
 }
 
 // backOnOldNodes reports whether a pod's deletion brought the group no nearer.
-// Trying again unasked would restart that pod for ever.
+// Trying again, even when asked, would only restart that pod over and over.
 func (g *group) backOnOldNodes(m *moving) bool {
 	behind := g.behind(g.goal())
 	return len(behind) >= m.Behind && !slices.ContainsFunc(behind, func(pod *corev1.Pod) bool { return pod.UID == m.UID })

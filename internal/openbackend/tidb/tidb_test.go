@@ -9,9 +9,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
+	dynamicfake "k8s.io/client-go/dynamic/fake"
+	"k8s.io/client-go/kubernetes/fake"
+	"k8s.io/client-go/kubernetes/scheme"
 	"sigs.k8s.io/yaml"
 
 	"github.com/kuo/kuo/csng"
@@ -23,17 +27,18 @@ var now = time.Date(2027, 3, 1, 2, 0, 0, 0, time.UTC)
 type scene struct {
 	tc     *tidbCluster
 	pods   []*corev1.Pod
-	claims map[string]*corev1.PersistentVolumeClaim
+	claims map[string]localClaim
 }
 
 func newScene(t *testing.T) *scene {
-	s := &scene{tc: &tidbCluster{}, claims: map[string]*corev1.PersistentVolumeClaim{}}
+	s := &scene{tc: &tidbCluster{}, claims: map[string]localClaim{}}
 	require.NoError(t, yaml.Unmarshal([]byte(`
 metadata: {namespace: db, name: main, annotations: {}}
 spec: {version: v8.5.3, pd: {replicas: 3}, tikv: {replicas: 3}}
 status:
   pd:
     phase: Normal
+    synced: true
     leader: {name: pd-2.main-pd-peer.db.svc}
     members:
       a: {name: pd-0.main-pd-peer.db.svc, health: true}
@@ -41,6 +46,7 @@ status:
       c: {name: pd-2.main-pd-peer.db.svc, health: true}
   tikv:
     phase: Normal
+    synced: true
     stores: {"1": {podName: tikv-0, state: Up}, "2": {podName: tikv-1, state: Up}, "3": {podName: tikv-2, state: Up}}
 `), s.tc))
 	for i := range 3 {
@@ -90,6 +96,7 @@ func (s *scene) view() *View {
 	for name, version := range map[string]string{"old": "v1.33.5", "new": "v1.34.1", "admin": "v1.33.5"} {
 		v.nodes[name] = &corev1.Node{Status: corev1.NodeStatus{NodeInfo: corev1.NodeSystemInfo{KubeletVersion: version}}}
 	}
+	v.nodes["admin"].Spec.Taints = []corev1.Taint{{Key: "admin", Effect: corev1.TaintEffectNoSchedule}}
 	v.arrange([]*tidbCluster{s.tc}, s.pods)
 	return v
 }
@@ -140,11 +147,13 @@ func TestTheNextTurnOfAMove(t *testing.T) {
 			s.ask("pd")
 			s.tc.Annotations[annotationMoving] = (&moving{Group: "pd", Pod: "pd-1"}).String()
 		}, "wait", "pd-1"},
-		"an unreadable record": {func(s *scene) { s.tc.Annotations[annotationMoving] = "{" }, "begin tikv-2", ""},
-		"recorded":             {(*scene).record, "disturb tikv-2", ""},
-		"another sickens":      {func(s *scene) { s.record(); down(s, "1") }, "withdraw tikv-2", "tikv-0"},
-		"stopping":             {func(s *scene) { s.record(); s.pod("tikv-2").DeletionTimestamp = &metav1.Time{Time: now} }, "wait", "to stop"},
-		"not replaced yet":     {func(s *scene) { s.record(); s.pods = s.pods[:5] }, "wait", "2 of 3 pods"},
+		"the status is stale":        {func(s *scene) { s.tc.Status.TiKV.Synced = false }, "wait", "cannot tell"},
+		"a spare makes up the count": {func(s *scene) { s.record(); s.pods, s.tc.Spec.TiKV.Replicas = s.pods[:5], 2 }, "wait", "tikv-2 is missing"},
+		"an unreadable record":       {func(s *scene) { s.tc.Annotations[annotationMoving] = "{" }, "begin tikv-2", ""},
+		"recorded":                   {(*scene).record, "disturb tikv-2", ""},
+		"another sickens":            {func(s *scene) { s.record(); down(s, "1") }, "withdraw tikv-2", "tikv-0"},
+		"stopping":                   {func(s *scene) { s.record(); s.pod("tikv-2").DeletionTimestamp = &metav1.Time{Time: now} }, "wait", "to stop"},
+		"not replaced yet":           {func(s *scene) { s.record(); s.pods = s.pods[:5] }, "wait", "2 of 3 pods"},
 		"unschedulable a moment": {func(s *scene) {
 			s.replace("")
 			s.set("tikv-2", corev1.PodScheduled, corev1.ConditionFalse, time.Minute)
@@ -182,9 +191,9 @@ func TestPDsLeaderMovesLast(t *testing.T) {
 
 func TestTheReport(t *testing.T) {
 	local := func(s *scene) {
-		s.claims["db/data"] = &corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{
+		s.claims["db/data"] = localClaim{PersistentVolumeClaim: &corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{
 			Namespace: "db", Name: "data", Labels: map[string]string{labelInstance: "main", labelComponent: "tikv"},
-		}}
+		}}}
 	}
 	suspend := func(s *scene) {
 		s.tc.Status.TiKV.Phase, s.pods = phaseSuspend, slices.DeleteFunc(s.pods, func(p *corev1.Pod) bool { return p.Labels[labelComponent] == "tikv" })
@@ -204,6 +213,9 @@ func TestTheReport(t *testing.T) {
 				PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: "data"},
 			}}}
 		}, "tikv", "TIKV Running v1.33.5", "new node: tikv-1"},
+		"it could land on an admin node": {func(s *scene) {
+			s.pod("tikv-0").Spec.Tolerations = []corev1.Toleration{{Operator: corev1.TolerationOpExists}}
+		}, "tikv", "TIKV Running v1.33.5", "or taint admin"},
 		"classic TiFlash":    {func(s *scene) { s.add("tiflash", 0) }, "tiflash", "TIFLASH_WRITE NotReady v1.33.5", ""},
 		"discovery":          {func(s *scene) { s.add("discovery", 0).Spec.NodeName = "admin" }, "discovery", "PD Running v1.33.5", ""},
 		"a kind of no step":  {func(s *scene) { s.add("dm-worker", 0) }, "dm-worker", "DM_WORKER Running v1.33.5", ""},
@@ -253,5 +265,48 @@ func TestWhichVolumesAreLocal(t *testing.T) {
 		var spec corev1.PersistentVolumeSpec
 		require.NoError(t, yaml.UnmarshalStrict([]byte(volume), &spec))
 		assert.Equal(t, want, isLocal(&spec), volume)
+	}
+}
+
+func TestAPodThatIsDownIsEvicted(t *testing.T) {
+	s := newScene(t)
+	assert.True(t, s.group("tikv").gracefully(s.pod("tikv-2")))
+	s.tc.Status.TiKV.Stores["3"] = member{PodName: "tikv-2", State: "Down"}
+	assert.False(t, s.group("tikv").gracefully(s.pod("tikv-2")))
+}
+
+func TestTwoDatabasesDoNotSpendOneDisruption(t *testing.T) {
+	s := newScene(t)
+	other := s.add("tikv", 9)
+	other.Labels[labelInstance], other.Annotations = "other", map[string]string{"tidb.pingcap.com/evict-leader": "delete-pod"}
+	for component, shared := range map[string]bool{"tikv": true, "pd": false} {
+		g := s.group("tikv")
+		g.Dynamic = dynamicfake.NewSimpleDynamicClient(scheme.Scheme, &policyv1.PodDisruptionBudget{
+			ObjectMeta: metav1.ObjectMeta{Namespace: "db", Name: "all"},
+			Spec:       policyv1.PodDisruptionBudgetSpec{Selector: &metav1.LabelSelector{MatchLabels: map[string]string{labelComponent: component}}},
+		})
+		assert.Equal(t, shared, g.budgetIsFree(t.Context(), s.pod("tikv-2")) != nil)
+	}
+}
+
+func TestARestoreOrLeftoverDataKeepsANode(t *testing.T) {
+	managedBy := func(manager string) metav1.ObjectMeta {
+		return metav1.ObjectMeta{Namespace: "db", Name: manager, Labels: map[string]string{labelManagedBy: manager}}
+	}
+	volume := &corev1.PersistentVolume{ObjectMeta: metav1.ObjectMeta{Name: "disk"}}
+	require.NoError(t, yaml.Unmarshal([]byte(`nodeAffinity: {required: {nodeSelectorTerms: [{matchFields: [{key: metadata.name, operator: In, values: [b]}]}]}}`), &volume.Spec))
+	w := &Workload{Core: fake.NewClientset(
+		&corev1.Pod{ObjectMeta: managedBy("restore-operator"), Spec: corev1.PodSpec{NodeName: "a"}},
+		&corev1.Pod{ObjectMeta: managedBy("backup-operator"), Spec: corev1.PodSpec{NodeName: "c"}, Status: corev1.PodStatus{Phase: corev1.PodSucceeded}},
+		&corev1.PersistentVolumeClaim{ObjectMeta: managedBy("tidb-operator"), Spec: corev1.PersistentVolumeClaimSpec{VolumeName: "disk"}}, volume,
+		&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "b"}}, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "c"}},
+	).CoreV1()}
+	assert.ErrorContains(t, w.Vacant(t.Context(), sets.New("a")), "db/restore-operator runs on a")
+	assert.ErrorContains(t, w.Vacant(t.Context(), sets.New("b")), "keeps data on b")
+	assert.NoError(t, w.Vacant(t.Context(), sets.New("c")))
+	for name, cordoned := range map[string]bool{"b": false, "c": true} {
+		node, err := w.Core.Nodes().Get(t.Context(), name, metav1.GetOptions{})
+		require.NoError(t, err)
+		assert.Equal(t, cordoned, node.Spec.Unschedulable)
 	}
 }

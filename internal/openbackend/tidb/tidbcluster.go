@@ -35,6 +35,7 @@ type groupSpec struct {
 
 type groupStatus struct {
 	Phase                     string
+	Synced                    bool
 	Members, Stores, Captures map[string]member
 	Leader                    member
 	// EvictLeader has the TiKV pods that may not lead regions yet.

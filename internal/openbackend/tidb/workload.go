@@ -25,7 +25,7 @@ import (
 const (
 	labelInstance  = "app.kubernetes.io/instance"
 	labelComponent = "app.kubernetes.io/component"
-	selectorV1     = "app.kubernetes.io/managed-by=tidb-operator"
+	labelManagedBy = "app.kubernetes.io/managed-by"
 	labelV2        = "pingcap.com/managed-by"
 )
 
@@ -54,7 +54,7 @@ type View struct {
 	workers sets.Set[string]
 	nodes   map[string]*corev1.Node
 	// localClaims are the volume claims, by namespace/name, that are tied to a node.
-	localClaims map[string]*corev1.PersistentVolumeClaim
+	localClaims map[string]localClaim
 	databases   []*database
 }
 
@@ -75,16 +75,18 @@ func (w *Workload) tidbClusters(ctx context.Context) ([]*tidbCluster, error) {
 	return all, err
 }
 
-// pods returns every pod of either TiDB Operator that occupies a node, or will.
-func (w *Workload) pods(ctx context.Context) ([]*corev1.Pod, error) {
+// pods returns every pod of either TiDB Operator that occupies a node, or will,
+// and those of any more managers.
+func (w *Workload) pods(ctx context.Context, more ...string) ([]*corev1.Pod, error) {
 	var pods []*corev1.Pod
-	for _, selector := range []string{labelV2 + "=tidb-operator", selectorV1 + "," + labelV2 + "!=tidb-operator"} {
+	v1 := fmt.Sprintf("%s in (%s),%s!=tidb-operator", labelManagedBy, strings.Join(append(more, "tidb-operator"), ","), labelV2)
+	for _, selector := range []string{labelV2 + "=tidb-operator", v1} {
 		list, err := w.Core.Pods("").List(ctx, metav1.ListOptions{LabelSelector: selector})
 		if err != nil {
 			return nil, err
 		}
 		for i := range list.Items {
-			// A finished job, such as a backup, holds nothing.
+			// A finished job, such as an initializer, holds nothing.
 			if pod := &list.Items[i]; pod.Status.Phase != corev1.PodSucceeded && pod.Status.Phase != corev1.PodFailed {
 				pods = append(pods, pod)
 			}
@@ -104,7 +106,9 @@ func (w *Workload) Read(ctx context.Context, workers sets.Set[string]) (*View, e
 	clusters, clustersErr := w.tidbClusters(ctx)
 	pods, podsErr := w.pods(ctx)
 	nodes, nodesErr := w.Core.Nodes().List(ctx, metav1.ListOptions{})
-	if err := errors.Join(clustersErr, podsErr, nodesErr, v.readLocalClaims(ctx)); err != nil {
+	var claimsErr error
+	v.localClaims, claimsErr = w.readLocalClaims(ctx)
+	if err := errors.Join(clustersErr, podsErr, nodesErr, claimsErr); err != nil {
 		return nil, fmt.Errorf("reading the workload cluster: %w", err)
 	}
 	for i := range nodes.Items {
@@ -156,45 +160,4 @@ func (v *View) groupOf(db *database, name string, v2 bool) *group {
 	}
 	db.groups = append(db.groups, g)
 	return g
-}
-
-func (v *View) readLocalClaims(ctx context.Context) error {
-	claims, err := v.Core.PersistentVolumeClaims("").List(ctx, metav1.ListOptions{})
-	if err != nil {
-		return err
-	}
-	volumes, err := v.Core.PersistentVolumes().List(ctx, metav1.ListOptions{})
-	if err != nil {
-		return err
-	}
-	local := sets.New[string]()
-	for i := range volumes.Items {
-		if isLocal(&volumes.Items[i].Spec) {
-			local.Insert(volumes.Items[i].Name)
-		}
-	}
-	v.localClaims = map[string]*corev1.PersistentVolumeClaim{}
-	for i := range claims.Items {
-		if claim := &claims.Items[i]; local.Has(claim.Spec.VolumeName) {
-			v.localClaims[claim.Namespace+"/"+claim.Name] = claim
-		}
-	}
-	return nil
-}
-
-// isLocal also knows the volumes of local CSI drivers, which pin a volume with a
-// key of their own, such as topology.topolvm.io/node or openebs.io/nodename.
-func isLocal(volume *corev1.PersistentVolumeSpec) bool {
-	if volume.Local != nil || volume.HostPath != nil {
-		return true
-	}
-	if volume.NodeAffinity == nil || volume.NodeAffinity.Required == nil {
-		return false
-	}
-	return slices.ContainsFunc(volume.NodeAffinity.Required.NodeSelectorTerms, func(term corev1.NodeSelectorTerm) bool {
-		return len(term.MatchFields) > 0 || slices.ContainsFunc(term.MatchExpressions, func(e corev1.NodeSelectorRequirement) bool {
-			name := strings.ToLower(e.Key[strings.LastIndex(e.Key, "/")+1:])
-			return slices.Contains([]string{"hostname", "node", "nodename", "nodeid"}, name)
-		})
-	})
 }
