@@ -44,6 +44,8 @@ type Bed struct {
 	frozen  bool
 	since   map[string]time.Time
 	lastErr error
+	// rest is how many rounds Cluster API sits out; reading its objects is most of the bed's work.
+	rest int
 }
 
 // Start returns a test bed with no data plane. It outlives ctx: call Stop.

@@ -54,6 +54,10 @@ type rollout struct {
 
 // clusterAPI takes each control plane and MachineDeployment one machine further.
 func (b *Bed) clusterAPI(ctx context.Context) error {
+	if b.rest--; b.rest >= 0 {
+		return nil
+	}
+	b.rest = 4
 	all, errMachines := object.List[machine](ctx, b.client(machines, ""), "")
 	planes, errPlanes := object.List[owner](ctx, b.client(controlPlanes, ""), "")
 	pools, errPools := object.List[owner](ctx, b.client(machineDeployments, ""), "")
@@ -95,6 +99,9 @@ func (r *rollout) Current() int { return len(r.Machines) - len(r.Old) }
 
 // roll adds a machine before it removes one, as a rolling update does.
 func (b *Bed) roll(ctx context.Context, r *rollout) (err error) {
+	if r.DeletionTimestamp != nil || len(r.Old) > 0 || r.Current() != r.Spec.Replicas {
+		b.rest = 0
+	}
 	switch deleting := r.DeletionTimestamp != nil; {
 	case deleting && len(r.Machines) == 0:
 		return b.setFinalizers(ctx, r, `null`)
