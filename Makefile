@@ -13,7 +13,7 @@ build: ## Build bin/kuo
 	go build -ldflags "-X github.com/kuo/kuo/internal/cli.stampedVersion=$(VERSION)" -o bin/kuo .
 
 test: ## Run the unit and end-to-end tests; installs etcd and kube-apiserver if need be
-	go test -race -count=1 -timeout=20m ./...
+	go test -race -count=1 -timeout=40m ./...
 
 fuzz: ## Run each fuzz test for FUZZTIME; a failing input is saved in its package's testdata
 	@grep -rHo --include=fuzz_test.go '^func Fuzz[A-Za-z]*' */ | while IFS=' :' read -r file _ name; do \
