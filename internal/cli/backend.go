@@ -39,17 +39,7 @@ func newBackendCommand() *cobra.Command {
 that have opted in; see docs/open-backend.md. Every request but /healthz needs a
 token of --allow-user. Each flag can also be set as KUO_<FLAG_NAME>.`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := fromEnvironment(cmd.Flags()); err != nil {
-				return err
-			}
-			err := o.run(cmd.Context())
-			if cmd.Context().Err() != nil {
-				klog.Info("Stopped")
-				return nil
-			}
-			return err
-		},
+		RunE: untilStopped(o.run),
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&o.cluster.kubeconfig, "kubeconfig", "", "kubeconfig file of the management cluster (default: kubectl's rules, then the pod's service account)")

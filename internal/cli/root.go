@@ -45,6 +45,21 @@ func newRootCommand() *cobra.Command {
 	return root
 }
 
+// untilStopped is the RunE of a service: its flags may come from the
+// environment, and being told to stop is no error.
+func untilStopped(run func(context.Context) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, _ []string) error {
+		if err := fromEnvironment(cmd.Flags()); err != nil {
+			return err
+		}
+		if err := run(cmd.Context()); cmd.Context().Err() == nil {
+			return err
+		}
+		klog.Info("Stopped")
+		return nil
+	}
+}
+
 // fromEnvironment gives each flag that was not passed the value of KUO_<FLAG_NAME>.
 func fromEnvironment(flags *pflag.FlagSet) error {
 	var errs error

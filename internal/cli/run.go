@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 	"k8s.io/client-go/dynamic"
-	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/klog/v2"
 	"k8s.io/utils/clock"
 
@@ -19,13 +18,14 @@ import (
 )
 
 type runOptions struct {
-	kubeconfig, metricsAddress string
-	qps                        float32
-	backends                   backendFlags
-	prometheusURL              string
-	prometheus                 httpapi.Options
-	election                   electionFlags
-	config                     controller.Config
+	cluster        clusterFlags
+	metricsAddress string
+	qps            float32
+	backends       backendFlags
+	prometheusURL  string
+	prometheus     httpapi.Options
+	election       electionFlags
+	config         controller.Config
 }
 
 func newRunCommand() *cobra.Command {
@@ -35,20 +35,10 @@ func newRunCommand() *cobra.Command {
 		Short: "Run the operator",
 		Long:  "Run the operator. Each flag can also be set as KUO_<FLAG_NAME>, such as KUO_DPMGR_URL.",
 		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := fromEnvironment(cmd.Flags()); err != nil {
-				return err
-			}
-			err := o.run(cmd.Context())
-			if cmd.Context().Err() != nil {
-				klog.Info("Stopped")
-				return nil
-			}
-			return err
-		},
+		RunE:  untilStopped(o.run),
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&o.kubeconfig, "kubeconfig", "", "kubeconfig file (default: kubectl's rules, then the pod's service account)")
+	flags.StringVar(&o.cluster.kubeconfig, "kubeconfig", "", "kubeconfig file (default: kubectl's rules, then the pod's service account)")
 	flags.StringVarP(&o.config.Namespace, "namespace", "n", "", "run only the operations of this namespace (default: all)")
 	flags.AddFlagSet(o.backends.flags())
 	flags.Var(durationFlag(&o.config.PollInterval, 15*time.Second), "poll-interval", "how often a running step reads its backend")
@@ -84,9 +74,7 @@ func (o *runOptions) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	rules := clientcmd.NewDefaultClientConfigLoadingRules()
-	rules.ExplicitPath = o.kubeconfig
-	cluster, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, nil).ClientConfig()
+	cluster, err := o.cluster.config().ClientConfig()
 	if err != nil {
 		return fmt.Errorf("finding the cluster: %w; pass --kubeconfig, or run kuo in a pod", err)
 	}
