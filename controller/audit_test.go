@@ -185,7 +185,7 @@ func (a *auditor) began(op *crd.Operation, position int, step crd.Step, starting
 	}
 	a.must(!a.others(op, running), op, "two operations run on one data plane")
 	a.must(!starting || !a.others(op, func(other *crd.Operation) bool {
-		return failedPartWay(other) && account.queued.Before(other.Status.EndTime.Time.Add(-time.Second))
+		return failedPartWay(other) && account.queued.Before(other.Status.EndTime.Add(-time.Second))
 	}), op, "it started though the one ahead had failed")
 }
 
