@@ -53,9 +53,13 @@ func TestDashboardAndRulesQueryWhatTheOperatorExports(t *testing.T) {
 	w.sim.Add("other", simulator.NewDataPlane("1.32"))
 	failed, stuck := infraUpgrade("skips-a-version", "1.34"), infraUpgrade("unreadable", "1.33")
 	failed.Spec.DataPlaneID, stuck.Spec.DataPlaneID = "other", "unknown"
-	w.apply(slowUpgrade(), failed, stuck)
+	w.sim.Add("gated", simulator.NewDataPlane("1.32"))
+	gated := infraUpgrade("gated", "1.33")
+	gated.Spec.DataPlaneID, gated.Spec.Steps[0].Options = "gated", map[string]string{crd.OptionApproval: "required"}
+	w.apply(slowUpgrade(), failed, stuck, gated)
 	assert.Equal(t, failed.Name, p.await(firing("KuoUpgradeFailed"))[0]["operation"])
 	assert.Equal(t, stuck.Name, p.await(`ALERTS{alertname="KuoUpgradeStuck"}`)[0]["operation"])
+	assert.Equal(t, gated.Name, p.await(`ALERTS{alertname="KuoAwaitingApproval"}`)[0]["operation"])
 
 	var dashboard struct {
 		Panels []struct{ Targets []struct{ Expr string } }
