@@ -2,7 +2,8 @@ GOLANGCI_LINT_VERSION := 2.12.2
 GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 KUBECTL ?= kubectl
-FUZZTIME ?= 15s
+# A count of inputs. Given a duration, Go before 1.27 can fail a clean run as its deadline passes.
+FUZZTIME ?= 100000x
 
 .PHONY: bench soak help build test fuzz lint demo demo-open manifests image install
 
@@ -15,7 +16,7 @@ build: ## Build bin/kuo
 test: ## Run the unit and end-to-end tests; installs etcd and kube-apiserver if need be
 	go test -race -count=1 -timeout=40m ./...
 
-fuzz: ## Run each fuzz test for FUZZTIME; a failing input is saved in its package's testdata
+fuzz: ## Run each fuzz test on FUZZTIME (100000x) inputs; a failing input is saved in its package's testdata
 	@grep -rHo --include=fuzz_test.go '^func Fuzz[A-Za-z]*' */ | while IFS=' :' read -r file _ name; do \
 		echo "$$file: $$name"; \
 		go test "./$${file%/*}" -run='^$$' -fuzz="^$$name\$$" -fuzztime=$(FUZZTIME) -fuzzminimizetime=10x -parallel=1 || exit; \
