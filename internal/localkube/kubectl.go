@@ -25,14 +25,17 @@ func (c *Cluster) Kubectl(ctx context.Context, stdin []byte, args ...string) (st
 }
 
 // InstallCRD applies one CustomResourceDefinition, and waits until kubectl can
-// list its resource, which is a moment after the definition is Established.
+// list and explain its resource. Discovery and the OpenAPI document each learn
+// of it in their own time, after the definition is Established.
 func (c *Cluster) InstallCRD(ctx context.Context, definition []byte) error {
 	resource, err := c.Kubectl(ctx, definition, "apply", "--filename=-", "--output=jsonpath={.metadata.name}")
 	if err != nil {
 		return err
 	}
 	if timeout := wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) {
-		_, err = c.Kubectl(ctx, nil, "get", resource)
+		if _, err = c.Kubectl(ctx, nil, "get", resource); err == nil {
+			_, err = c.Kubectl(ctx, nil, "explain", resource)
+		}
 		return err == nil, nil
 	}); timeout != nil {
 		return errors.Join(timeout, err)
