@@ -22,6 +22,7 @@ type rush struct {
 }
 
 // fleet compares a rush with a bare client, and with a rush a tenth the size.
+// The bare client runs at both sizes, to show how the API server grows without kuo.
 func (b *bench) fleet(ctx context.Context) error {
 	tenth := b.scaled(100)
 	count := 10 * tenth
@@ -30,6 +31,10 @@ func (b *bench) fleet(ctx context.Context) error {
 		return err
 	}
 	large, err := b.rush(ctx, count)
+	if err != nil {
+		return err
+	}
+	smallBare, err := b.baseline(ctx, tenth, small.workers)
 	if err != nil {
 		return err
 	}
@@ -46,6 +51,8 @@ func (b *bench) fleet(ctx context.Context) error {
 	name := fmt.Sprintf("%d to %d operations, ", tenth, count)
 	b.growth(name+"time", "s", small.working.Seconds(), large.working.Seconds())
 	remark("CPU: %.1f to %.1f s in kuo, %.1f to %.1f s in the API server", small.cpuSeconds, large.cpuSeconds, small.server.cpuSeconds, large.server.cpuSeconds)
+	remark("baseline: %.1fx: %.2f to %.2f s; CPU %.1f to %.1f s in the API server", bare.took.Seconds()/smallBare.took.Seconds(),
+		smallBare.took.Seconds(), bare.took.Seconds(), smallBare.server.cpuSeconds, bare.server.cpuSeconds)
 	b.growth(name+"memory", "MiB", small.peakMiB, large.peakMiB)
 	return nil
 }
