@@ -14,12 +14,7 @@ import (
 // asked reports whether a person has asked for the action, and who, as " by NAME".
 func (d *decider) asked(a crd.Action) (by string, ok bool) {
 	_, name := d.op.Asked(a)
-	return byline(name), requested(d.op, a)
-}
-
-func requested(op *crd.Operation, a crd.Action) bool {
-	token, _ := op.Asked(a)
-	return token != "" && token == op.Token(a)
+	return byline(name), d.op.Requested(a)
 }
 
 func byline(name string) string {

@@ -34,7 +34,7 @@ func standing(e *entry) int {
 	switch {
 	case e.Status.Phase == crd.Running:
 		return 0
-	case e.Status.Phase.Finished() && !requested(e.Operation, crd.Retry):
+	case e.Status.Phase.Finished() && !e.Requested(crd.Retry):
 		return 2
 	case e.Status.BeginTime != nil:
 		return 1

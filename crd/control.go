@@ -57,3 +57,9 @@ func (op *Operation) Asked(a Action) (token, by string) {
 	token, by, _ = strings.Cut(op.Annotations[a.Annotation()], ":")
 	return strings.TrimSpace(token), strings.TrimSpace(by)
 }
+
+// Requested reports whether the action has been asked for, and is yet to be taken.
+func (op *Operation) Requested(a Action) bool {
+	token, _ := op.Asked(a)
+	return token != "" && token == op.Token(a)
+}

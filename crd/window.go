@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"regexp"
 	"strconv"
-	"strings"
 	"sync"
 	"time"
+
+	"github.com/kuo/kuo/internal/text"
 )
 
 // Window is when steps may begin, by the wall clock of a time zone.
@@ -66,15 +67,11 @@ func firstInstant(wall time.Time, zone *time.Location) time.Time {
 
 func parseDays(names []string) (days [7]bool, err error) {
 	for _, name := range names {
-		known := false
-		for day := range time.Weekday(7) {
-			if strings.EqualFold(name, day.String()) || strings.EqualFold(name, day.String()[:3]) {
-				days[day], known = true, true
-			}
-		}
-		if !known {
+		day := text.Weekday(name)
+		if day < 0 {
 			return days, fmt.Errorf("days: %.64q is not a day; write it like Sat or Saturday", name)
 		}
+		days[day] = true
 	}
 	if len(names) == 0 {
 		days = [7]bool{true, true, true, true, true, true, true}

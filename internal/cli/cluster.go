@@ -11,6 +11,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/tools/clientcmd"
@@ -81,6 +82,16 @@ func (f *clusterFlags) connect(cmd *cobra.Command) (*cluster, error) {
 	return c, nil
 }
 
+// open connects, and gets the operation that the user named.
+func (f *clusterFlags) open(cmd *cobra.Command, name string) (*cluster, *unstructured.Unstructured, error) {
+	c, err := f.connect(cmd)
+	if err != nil {
+		return nil, nil, err
+	}
+	object, err := c.get(cmd.Context(), name)
+	return c, object, err
+}
+
 // namePrefix is what -o name puts before a name, as kubectl does.
 const namePrefix = "upgradeoperation." + crd.Group + "/"
 
@@ -124,6 +135,12 @@ func (c *cluster) list(ctx context.Context, options metav1.ListOptions) (*unstru
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	return c.operations.List(ctx, options)
+}
+
+func (c *cluster) patch(ctx context.Context, name string, patch []byte) (*unstructured.Unstructured, error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	return c.operations.Patch(ctx, name, types.MergePatchType, patch, metav1.PatchOptions{})
 }
 
 func (c *cluster) scope() string {

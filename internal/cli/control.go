@@ -12,7 +12,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/kuo/kuo/crd"
@@ -43,16 +42,12 @@ func actionCommand(action crd.Action, short string) *cobra.Command {
 			if patience < 0 {
 				return fmt.Errorf("--wait is %s; give a duration such as 30s, or 0 not to wait", patience)
 			}
-			c, err := flags.connect(cmd)
-			if err != nil {
-				return err
-			}
-			object, err := c.get(cmd.Context(), args[0])
+			c, object, err := flags.open(cmd, args[0])
 			if err != nil {
 				return err
 			}
 			screen, op := screenOf(cmd.OutOrStdout(), c.shell), view.Read(object)
-			if token, _ := op.Asked(crd.Retry); action == crd.Abort && op.Token(action) == "" && token != "" && token == op.Token(crd.Retry) {
+			if action == crd.Abort && op.Token(action) == "" && op.Requested(crd.Retry) {
 				if err := c.withdrawRetry(cmd.Context(), op); err != nil {
 					return err
 				}
@@ -79,10 +74,8 @@ func actionCommand(action crd.Action, short string) *cobra.Command {
 
 // withdrawRetry is how to abort a retry that the operator has yet to see.
 func (c *cluster) withdrawRetry(ctx context.Context, op view.Operation) error {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
 	patch := fmt.Appendf(nil, `{"metadata":{"resourceVersion":%q,"annotations":{%q:null}}}`, op.ResourceVersion, crd.Retry.Annotation())
-	_, err := c.operations.Patch(ctx, op.Name, types.MergePatchType, patch, metav1.PatchOptions{})
+	_, err := c.patch(ctx, op.Name, patch)
 	if apierrors.IsConflict(err) {
 		return fmt.Errorf("%s has just changed, and may be running; abort it again", op)
 	}
@@ -151,8 +144,6 @@ func (r *request) submit(ctx context.Context, patience time.Duration) (bool, err
 }
 
 func (r *request) annotate(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
 	r.asked = r.latest
 	value := r.asked.Token(r.action)
 	if r.user != "" {
@@ -165,7 +156,7 @@ func (r *request) annotate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	object, err := r.operations.Patch(ctx, r.asked.Name, types.MergePatchType, patch, metav1.PatchOptions{})
+	object, err := r.patch(ctx, r.asked.Name, patch)
 	if err == nil {
 		r.latest = view.Read(object) // It shows whether the token was still good, even with no time to wait.
 	}

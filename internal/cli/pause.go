@@ -5,8 +5,6 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/internal/view"
@@ -28,11 +26,7 @@ func pausedCommand(verb string, paused bool, short string) *cobra.Command {
 		Short: short,
 		Args:  oneName,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			c, err := flags.connect(cmd)
-			if err != nil {
-				return err
-			}
-			object, err := c.get(cmd.Context(), args[0])
+			c, object, err := flags.open(cmd, args[0])
 			if err != nil {
 				return err
 			}
@@ -54,11 +48,9 @@ func pausedCommand(verb string, paused bool, short string) *cobra.Command {
 }
 
 func (c *cluster) setPaused(ctx context.Context, op view.Operation, paused bool) (view.Operation, error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
 	// The UID keeps the patch off a new operation of the same name.
 	patch := fmt.Appendf(nil, `{"metadata":{"uid":%q},"spec":{"paused":%t}}`, op.UID, paused)
-	object, err := c.operations.Patch(ctx, op.Name, types.MergePatchType, patch, metav1.PatchOptions{})
+	object, err := c.patch(ctx, op.Name, patch)
 	if err != nil {
 		return op, c.explain("patch", err)
 	}

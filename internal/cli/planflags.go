@@ -183,7 +183,7 @@ func parseWindow(s string) (*crd.Window, error) {
 	w.Start, w.End, _ = strings.Cut(fields[at], "-")
 	for _, field := range fields[:at] {
 		ends := strings.Split(field, "-")
-		first, last := weekday(ends[0]), weekday(ends[len(ends)-1])
+		first, last := text.Weekday(ends[0]), text.Weekday(ends[len(ends)-1])
 		if first < 0 || last < 0 || len(ends) > 2 {
 			return nil, fmt.Errorf("%.64q is not a day; write it like Sat, Saturday or Mon-Fri", field)
 		}
@@ -195,16 +195,6 @@ func parseWindow(s string) (*crd.Window, error) {
 	}
 	_, err := w.Opens(time.Time{})
 	return w, err
-}
-
-// weekday returns -1 for a name that is not a day's.
-func weekday(name string) time.Weekday {
-	for day := range time.Weekday(7) {
-		if strings.EqualFold(name, day.String()) || strings.EqualFold(name, day.String()[:3]) {
-			return day
-		}
-	}
-	return -1
 }
 
 // dataPlaneMark includes its quotes, so that an ID can only ever be a string in the query.

@@ -22,11 +22,7 @@ func newWatchCommand() *cobra.Command {
 			"The exit code is 0 only if it completes. Interrupting this does not stop the operation.",
 		Args: oneName,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			c, err := flags.connect(cmd)
-			if err != nil {
-				return err
-			}
-			first, err := c.get(cmd.Context(), args[0])
+			c, first, err := flags.open(cmd, args[0])
 			if err != nil {
 				return err
 			}

@@ -11,14 +11,8 @@ import (
 
 var actions = []crd.Action{crd.Abort, crd.Retry, crd.Approve}
 
-// requested reports whether the action has been asked for, and is yet to be taken.
-func (op Operation) requested(a crd.Action) bool {
-	token, _ := op.Asked(a)
-	return token != "" && token == op.Token(a)
-}
-
 // Ended reports whether the operation has finished, with no retry on its way.
-func (op Operation) Ended() bool { return op.Status.Phase.Finished() && !op.requested(crd.Retry) }
+func (op Operation) Ended() bool { return op.Status.Phase.Finished() && !op.Requested(crd.Retry) }
 
 // Refusal says why the action does not apply, and what does. It is nil if it applies.
 func (s Screen) Refusal(a crd.Action, op Operation) error {

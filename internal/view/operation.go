@@ -48,7 +48,7 @@ func (op Operation) reason() string {
 
 // unseen says how the status lags behind the spec or a request, if it does.
 func (op Operation) unseen() string {
-	request := slices.IndexFunc(actions, op.requested)
+	request := slices.IndexFunc(actions, op.Requested)
 	switch {
 	case op.unreadable != nil:
 		return ""
@@ -152,7 +152,7 @@ func (s Screen) state(op Operation) string {
 	if op.Spec.Paused && op.Status.RunningStep() != nil {
 		parts = append(parts, "pausing")
 	}
-	if i := slices.IndexFunc(actions, op.requested); i >= 0 {
+	if i := slices.IndexFunc(actions, op.Requested); i >= 0 {
 		parts = append(parts, string(actions[i])+" requested")
 	} else if op.unseen() != "" && op.reason() != reasonNotSeen {
 		parts = append(parts, "edit not seen")
