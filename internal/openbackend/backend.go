@@ -59,21 +59,25 @@ func (b *Backend) workload(ctx context.Context, cluster *capi.Cluster) (*tidb.Wo
 	return w, err
 }
 
-func (b *Backend) view(ctx context.Context, id string) (*capi.Infra, *tidb.View, error) {
-	infra, err := b.infra(ctx, id)
-	if err != nil {
-		return nil, nil, err
-	}
+func (b *Backend) view(ctx context.Context, infra *capi.Infra) (*tidb.View, error) {
 	workload, err := b.workload(ctx, infra.Cluster)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	view, err := workload.Read(ctx, infra.WorkerNodes())
-	return infra, view, err
+	return workload.Read(ctx, infra.WorkerNodes())
 }
 
-// afresh repeats a call, reads and all, that lost a race with another controller.
-func afresh(call func() error) error { return retry.RetryOnConflict(retry.DefaultRetry, call) }
+// afresh reads a data plane for a call, and repeats both if the call loses a
+// race with another controller.
+func (b *Backend) afresh(ctx context.Context, id string, call func(*capi.Infra) error) error {
+	return retry.RetryOnConflict(retry.DefaultRetry, func() error {
+		infra, err := b.infra(ctx, id)
+		if err != nil {
+			return err
+		}
+		return call(infra)
+	})
+}
 
 // GetK8sInformation implements contract.Infrastructure.
 func (b *Backend) GetK8sInformation(ctx context.Context, id string) (*dpmgr.K8sInformation, error) {
@@ -90,11 +94,7 @@ func (b *Backend) UpgradeDataPlane(ctx context.Context, id, version, _ string) e
 	if err != nil {
 		return err
 	}
-	return afresh(func() error {
-		infra, err := b.infra(ctx, id)
-		if err != nil {
-			return err
-		}
+	return b.afresh(ctx, id, func(infra *capi.Infra) error {
 		return infra.AcceptUpgrade(ctx, to)
 	})
 }
@@ -106,11 +106,7 @@ func (b *Backend) DeleteNodePool(ctx context.Context, id, version, _ string) err
 	if err != nil {
 		return err
 	}
-	return afresh(func() error {
-		infra, err := b.infra(ctx, id)
-		if err != nil {
-			return err
-		}
+	return b.afresh(ctx, id, func(infra *capi.Infra) error {
 		return infra.DeleteWorkers(ctx, old, func(nodes sets.Set[string]) error {
 			workload, err := b.workload(ctx, infra.Cluster)
 			if err != nil {
@@ -123,7 +119,11 @@ func (b *Backend) DeleteNodePool(ctx context.Context, id, version, _ string) err
 
 // ListResourcePools implements contract.Components.
 func (b *Backend) ListResourcePools(ctx context.Context, id string) ([]csng.ResourcePool, error) {
-	_, view, err := b.view(ctx, id)
+	infra, err := b.infra(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	view, err := b.view(ctx, infra)
 	if err != nil {
 		return nil, err
 	}
@@ -136,8 +136,8 @@ func (b *Backend) UpgradeComponents(ctx context.Context, id string, req csng.Upg
 	if err != nil {
 		return err
 	}
-	return afresh(func() error {
-		infra, view, err := b.view(ctx, id)
+	return b.afresh(ctx, id, func(infra *capi.Infra) error {
+		view, err := b.view(ctx, infra)
 		if err != nil {
 			return err
 		}

@@ -96,12 +96,17 @@ func (in *Infra) families() [][]*pool {
 	return families
 }
 
+// target is the version that the control plane is on, or bound for.
+func (in *Infra) target() string {
+	return cmp.Or(in.Annotations[annotationTarget], in.controlPlane.Spec.Version)
+}
+
 // Report is the reply to GetK8sInformation.
 func (in *Infra) Report() *dpmgr.K8sInformation {
 	cp := in.controlPlane
 	info := &dpmgr.K8sInformation{
 		CloudProvider:               strings.ToLower(strings.TrimSuffix(in.Spec.InfrastructureRef.Kind, "Cluster")),
-		TargetVersion:               cmp.Or(in.Annotations[annotationTarget], cp.Spec.Version),
+		TargetVersion:               in.target(),
 		ControlPlane:                dpmgr.ControlPlane{Name: cp.Name, Version: cp.Status.lowest()},
 		ExpectedWorkerNodePoolCount: int32(len(in.families())),
 		Blockers:                    in.blockers(),

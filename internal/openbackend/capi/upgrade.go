@@ -28,7 +28,7 @@ func (in *Infra) AcceptUpgrade(ctx context.Context, to crd.Version) error {
 	}
 	version, cp := "v"+to.Bare(), in.controlPlane
 	running, err := crd.ParseVersion(cp.Status.lowest())
-	switch asked := in.Report().TargetVersion; {
+	switch asked := in.target(); {
 	case err != nil:
 		return contract.Refuse("the control plane reports no version yet; wait until it is up")
 	case !object.Reached(version, asked) || !object.Reached(version, cp.Spec.Version):
