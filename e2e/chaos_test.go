@@ -188,7 +188,7 @@ func (f *fleet) superviseUntil(what string, happened func() bool) {
 	f.t.Helper()
 	eventually(f.t, func() error {
 		for i, pod := range f.pods {
-			if pod.ended() {
+			if pod.Alive() != nil {
 				f.pods[i] = f.launchReplica()
 			}
 		}
@@ -212,15 +212,6 @@ func (f *fleet) launchReplica() *replica {
 	return f.replicas[name]
 }
 
-func (r *replica) ended() bool {
-	select {
-	case <-r.Done():
-		return true
-	default:
-		return false
-	}
-}
-
 // done lists the calls that each data plane has acted on.
 func (f *fleet) done() map[string][]string {
 	done := map[string][]string{}
@@ -242,8 +233,4 @@ func (f *fleet) allAdvanced(from map[string][]string, calls int) bool {
 
 func (f *fleet) acceptedKey(key string) bool {
 	return slices.ContainsFunc(f.sim.Calls(), func(call simulator.Call) bool { return call.Accepted && call.Key == key })
-}
-
-func label(call simulator.Call) string {
-	return cmp.Or(call.Request.ComponentType, call.Name) + " " + call.Version
 }

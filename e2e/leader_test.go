@@ -8,8 +8,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/kuo/kuo/crd"
 )
 
 func (w *world) startReplica(leaseDuration string) *operator {
@@ -42,9 +40,7 @@ func TestTheStandbyTakesOverInMidStep(t *testing.T) {
 	w.work.freeze()
 	op := example(t)
 	w.apply(op)
-	w.await(op.Name, func(op *crd.Operation) bool {
-		return op.Status.CurrentStep != nil && op.Status.CurrentStep.LastAPICallTime != nil
-	})
+	w.await(op.Name, called)
 	assert.False(t, standby.leads())
 	assert.Contains(t, standby.get("/metrics"), "kuo_step_elapsed_seconds{")
 	assert.NotContains(t, standby.get("/metrics"), "kuo_backend_requests_total{")

@@ -65,10 +65,14 @@ func (w *world) accepted() []string {
 	var calls []string
 	for _, call := range w.sim.Calls() {
 		if call.Accepted {
-			calls = append(calls, cmp.Or(call.Request.ComponentType, call.Name)+" "+call.Version)
+			calls = append(calls, label(call))
 		}
 	}
 	return calls
+}
+
+func label(call simulator.Call) string {
+	return cmp.Or(call.Request.ComponentType, call.Name) + " " + call.Version
 }
 
 // assertUpgraded checks that the example did all its work, once and in order.

@@ -54,13 +54,10 @@ func (l *lab) startOperator(ctx context.Context, flags ...string) (*operator, er
 // await waits for done, and fails if the operator ends first.
 func (o *operator) await(ctx context.Context, done func() (bool, error)) error {
 	return until(ctx, func() (bool, error) {
-		select {
-		case <-o.Done():
-			log := o.Log()
-			return false, fmt.Errorf("the operator ended; its log ends:\n%s", log[max(0, len(log)-2000):])
-		default:
-			return done()
+		if err := o.Alive(); err != nil {
+			return false, err
 		}
+		return done()
 	})
 }
 

@@ -32,10 +32,8 @@ func (c *Cluster) StartControllers(ctx context.Context, controllers ...string) e
 // ControllersAlive returns an error, with the end of its log, if one of them has ended.
 func (c *Cluster) ControllersAlive() error {
 	for _, p := range c.controllers {
-		select {
-		case <-p.done:
-			return p.explain(fmt.Errorf("ended early (%s)", p.cmd.ProcessState))
-		default:
+		if err := p.Alive(); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -73,6 +73,16 @@ func (p *Process) Signal(sig os.Signal) error { return p.cmd.Process.Signal(sig)
 // Done is closed once the process has ended.
 func (p *Process) Done() <-chan struct{} { return p.done }
 
+// Alive returns an error, with the end of its log, if the process has ended.
+func (p *Process) Alive() error {
+	select {
+	case <-p.done:
+		return p.explain(fmt.Errorf("ended early (%s)", p.cmd.ProcessState))
+	default:
+		return nil
+	}
+}
+
 // Wait waits for the process to end, and returns nil if it exited with 0.
 func (p *Process) Wait() error {
 	<-p.done
@@ -114,7 +124,7 @@ func (p *Process) AwaitURL(ctx context.Context, client *http.Client, url string)
 		}
 		select {
 		case <-p.done:
-			return p.explain(fmt.Errorf("ended early (%s)", p.cmd.ProcessState))
+			return p.Alive()
 		case <-ctx.Done():
 			return p.explain(fmt.Errorf("%w: %w", ctx.Err(), err))
 		case <-time.After(50 * time.Millisecond):
