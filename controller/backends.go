@@ -25,6 +25,9 @@ type Backends struct {
 	TiCDC componentService
 	// Prometheus is nil if there is none to answer health queries.
 	Prometheus healthService
+	// BuiltIn is whether the services are kuo's own backend, which is known
+	// to have dpmgr.CapabilityOperations before it has been read.
+	BuiltIn bool
 }
 
 type healthService interface {

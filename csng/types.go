@@ -63,6 +63,8 @@ const (
 	PhaseFailed    = "Failed"
 	// PhaseSuspended means no pods and no data on any node of a worker pool.
 	PhaseSuspended = "Suspended"
+	// PhaseOutsideWorkers means that the component runs, but has no pod or data on a worker pool.
+	PhaseOutsideWorkers = "OutsideWorkers"
 )
 
 // In reports whether the component is in the given phase, in any letter case.

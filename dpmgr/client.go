@@ -64,6 +64,26 @@ func (c *Client) DeleteNodePool(ctx context.Context, id, version, idempotencyKey
 	return c.api.Mutate(ctx, http.MethodDelete, r, idempotencyKey)
 }
 
+// ReportOperations tells a DPMGR with CapabilityOperations which operations
+// have begun on a data plane, and what is asked of it now.
+func (c *Client) ReportOperations(ctx context.Context, id string, report OperationsReport) error {
+	r := request("ReportOperations", id, "operations")
+	// The contract spells "none" as [], never as null.
+	report.Operations = append([]Operation{}, report.Operations...)
+	r.Body = report
+	return c.api.Put(ctx, r)
+}
+
+// ListMarkedDataPlanes returns the data planes in which a DPMGR with CapabilityOperations
+// has left marks, and for which it has had no report since it started.
+func (c *Client) ListMarkedDataPlanes(ctx context.Context) ([]string, error) {
+	var reply MarkedDataPlanes
+	if err := c.api.Get(ctx, httpapi.Request{Call: "ListMarkedDataPlanes", Path: []string{"v1", "marked-dataplanes"}}, &reply); err != nil {
+		return nil, err
+	}
+	return reply.IDs, nil
+}
+
 func request(call, id, resource string) httpapi.Request {
 	return httpapi.Request{Call: call, Path: []string{"v1", "dataplanes", id, resource}}
 }

@@ -21,6 +21,10 @@ type K8sInformation struct {
 	Error string `json:"error,omitempty"`
 	// Message says what the accepted upgrade or deletion is doing.
 	Message string `json:"message,omitempty"`
+	// Pending lists what is not done yet for the infrastructure to be complete on its version.
+	Pending []string `json:"pending,omitempty"`
+	// Afterwards lists what the service will leave in place when the operation ends.
+	Afterwards []string `json:"afterwards,omitempty"`
 	// Warnings are shown by preflight, and stop nothing.
 	Warnings []string `json:"warnings,omitempty"`
 	// WaitingForUser lists what a person has to do now for the accepted work to go on.

@@ -48,6 +48,9 @@ const (
 	ListResourcePools  = "ListResourcePools"
 	UpgradeComponents  = "UpgradeComponents"
 	WithdrawComponents = "WithdrawComponents"
+
+	ReportOperations     = "ReportOperations"
+	ListMarkedDataPlanes = "ListMarkedDataPlanes"
 )
 
 // Error is an error with an HTTP status; any other is served as a 500. Never

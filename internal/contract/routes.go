@@ -20,6 +20,9 @@ func Handler(infra Infrastructure, components Components, pageSize int) http.Han
 	if infra != nil {
 		routeInfrastructure(mux, infra)
 	}
+	if tracker, ok := infra.(OperationTracker); ok {
+		routeOperations(mux, tracker)
+	}
 	if components != nil {
 		routeComponents(mux, components, newPager(pageSize))
 	}

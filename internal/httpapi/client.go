@@ -161,9 +161,18 @@ func (c *Client) Mutate(ctx context.Context, method string, r Request, idempoten
 	if idempotencyKey == "" {
 		return c.Fail(r, errors.New("no idempotency key was given"))
 	}
-	return c.Fail(r, c.exchange(ctx, method, r, idempotencyKey, func(resp *http.Response, token string) error {
-		// A conflict means that the work is already under way.
-		if resp.StatusCode/100 != 2 && resp.StatusCode != http.StatusConflict {
+	// A conflict means that the work is already under way.
+	return c.send(ctx, method, r, idempotencyKey, func(status int) bool { return status/100 == 2 || status == http.StatusConflict })
+}
+
+// Put replaces something that the backend holds. Repeating it is harmless, so it has no idempotency key.
+func (c *Client) Put(ctx context.Context, r Request) error {
+	return c.send(ctx, http.MethodPut, r, "", func(status int) bool { return status/100 == 2 })
+}
+
+func (c *Client) send(ctx context.Context, method string, r Request, key string, accepted func(status int) bool) error {
+	return c.Fail(r, c.exchange(ctx, method, r, key, func(resp *http.Response, token string) error {
+		if !accepted(resp.StatusCode) {
 			return refusalFrom(resp, token)
 		}
 		// The status is the whole answer. Draining only lets the connection be reused.

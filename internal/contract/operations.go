@@ -1,0 +1,113 @@
+package contract
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/dpmgr"
+)
+
+// maxValidSeconds keeps a request from outliving its operator by more than a day.
+const maxValidSeconds = 24 * 60 * 60
+
+// OperationTracker is an Infrastructure with dpmgr.CapabilityOperations.
+type OperationTracker interface {
+	// ReportOperations replaces what the backend knows of a data plane's operations.
+	ReportOperations(ctx context.Context, id string, report dpmgr.OperationsReport) error
+	// ListMarkedDataPlanes returns the data planes in which the backend has left
+	// marks, and for which it has had no report since it started.
+	ListMarkedDataPlanes(ctx context.Context) ([]string, error)
+}
+
+func routeOperations(mux *http.ServeMux, tracker OperationTracker) {
+	mux.Handle("PUT /v1/dataplanes/{id}/operations", Endpoint(func(r *http.Request) (any, error) {
+		var report dpmgr.OperationsReport
+		if err := ReadBody(r, &report); err != nil {
+			return nil, err
+		}
+		if err := ValidateReport(report); err != nil {
+			return nil, err
+		}
+		return nil, tracker.ReportOperations(r.Context(), r.PathValue("id"), report)
+	}))
+	mux.Handle("GET /v1/marked-dataplanes", Endpoint(func(r *http.Request) (any, error) {
+		ids, err := tracker.ListMarkedDataPlanes(r.Context())
+		return dpmgr.MarkedDataPlanes{IDs: append([]string{}, ids...)}, err
+	}))
+}
+
+// ValidateReport returns a 400 that names the first field of a report that is wrong.
+func ValidateReport(report dpmgr.OperationsReport) error {
+	if report.ValidSeconds < 1 || report.ValidSeconds > maxValidSeconds {
+		return Errorf(http.StatusBadRequest, "validSeconds: give a number from 1 to %d", maxValidSeconds)
+	}
+	if report.Operations == nil {
+		return Errorf(http.StatusBadRequest, "operations is missing; give [] if no operation has begun")
+	}
+	running := false
+	for i, op := range report.Operations {
+		if err := validateOperation(op); err != nil {
+			return Errorf(http.StatusBadRequest, "operations[%d].%v", i, err)
+		}
+		if op.State == dpmgr.OperationRunning && running {
+			return Errorf(http.StatusBadRequest, "operations[%d].state: at most one operation may be running", i)
+		}
+		running = running || op.State == dpmgr.OperationRunning
+	}
+	return nil
+}
+
+func validateOperation(op dpmgr.Operation) error {
+	if namespace, name, _ := strings.Cut(op.Name, "/"); namespace == "" || name == "" {
+		return errors.New("name: write it as NAMESPACE/NAME")
+	}
+	if op.UID == "" {
+		return errors.New("uid is missing; give the operation's metadata.uid")
+	}
+	switch op.State {
+	case dpmgr.OperationRunning:
+		// A stopped operation may be one that kuo cannot read, and then its version is unknown.
+		if _, err := crd.ParseVersion(op.Version); err != nil {
+			return fmt.Errorf("version: %w", err)
+		}
+	case dpmgr.OperationStopped, dpmgr.OperationCompleted:
+		if op.Request != nil {
+			return errors.New("request: only a running operation may have one; leave it out")
+		}
+	default:
+		return fmt.Errorf("state: %.64q is not known; give running, stopped or completed", op.State)
+	}
+	if op.Request == nil {
+		return nil
+	}
+	return validateRequest(op.Request)
+}
+
+func validateRequest(r *dpmgr.Request) error {
+	switch {
+	case r.Upgrade != nil && r.Move == nil && r.Delete == nil:
+	case r.Move != nil && r.Upgrade == nil && r.Delete == nil:
+		if strings.TrimSpace(r.Move.ComponentType) == "" {
+			return errors.New("request.move.componentType is missing; give one such as TIKV")
+		}
+		if len(r.Move.RequestID) > maxRequestID {
+			return fmt.Errorf("request.move.requestId is too long; give at most %d bytes", maxRequestID)
+		}
+	case r.Delete != nil && r.Upgrade == nil && r.Move == nil:
+		if len(r.Delete.Versions) == 0 {
+			return errors.New("request.delete.versions is empty; give the versions of the pools to delete")
+		}
+		for i, version := range r.Delete.Versions {
+			if _, err := crd.ParseVersion(version); err != nil {
+				return fmt.Errorf("request.delete.versions[%d]: %w", i, err)
+			}
+		}
+	default:
+		return errors.New("request: give exactly one of upgrade, move and delete")
+	}
+	return nil
+}
