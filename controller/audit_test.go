@@ -44,6 +44,8 @@ type account struct {
 	soaking              time.Time     // when its step was last seen done and healthy
 	watched              time.Duration // for how long it has been
 	attempt, withdrawals int
+	called               [3]int // the attemptAt of its latest call
+	beforeReport         signsAt
 	restored             bool
 	evidence
 	// What people have asked for, and has not been used up.
@@ -138,6 +140,10 @@ func failedPartWay(op *crd.Operation) bool {
 	return op.Status.Phase == crd.Failed && op.Status.BeginTime != nil && op.Status.Reason() != crd.ReasonAborted
 }
 
+func beganRollback(op *crd.Operation) bool {
+	return op.Status.BeginTime != nil && slices.ContainsFunc(op.Spec.Steps, crd.Step.MovesBack)
+}
+
 // wrote checks a status write.
 func (a *auditor) wrote(before, op *crd.Operation) {
 	was, is, account := &before.Status, &op.Status, a.account(op)
@@ -218,11 +224,25 @@ func (a *auditor) began(op *crd.Operation, position int, step crd.Step, starting
 	a.must(!starting || !a.others(op, func(other *crd.Operation) bool {
 		return failedPartWay(other) && account.queued.Before(other.Status.EndTime.Add(-time.Second))
 	}), op, "it started though the one ahead had failed")
+	a.must(!starting || !a.others(op, func(other *crd.Operation) bool {
+		return beganRollback(other) && account.queued.Before(other.Status.BeginTime.Time)
+	}), op, "it started though it was queued before a rollback")
 }
 
 func (a *auditor) gatesOpen(op *crd.Operation, step crd.Step, what string) {
 	shut := a.shutGate(op, step)
 	a.must(shut == "", op, "%s %s", what, shut)
+}
+
+const whileUnhealthy = "while unhealthy"
+
+// stoppingGate is shutGate for work that has begun.
+func (a *auditor) stoppingGate(op *crd.Operation, step crd.Step) string {
+	if step.Options["interruptible"] == "false" {
+		op, step.Options = new(*op), nil
+		op.Spec.Window = nil
+	}
+	return a.shutGate(op, step)
 }
 
 func (a *auditor) shutGate(op *crd.Operation, step crd.Step) string {
@@ -237,8 +257,8 @@ func (a *auditor) shutGate(op *crd.Operation, step crd.Step) string {
 		return "before the operation that it follows"
 	case !a.inWindow(op):
 		return "outside the window"
-	case !a.healthy(step):
-		return "while unhealthy"
+	case a.rolloutShut(op) == "" && !a.healthy(step):
+		return whileUnhealthy
 	}
 	return a.rolloutShut(op)
 }
@@ -287,6 +307,8 @@ func (a *auditor) calling(dataPlane, target, version, key string, pools ...strin
 		!slices.ContainsFunc(pools, func(id string) bool { return !slices.Contains(step.ResourcePoolIDs, id) }), op, "%s was called for pools %v", target, pools)
 	work := fmt.Sprint(op.UID, " attempt ", account.attempt, ".", account.withdrawals, " step ", len(op.Status.CompletedSteps), " ", version)
 	a.gatesOpen(op, step.Step, "a request was sent")
+	a.introduced(dataPlane, op)
+	account.called = a.attemptAt(op)
 	if target == "cleanup-nodepools" {
 		a.deleting(op, version)
 	}
@@ -300,6 +322,9 @@ func (a *auditor) calling(dataPlane, target, version, key string, pools ...strin
 	a.keys[key] = work
 	if last, called := a.last[work]; last.key != key {
 		failed, underway := a.signs(dataPlane, step.Step, version)
+		if before := account.beforeReport; before.at.Equal(a.w.clock.Now()) {
+			failed, underway = failed || before.failed, underway && before.underway
+		}
 		misinformed := !a.lied[dataPlane].Before(last.at)
 		a.must(!called || failed || (!underway || misinformed) && a.w.since(last.at) >= a.w.settings.ResendAfter-time.Second,
 			op, "%s was repeated under a new key without cause", target)
@@ -390,6 +415,8 @@ func (a *auditor) atRest(op *crd.Operation) bool {
 		return other == nil || other.Status.Phase != crd.Completed
 	case crd.ReasonBlockedByFailure:
 		return a.others(op, failedPartWay)
+	case crd.ReasonBlockedByRollback:
+		return a.others(op, beganRollback)
 	case crd.ReasonInvalidSpec:
 		return (op.Generation > 1 || account.restored) && !holds(s, crd.ConditionPreflightPassed)
 	case crd.ReasonCleanupBlocked:

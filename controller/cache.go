@@ -22,18 +22,26 @@ type entry = decide.Entry
 func newEntry(op *crd.Operation, unreadable error) *entry {
 	op.ManagedFields = nil
 	e := &entry{Operation: op, Unreadable: unreadable, Back: slices.ContainsFunc(op.Spec.Steps, crd.Step.MovesBack)}
+	e.EndsBack = e.Back && op.Spec.Steps[len(op.Spec.Steps)-1].MovesBack()
 	e.Standing, e.NeedsPerson = bookkeeping.StandingOf(op), decide.NeedsPerson(&op.Status)
 	if e.Shrunk = unreadable == nil && op.Status.Phase == crd.Completed && op.Status.ObservedGeneration == op.Generation; e.Shrunk {
 		op.Labels, op.Annotations = nil, nil
-		op.Spec = crd.Spec{DataPlaneID: bookkeeping.DataPlaneOf(op), Rollout: op.Spec.Rollout, TTL: op.Spec.TTL}
+		op.Spec = crd.Spec{DataPlaneID: bookkeeping.DataPlaneOf(op), TargetVersion: op.Spec.TargetVersion, Rollout: op.Spec.Rollout, TTL: op.Spec.TTL}
 		op.Status = crd.Status{Phase: crd.Completed, BeginTime: op.Status.BeginTime, EndTime: op.Status.EndTime}
 	}
 	return e
 }
 
+func entryOf(u *unstructured.Unstructured) *entry {
+	e := newEntry(crd.FromUnstructured(u))
+	_, begun, _ := unstructured.NestedFieldNoCopy(u.Object, "status", "beginTime")
+	e.UnreadableAfterBegin = e.Unreadable != nil && begun
+	return e
+}
+
 func toEntry(object any) (any, error) {
 	if u, ok := object.(*unstructured.Unstructured); ok {
-		return newEntry(crd.FromUnstructured(u)), nil
+		return entryOf(u), nil
 	}
 	return object, nil // A list's items are entries already.
 }
@@ -111,7 +119,7 @@ func list(ctx context.Context, client dynamic.ResourceInterface) (runtime.Object
 	return all, eachPage(ctx, client, func(page *unstructured.UnstructuredList) (more bool) {
 		all.ResourceVersion = page.GetResourceVersion()
 		for i := range page.Items {
-			all.Items = append(all.Items, newEntry(crd.FromUnstructured(&page.Items[i])))
+			all.Items = append(all.Items, entryOf(&page.Items[i]))
 		}
 		return true
 	})

@@ -53,6 +53,7 @@ type Controller struct {
 	expectations expectations
 	slots        slots
 	deleted      deletedRequests
+	reports      reports
 
 	rolloutInformer cache.SharedIndexInformer
 	rollouts        rollouts
@@ -145,6 +146,9 @@ func (c *Controller) work(ctx context.Context) {
 	defer running.Wait()
 	context.AfterFunc(ctx, c.queue.ShutDown)
 	klog.FromContext(ctx).Info("Running operations", "workers", c.workers)
+	if c.backends.BuiltIn {
+		c.learnCapability(true)
+	}
 	workers := make(chan struct{}, c.workers)
 	for {
 		workers <- struct{}{}
@@ -166,16 +170,19 @@ func (c *Controller) process(ctx context.Context, key string, freeWorker func())
 	var wake time.Time
 	var err error
 	log := klog.FromContext(ctx)
-	if rollout, is := strings.CutPrefix(key, rolloutPrefix); is {
+	waiting := func(request func()) {
+		defer time.AfterFunc(yieldAfter, freeWorker).Stop()
+		request()
+	}
+	if key == markedKey {
+		wake = c.syncMarked(ctx, waiting)
+	} else if rollout, is := strings.CutPrefix(key, rolloutPrefix); is {
 		wake, err = c.syncRollout(ctx, rollout)
 	} else {
 		ctx, dropReplies := c.replyBudget.Open(ctx)
 		defer dropReplies()
 		log = log.WithValues("dataPlane", key)
-		wake, err = c.sync(ctx, key, func(request func()) {
-			defer time.AfterFunc(yieldAfter, freeWorker).Stop()
-			request()
-		})
+		wake, err = c.sync(ctx, key, waiting)
 	}
 	if !wake.IsZero() {
 		c.queue.AddAfter(key, wake.Sub(c.clock.Now()))

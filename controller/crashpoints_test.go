@@ -92,9 +92,10 @@ func tend(r *rig, op *crd.Operation) {
 }
 
 // runThereAndBack pauses an interruptible step, resumes it, rolls it back, and goes forward again to the end.
-func runThereAndBack(t *testing.T, at point, m mishap) map[string]int {
+func runThereAndBack(t *testing.T, at point, m mishap, requestsExpire bool) map[string]int {
 	clock := clocktesting.NewFakeClock(epoch)
-	w := bareWorld(t, clock, simtest.New(t, clock, simulator.Options{Pace: 40 * time.Second}))
+	w := bareWorld(t, clock, simtest.New(t, clock, simulator.Options{Pace: 40 * time.Second, RequestsExpire: requestsExpire}))
+	w.backends.BuiltIn = requestsExpire
 	w.sim.Add("dp", simulator.NewDataPlane("1.33", "TIKV"))
 	r := newRig(w)
 	if r.mishaps[at] = m; m == staleStart {
@@ -113,6 +114,12 @@ func runThereAndBack(t *testing.T, at point, m mishap) map[string]int {
 	forward := withSteps("infra 1.34", "TIKV", "delete 1.33")
 
 	w.create(upgrade("op", forward, withOption(1, "interruptible", "true")))
+	if requestsExpire {
+		until("the upgrade", func() bool { return w.sim.Tracking("dp").Working })
+		w.editSpec("op", paused(true))
+		until("the upgrade's pause", func() bool { return !w.sim.Tracking("dp").Working })
+		w.editSpec("op", paused(false))
+	}
 	until("the move", moving)
 	w.editSpec("op", paused(true))
 	until("the pause", stopped)
@@ -126,6 +133,8 @@ func runThereAndBack(t *testing.T, at point, m mishap) map[string]int {
 	require.True(t, stopped() && r.audit.trulyDone("dp", back.Spec.Steps[0]))
 	w.create(upgrade("again", forward))
 	until("the end", func() bool { return w.status("again").Phase == crd.Completed })
+	w.remove("op")
+	until("the removal of the marks", func() bool { return !w.sim.Tracking("dp").Marked })
 	return r.counts
 }
 
@@ -171,7 +180,12 @@ func TestEveryMishapAtEveryPoint(t *testing.T) {
 
 func TestEveryMishapOnTheWayBack(t *testing.T) {
 	t.Parallel()
-	atEveryPoint(t, runThereAndBack, 8)
+	atEveryPoint(t, func(t *testing.T, at point, m mishap) map[string]int { return runThereAndBack(t, at, m, false) }, 8)
+}
+
+func TestEveryMishapWhenRequestsExpire(t *testing.T) {
+	t.Parallel()
+	atEveryPoint(t, func(t *testing.T, at point, m mishap) map[string]int { return runThereAndBack(t, at, m, true) }, 10)
 }
 
 // The points come from a clean run, so new I/O is covered without being listed.

@@ -35,6 +35,9 @@ func (d *deletedRequests) keep(now time.Time, test func(*deletedRequest) bool, m
 }
 
 func (c *Controller) noteDeleted(e *entry) {
+	if c.isReported(e) {
+		c.reports.owed.Store(bookkeeping.DataPlaneOf(e.Operation), true)
+	}
 	if r, now := decide.Withdrawal(e.Operation), c.clock.Now(); r != nil {
 		c.deleted.keep(now, func(other *deletedRequest) bool { return other.Key != r.Key }, &deletedRequest{r, e, now.Add(withdrawFor)})
 	}

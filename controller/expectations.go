@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kuo/kuo/controller/internal/decide"
+	"github.com/kuo/kuo/dpmgr"
 )
 
 // localState is what this process knows of an operation beyond the cache. A new
@@ -24,6 +25,7 @@ type localState struct {
 	timers     decide.Timers
 	soak       decide.SoakWatch
 	progress   *unwritten
+	asking     *dpmgr.Request
 }
 
 func (l *localState) expecting() bool { return l != nil && (l.expected != "" || l.unsure) }

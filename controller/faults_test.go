@@ -58,9 +58,10 @@ func newRig(w *world) *rig {
 	r := &rig{world: w, audit: newAuditor(w), counts: map[string]int{}, mishaps: map[point]mishap{}}
 	w.store = riggedStore{w.cluster, r}
 	w.backends = Backends{
-		DPMGR: riggedInfra{w.backends.DPMGR, r},
-		CSNG:  &riggedComponents{w.sim.CSNG(), r, "CSNG"},
-		TiCDC: &riggedComponents{w.sim.TiCDC(), r, "TiCDC"},
+		DPMGR:   riggedInfra{w.backends.DPMGR, r},
+		CSNG:    &riggedComponents{w.sim.CSNG(), r, "CSNG"},
+		TiCDC:   &riggedComponents{w.sim.TiCDC(), r, "TiCDC"},
+		BuiltIn: w.backends.BuiltIn,
 	}
 	w.reconciled = r.audit.dropReplies
 	w.restart()

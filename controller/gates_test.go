@@ -55,7 +55,7 @@ func TestAStartDeadline(t *testing.T) {
 
 func TestStepsBeginOnlyInsideTheWindow(t *testing.T) {
 	w := newWorld(t, 10*time.Minute)
-	w.create(upgrade("op", withOption(2, "timeout", "1h"), func(s *crd.Spec) {
+	w.create(upgrade("op", withOption(1, "interruptible", "false"), withOption(2, "timeout", "1h"), func(s *crd.Spec) {
 		s.Window = &crd.Window{Days: []string{"Mon", "Wed"}, Start: "23:30", End: "00:20", TimeZone: "Asia/Shanghai"}
 	}))
 	assert.Contains(t, w.untilReason("op", crd.ReasonOutsideWindow).Message, "opens at 2027-03-01T15:30:00Z")
@@ -150,7 +150,7 @@ var errUnhealthy = errors.New("the query returns no data")
 
 func TestAnUnhealthyQueryHoldsAStepThatHasNotCalled(t *testing.T) {
 	w := newWorld(t, time.Minute)
-	w.create(upgrade("op", withOption(2, "health-query", "up"), withOption(2, "timeout", "10m")))
+	w.create(upgrade("op", withOption(2, "interruptible", "false"), withOption(2, "health-query", "up"), withOption(2, "timeout", "10m")))
 	w.untilStep("op", "PD")
 	w.prometheus.verdict = errUnhealthy
 	assert.Contains(t, w.untilReason("op", crd.ReasonUnhealthy).Message, "no data")

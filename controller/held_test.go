@@ -81,8 +81,8 @@ func TestAGateHoldsEveryRequest(t *testing.T) {
 				w := newWorld(t, time.Minute)
 				allow := arrange(w)
 				calls := w.called()
-				if w.editSpec("op", shut); name == "a retry" {
-					calls = append(calls, "withdraw") // The failed call may have been accepted.
+				if w.editSpec("op", shut); requestState(w.get("op")) == "Sent" {
+					calls = append(calls, "withdraw") // Even a failed call may have been accepted.
 				}
 				w.run(0)
 				allow()

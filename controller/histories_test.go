@@ -67,7 +67,7 @@ func TestRandomHistories(t *testing.T) {
 			crd.ReasonInvalidSpec, crd.ReasonRetrying, crd.ReasonCleanupBlocked, crd.ReasonCompleted, crd.ReasonPreflightFailed,
 			crd.ReasonStepFailed, crd.ReasonAborted, crd.ReasonStartDeadlineExceeded, crd.ReasonWaitingForOperation,
 			crd.ReasonOutsideWindow, crd.ReasonUnhealthy, crd.ReasonSoaking, crd.ReasonFleetBusy, crd.ReasonWithdrawing, "moved back",
-			crd.ReasonFrozen, crd.ReasonWaitingForRollout,
+			crd.ReasonFrozen, crd.ReasonWaitingForRollout, crd.ReasonBlockedByRollback, "asked",
 		}, "the histories should reach every state")
 	}
 }
@@ -89,7 +89,7 @@ var (
 	historyPoints = []string{
 		"status write", "live read", "DPMGR read", "CSNG read", "TiCDC read",
 		"UpgradeDataPlane", "CSNG UpgradeComponents", "TiCDC UpgradeComponents", "DeleteNodePool", "WithdrawComponents",
-		"rollout read", "rollout write", "Job creation", "Job read",
+		"rollout read", "rollout write", "Job creation", "Job read", "ReportOperations",
 	}
 )
 
@@ -106,7 +106,10 @@ func (h *history) oneIn(n int, label string) bool {
 // playHistory returns the reasons that its operations came to.
 func playHistory(t *rapid.T) map[string]bool {
 	h, clock := &history{t: t}, clocktesting.NewFakeClock(epoch)
-	w := bareWorld(t, clock, simulator.New(clock, simulator.Options{Pace: oneOf(h, "pace", 0, 20*time.Second, 70*time.Second), PageSize: 3, ForwardOnly: h.oneIn(6, "forward only")}))
+	options := simulator.Options{Pace: oneOf(h, "pace", 0, 20*time.Second, 70*time.Second), PageSize: 3, ForwardOnly: h.oneIn(6, "forward only")}
+	options.RequestsExpire = !options.ForwardOnly && h.oneIn(2, "requests expire")
+	w := bareWorld(t, clock, simulator.New(clock, options))
+	w.backends.BuiltIn = options.RequestsExpire && h.oneIn(2, "built in")
 	w.settings = decide.Settings{PollInterval: time.Minute, ResendAfter: 3 * time.Minute, MaxRunning: oneOf(h, "max-running", 0, 1)}
 	for _, id := range historyPlanes {
 		types := slices.DeleteFunc(slices.Clone(historyTypes), func(string) bool { return h.oneIn(3, "type absent") })
@@ -128,6 +131,12 @@ func playHistory(t *rapid.T) map[string]bool {
 		"": func(*rapid.T) { h.audit.noDamage() },
 	})
 	h.settle()
+	if w.backends.BuiltIn {
+		h.run(5 * w.settings.PollInterval)
+		for _, id := range historyPlanes {
+			h.audit.leavesNothing(id)
+		}
+	}
 	if h.audit.reasons["any"] = true; len(h.audit.movedBack) > 0 {
 		h.audit.reasons["moved back"] = true
 	}
@@ -169,10 +178,10 @@ func (h *history) apply(name string) {
 	if planned, _ := steps.Plan(goal, &steps.Observation{Infra: truth.Infra, CSNG: truth.Pools}); len(planned) > 0 {
 		spec.Steps = planned
 	}
-	interruptible := h.oneIn(2, "interruptible")
+	interruptible := oneOf(h, "interruptible", "", "true", "false")
 	for i := range spec.Steps {
-		if interruptible {
-			withOption(i, "interruptible", "true")(spec)
+		if interruptible != "" {
+			withOption(i, "interruptible", interruptible)(spec)
 		}
 		withOption(i, "retry-duration", oneOf(h, "retry-duration", "0s", "2m", "5m"))(spec)
 		if h.oneIn(10, "gate") {
@@ -271,7 +280,7 @@ func (h *history) help(name string) {
 		h.ask(name, crd.Gone) // Rightly or not.
 	case op.Status.Reason() == crd.ReasonWaitingForOperation || op.Status.Reason() == crd.ReasonOutsideWindow:
 		h.editSpec(name, func(s *crd.Spec) { s.After, s.Window = nil, nil })
-	case op.Status.Reason() == crd.ReasonCleanupBlocked:
+	case op.Status.Reason() == crd.ReasonCleanupBlocked || op.Status.Reason() == crd.ReasonBlockedByRollback:
 		h.abort(name)
 	}
 }
@@ -378,6 +387,10 @@ func (h *history) backend() {
 		func() { h.prometheus.verdict = errInjected; h.run(time.Minute) },
 		func() { h.prometheus.verdict = nil },
 		func() { h.prometheus.verdict = nil },
+		func() {
+			h.sim.Inject(simulator.Fault{DataPlane: id, Call: "ReportOperations", Times: times, Status: 503})
+		},
+		h.sim.ForgetReports,
 		h.sim.Heal,
 	)()
 }

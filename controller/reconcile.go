@@ -53,6 +53,10 @@ func (c *Controller) sync(ctx context.Context, dataPlane string, waiting func(fu
 			return time.Time{}, errors.Join(errs, err) // The event that we are waiting for will bring us back.
 		}
 	}
+	if running := p.operations.Running(); running == nil {
+		// A running operation is reported once it has been decided.
+		errs = errors.Join(errs, p.report(ctx, ask{}))
+	}
 	var wake time.Time
 	for i, e := range p.operations {
 		e = new(*e) // The cache's own is shared.
@@ -68,7 +72,7 @@ func (c *Controller) sync(ctx context.Context, dataPlane string, waiting func(fu
 		}
 		wake = decide.Sooner(wake, next)
 	}
-	return wake, errs
+	return decide.Sooner(wake, p.nextReport()), errs
 }
 
 // cacheIsCurrent reports whether the cache shows our own last write of an operation.
@@ -101,7 +105,7 @@ func (p *pass) reconcile(ctx context.Context, e *entry, local *localState) (time
 	if local.generation != e.Generation {
 		local.generation, local.timers = e.Generation, decide.Timers{}
 	}
-	s := decide.Snapshot{Queue: p.operations, Settings: p.settings}
+	s := decide.Snapshot{Queue: p.operations, Settings: p.settings, BuiltIn: p.backends.BuiltIn}
 	for {
 		// Checked after all I/O: our own stop is not a backend's failure.
 		if err := ctx.Err(); err != nil {
@@ -110,11 +114,21 @@ func (p *pass) reconcile(ctx context.Context, e *entry, local *localState) (time
 		s.Operation, s.Now, s.Timers, s.Soak = local.progress.over(e.Operation), p.clock.Now(), local.timers, local.soak
 		s.Awaited, s.Waiters = p.cache.awaitedBy(e.Operation), p.cache.waitingFor(e.Operation)
 		s.Rollout, s.NoRollouts = p.rollouts.of(e.Operation), p.rollouts.err()
+		s.Asking, s.ReportErr = local.asking, p.reportErr()
+		s.RequestsMayExpire = p.reports.capable.Load() || !p.reports.incapable.Load()
 		r := decide.Decide(s)
+		if r.Need.Ask != nil {
+			if err := p.report(ctx, ask{r.Need.Ask, s.Now, s.Rollout}); err != nil {
+				return time.Time{}, err
+			}
+			s.Calls.Unasked = nil
+			continue
+		}
 		if !r.Need.None() {
 			p.fetch(ctx, r.Need, &s)
 			continue
 		}
+		wasRunning := !e.Shrunk && e == p.operations.Running()
 		changed := !e.Shrunk && !same(&r.Status, &e.Status)
 		if !changed {
 			local.progress = nil
@@ -126,10 +140,21 @@ func (p *pass) reconcile(ctx context.Context, e *entry, local *localState) (time
 		}
 		p.metrics.refused.Delete(e.UID)
 		s.Reading, s.Calls, local.timers, local.soak = decide.Reading{}, r.Calls, r.Timers, r.Soak
+		local.asking = r.Asking
+		if err := p.reportDecision(ctx, e, wasRunning, changed, ask{r.Asking, s.Now, s.Rollout}); err != nil {
+			return time.Time{}, err
+		}
+		undelivered := p.reportErr()
 		switch {
 		case r.Expire:
 			return time.Time{}, p.expire(ctx, e)
 		case r.Again:
+			continue
+		case r.Request == nil && (undelivered == nil) != (s.ReportErr == nil):
+			continue // The message has to say so.
+		case r.Request != nil && undelivered != nil && r.Request.Work != nil:
+			// The backend has to know of the operation before it is called.
+			s.Calls.Began, s.Calls.Fault = p.clock.Now(), faultOf(steps.DPMGR, undelivered)
 			continue
 		case r.Request == nil:
 			return r.Wake, nil
@@ -143,8 +168,8 @@ func (p *pass) reconcile(ctx context.Context, e *entry, local *localState) (time
 				return time.Time{}, err
 			}
 		}
-		if delay := p.clock.Since(s.Now); delay > maxDelay {
-			return time.Time{}, fmt.Errorf("the API server took %s, so the gates and the guard have to look again", delay.Round(time.Second))
+		if err := p.stillFresh(s.Now); err != nil {
+			return time.Time{}, err
 		}
 		p.call(ctx, e, r.Request, &s.Calls)
 	}
@@ -168,6 +193,9 @@ func (p *pass) fetch(ctx context.Context, need decide.Need, s *decide.Snapshot) 
 		return
 	}
 	p.waiting(func() { p.backends.read(ctx, p.dataPlane, need, &s.Reading) })
+	if s.Reading.Infra.ControlPlane.Version != "" {
+		p.learnCapability(s.Reading.RequestsExpire())
+	}
 	for _, name := range need.Templates {
 		if s.Reading.Templates == nil {
 			s.Reading.Templates = map[string]decide.Template{}
@@ -241,6 +269,9 @@ func (p *pass) call(ctx context.Context, e *entry, r *decide.Request, calls *dec
 		calls.Withdrawn = err == nil
 	} else if err == nil {
 		calls.Accepted, calls.Complete = append(calls.Accepted, r.Version), r.Last
+		if r.Last {
+			calls.Unasked = r.Work
+		}
 	}
 }
 

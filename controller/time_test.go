@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/internal/simulator"
 )
 
 func TestAnOperationStartsOnTime(t *testing.T) {
@@ -59,7 +60,7 @@ func TestTheRunningStepsTimeoutFollowsTheSpec(t *testing.T) {
 }
 
 func TestAPauseOfADayRaisesNothing(t *testing.T) {
-	w := newWorld(t, time.Minute)
+	w := newWorldWith(t, simulator.Options{Pace: time.Minute, ForwardOnly: true})
 	w.create(upgrade("op", withOption(1, "timeout", "10m"), withOption(2, "timeout", "10m")))
 	w.untilStep("op", "PD")
 	w.editSpec("op", paused(true))

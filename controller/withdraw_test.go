@@ -2,6 +2,7 @@ package controller
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -68,8 +69,8 @@ func TestBadHealthStopsOnlyAnInterruptibleStep(t *testing.T) {
 		t.Run(fmt.Sprint(interruptible), func(t *testing.T) {
 			w := newWorld(t, 5*time.Minute)
 			op := upgrade("op", onlyTiKV, withOption(1, "health-query", "up"))
-			if interruptible {
-				withOption(1, "interruptible", "true")(&op.Spec)
+			if !interruptible {
+				withOption(1, "interruptible", "false")(&op.Spec)
 			}
 			w.create(op)
 			w.untilStep("op", "TIKV")
@@ -100,10 +101,10 @@ func TestAnAbortKeepsTheDataPlaneUntilItsWithdrawalIsAccepted(t *testing.T) {
 	assert.Equal(t, 1, w.onNewNodes(), "though no reply to the request ever came")
 }
 
-func TestAnInterruptibleStepThatFailsStopsItsMove(t *testing.T) {
+func TestEvenAnUninterruptibleStepThatFailsStopsItsMove(t *testing.T) {
 	w := newWorld(t, time.Minute)
 	w.sim.Inject(simulator.Fault{Call: "UpgradeComponents", Status: 502, LoseReply: true})
-	w.create(upgrade("op", onlyTiKV, withOption(1, "interruptible", "true"), withOption(1, "retry-duration", "0s")))
+	w.create(upgrade("op", onlyTiKV, withOption(1, "interruptible", "false"), withOption(1, "retry-duration", "0s")))
 	w.untilReason("op", crd.ReasonStepFailed)
 	w.run(time.Hour)
 	assert.Equal(t, 1, w.onNewNodes())
@@ -225,6 +226,12 @@ func TestAnAbortWhoseWriteIsInDoubtKeepsTheDataPlane(t *testing.T) {
 	r.create(upgrade("op", onlyTiKV, withOption(1, "retry-duration", "0s")))
 	r.untilReason("op", crd.ReasonStepFailed)
 	r.run(time.Minute)
+	r.edit("op", func(op *crd.Operation) { // An earlier release left the request of a failed step standing.
+		op.Status.Conditions = slices.Clone(op.Status.Conditions)
+		request := bookkeeping.MoveRequest.Get(&op.Status)
+		request.State = bookkeeping.RequestSent
+		bookkeeping.MoveRequest.Set(&op.Status, request, r.clock.Now())
+	})
 	r.sim.Heal()
 	r.sim.Inject(simulator.Fault{Call: "WithdrawComponents", Status: 503})
 	r.audit.ask("op", crd.Abort)

@@ -49,9 +49,13 @@ func (a *auditor) withdrawing(dataPlane, id string) {
 func (a *auditor) stopped(before, op *crd.Operation, retried bool) {
 	was, is, aborted := requestState(before), requestState(op), op.Status.Reason() == crd.ReasonAborted
 	if was == "Sent" && is == "Withdrawing" && !aborted && !retried {
-		step := op.Status.CurrentStep.Step
-		a.must(step.Options["interruptible"] == "true" && (a.shutGate(op, step) != "" || op.Status.Phase == crd.Failed || len(op.Spec.After) > 0 || answersToRollout(op)), op, "a request was withdrawn without cause")
+		a.must(a.mayStop(op), op, "a request was withdrawn without cause")
 	}
+	if n := op.Status.Condition("Interrupted").Message; n != "" && n != before.Status.Condition("Interrupted").Message {
+		a.must(a.mayStop(op), op, "a step was interrupted without cause")
+		a.account(op).withdrawals++
+	}
+	a.must(op.Status.Phase != crd.Failed || is != "Sent", op, "a failure left its request standing")
 	if was == "Withdrawing" && is != was {
 		a.must(a.withdrawn[requestOf(before)], op, "a withdrawal was taken as accepted, and was not")
 		a.account(op).withdrawals++
@@ -61,10 +65,14 @@ func (a *auditor) stopped(before, op *crd.Operation, retried bool) {
 		op, "it started before another's withdrawal was accepted")
 }
 
+func (a *auditor) mayStop(op *crd.Operation) bool {
+	return op.Status.Phase == crd.Failed || a.stoppingGate(op, op.Status.CurrentStep.Step) != "" || len(op.Spec.After) > 0 || answersToRollout(op)
+}
+
 // stopsInTime checks, after faults have stopped, that no work waits at a backend for an operation that was stopped.
 func (a *auditor) stopsInTime(op *crd.Operation) bool {
 	id, step := requestOf(op), op.Status.RunningStep()
-	stopped := op.Status.Reason() == crd.ReasonAborted || step != nil && step.Options["interruptible"] == "true" && op.Spec.Paused
+	stopped := op.Status.Phase == crd.Failed || step != nil && op.Spec.Paused
 	return requestState(op) != "Withdrawing" && (id == "" || !stopped || a.w.sim.Waiting(a.dataPlane(op), id) == 0)
 }
 

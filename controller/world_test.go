@@ -42,6 +42,8 @@ type world struct {
 	t     require.TestingT
 	clock *clocktesting.FakeClock
 	sim   *simulator.Simulator
+	// requestsExpire is whether the simulator has the capability operations.
+	requestsExpire bool
 
 	backends Backends
 	store    store
@@ -64,9 +66,14 @@ type world struct {
 // newWorld has one data plane, "dp", on 1.33. A unit of work takes pace. The
 // controller uses its real clients, over HTTP, and the dynamic fake.
 func newWorld(t *testing.T, pace time.Duration) *world {
+	return newWorldWith(t, simulator.Options{Pace: pace})
+}
+
+func newWorldWith(t *testing.T, options simulator.Options) *world {
 	t.Parallel()
+	options.PageSize = 5000
 	clock := clocktesting.NewFakeClock(epoch)
-	server := simtest.Start(t, clock, simulator.Options{Pace: pace, PageSize: 5000})
+	server := simtest.Start(t, clock, options)
 	server.Add("dp", simulator.NewDataPlane("1.33", "PD", "TIKV", "TIDB", "TICDC"))
 	w := bareWorld(t, clock, server.Simulator)
 	w.backends = Backends{
@@ -89,8 +96,8 @@ func connect(t *testing.T, name, url string) *httpapi.Client {
 func bareWorld(t require.TestingT, clock *clocktesting.FakeClock, sim *simulator.Simulator) *world {
 	c := &cluster{clock: clock, objects: map[string]*crd.Operation{}, rollouts: map[string]*crd.Rollout{}}
 	return &world{
-		prometheus: &fakePrometheus{},
-		cluster:    c, t: t, clock: clock, sim: sim, store: c,
+		prometheus: &fakePrometheus{clock: clock}, requestsExpire: sim.Options().RequestsExpire,
+		cluster: c, t: t, clock: clock, sim: sim, store: c,
 		backends: Backends{DPMGR: sim.DPMGR(), CSNG: sim.CSNG(), TiCDC: sim.TiCDC()},
 		settings: decide.Settings{PollInterval: pollInterval, ResendAfter: resendAfter},
 	}
@@ -107,6 +114,9 @@ func (w *world) restart() {
 	}
 	w.kuo.rollouts.Indexer, w.kuo.ownNamespaces = cache.NewIndexer(cache.MetaNamespaceKeyFunc, rolloutIndexers), []string{"kuo-system"}
 	w.kuo.metrics = newMetrics(w.registry, w.kuo.cache, &w.kuo.rollouts, w.clock)
+	if w.backends.BuiltIn {
+		w.kuo.learnCapability(true)
+	}
 	w.changes, w.rolloutChanges, w.crashed = nil, nil, false
 	for _, r := range w.rollouts {
 		w.rolloutChanges = append(w.rolloutChanges, rolloutChange{rollout: r})
@@ -287,10 +297,18 @@ func paused(p bool) func(*crd.Spec) { return func(s *crd.Spec) { s.Paused = p } 
 type fakePrometheus struct {
 	verdict error
 	queries atomic.Int64
+	clock   *clocktesting.FakeClock
+	// heldAt is when it last said that a query holds, in Unix nanoseconds.
+	heldAt atomic.Int64
 }
+
+func (p *fakePrometheus) lastHeld() time.Time { return time.Unix(0, p.heldAt.Load()) }
 
 func (p *fakePrometheus) Check(context.Context, string) error {
 	p.queries.Add(1)
+	if p.verdict == nil {
+		p.heldAt.Store(p.clock.Now().UnixNano())
+	}
 	return p.verdict
 }
 

@@ -39,6 +39,7 @@ const (
 	ReasonSoaking               = "Soaking"
 	ReasonDataPlaneBusy         = "DataPlaneBusy"
 	ReasonBlockedByFailure      = "BlockedByFailure"
+	ReasonBlockedByRollback     = "BlockedByRollback"
 	ReasonInvalidSpec           = "InvalidSpec"
 	ReasonStepRunning           = "StepRunning"
 	ReasonRetrying              = "Retrying"

@@ -87,9 +87,10 @@ func (s Step) HealthQuery() string { return strings.TrimSpace(s.Options[OptionHe
 // NeedsApproval reports whether the step waits for a person before it begins.
 func (s Step) NeedsApproval() bool { return strings.TrimSpace(s.Options[OptionApproval]) == "required" }
 
-// Interruptible reports whether a gate that shuts withdraws the step's request.
+// Interruptible reports whether the end of the window or bad health stops the step's
+// work, where its backend can stop. Every other gate stops it in any case.
 func (s Step) Interruptible() bool {
-	return strings.TrimSpace(s.Options[OptionInterruptible]) == "true"
+	return strings.TrimSpace(s.Options[OptionInterruptible]) != "false"
 }
 
 // MovesBack reports whether the step takes components to older nodes.

@@ -90,8 +90,8 @@ spec:
                 pattern: ^\s*(\+?(0|((\d+\.?\d*|\.\d+)([nuµμm]?s|[mhd]))+))?\s*$
               window:
                 description: >-
-                  When steps may begin and call, by the wall clock of a time zone. Work that a backend
-                  has accepted runs to its end, even after the window has closed, unless its step is interruptible.
+                  When steps may begin and call, by the wall clock of a time zone. When the window closes, a step
+                  stops after the pod in motion, unless it has interruptible "false" or its backend cannot stop.
                 type: object
                 required: [start, end]
                 properties:
@@ -159,7 +159,7 @@ spec:
                 maxLength: 256
               paused:
                 description: >-
-                  While true, no new request is made; accepted work finishes, unless its step is interruptible. An operation paused
+                  While true, no new request is made; a step stops after the pod in motion, if its backend can stop. An operation paused
                   before its start stays Pending.
                 type: boolean
                 default: false
@@ -260,7 +260,7 @@ spec:
 
                         control-plane-only: "true" on a dataplane-infra step that is only a hop on the way. Where the backend can, it then needs no new worker nodes.
 
-                        interruptible: "true" on a component step has any gate that shuts stop it after the pod in motion. It goes on when the gate opens. Default: a step that has begun finishes.
+                        interruptible: "false" lets the step run past the end of its window and through bad health. A pause, a freeze or a failure still stops it. Default: any gate that shuts stops it after the pod in motion, if its backend can stop.
 
                         direction: "back" on a component step moves the pods on later versions to nodes of exactly its version.
 
@@ -505,7 +505,7 @@ spec:
                             description: The step target that moves it, such as TIKV.
                             type: string
                           phase:
-                            description: Running, Upgrading, Failed, or Suspended (no pods and no data on any node). Anything else means not ready yet.
+                            description: Running, Upgrading, Failed, Suspended (no pods and no data on any node), or OutsideWorkers (running, but not on a worker pool). Anything else means not ready yet.
                             type: string
                           version:
                             description: The database's version, which an operation leaves alone.

@@ -86,7 +86,7 @@ spec:
                 format: int32
                 minimum: 0
               paused:
-                description: While true, no member makes a new request; accepted work finishes, unless its step is interruptible.
+                description: While true, no member makes a new request; a step stops after the pod in motion, if its backend can stop.
                 type: boolean
               pauseReason:
                 description: Why it is paused, for whoever finds it waiting.

@@ -70,6 +70,11 @@ const (
 // In reports whether the component is in the given phase, in any letter case.
 func (c Component) In(phase string) bool { return strings.EqualFold(c.Phase, phase) }
 
+// OffWorkers reports whether a phase promises that no pod or data is on a worker pool.
+func OffWorkers(phase string) bool {
+	return strings.EqualFold(phase, PhaseSuspended) || strings.EqualFold(phase, PhaseOutsideWorkers)
+}
+
 // Is reports whether the component is of the given type, in any letter case.
 func (c Component) Is(componentType string) bool {
 	return strings.EqualFold(c.ComponentType, componentType)

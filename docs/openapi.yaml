@@ -75,6 +75,39 @@ paths:
         "409": {$ref: "#/components/responses/UnderWay"}
         default: {$ref: "#/components/responses/Error"}
 
+  /v1/dataplanes/{id}/operations:
+    put:
+      operationId: ReportOperations
+      tags: [DPMGR]
+      summary: Say which operations have begun on a data plane, and what is asked for now.
+      description: |
+        Only for a service with the capability operations. Each report replaces the one before.
+        Work only while the latest report has a request, and for at most validSeconds after it came.
+      parameters:
+      - $ref: "#/components/parameters/DataPlane"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/OperationsReport"}
+      responses:
+        2XX: {$ref: "#/components/responses/Accepted"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /v1/marked-dataplanes:
+    get:
+      operationId: ListMarkedDataPlanes
+      tags: [DPMGR]
+      summary: List the data planes in which the service has left marks, and for which it has no current report.
+      description: Only for a service with the capability operations. kuo answers each ID with a report.
+      responses:
+        "200":
+          description: The data planes.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/MarkedDataPlanes"}
+        default: {$ref: "#/components/responses/Error"}
+
   /v1/dataplanes/{id}/resourcepools:
     get:
       operationId: ListResourcePools
@@ -196,6 +229,14 @@ components:
           items: {$ref: "#/components/schemas/VersionBlockers"}
         error: {type: string, description: Why the accepted upgrade has failed.}
         message: {type: string, description: What the accepted upgrade or deletion is doing.}
+        pending:
+          type: array
+          items: {type: string}
+          description: What is not done yet for the infrastructure to be complete on its version.
+        afterwards:
+          type: array
+          items: {type: string}
+          description: What the service will leave in place when the operation ends.
         warnings:
           type: array
           items: {type: string}
@@ -210,6 +251,7 @@ components:
           description: >-
             With manual, a person changes the infrastructure. With that or control-plane-only, controlPlaneOnly may be sent.
             With full-versions, every version needs a patch number. With cleanup-each-hop, old worker pools must go before the next hop.
+            With operations, mutating calls only validate, and the service works while ReportOperations keeps asking.
 
     VersionBlockers:
       type: object
@@ -261,6 +303,60 @@ components:
           type: boolean
           description: A hop on the way, which needs no worker pools. Sent only to a service with the capability manual.
 
+    OperationsReport:
+      type: object
+      required: [validSeconds, operations]
+      properties:
+        namespace: {type: string, description: The only namespace whose operations the operator sees. Absent for all.}
+        validSeconds: {type: integer, format: int64, minimum: 1, maximum: 86400}
+        operations:
+          type: array
+          items: {$ref: "#/components/schemas/Operation"}
+          description: In the order in which they began. At most one is running, and at most 100 are completed.
+
+    Operation:
+      type: object
+      required: [name, uid, state]
+      properties:
+        name: {type: string, example: upgrades/eu}
+        uid: {type: string}
+        state: {type: string, enum: [running, stopped, completed]}
+        version: {type: string, description: That of the latest step that has begun.}
+        back: {type: boolean, description: Whether that step moves pods back.}
+        movedTypes:
+          type: array
+          items: {type: string}
+          description: The component types whose steps to that version have begun. Absent once the operation has completed.
+        attempt: {type: string, description: "Changes whenever a person edits, pauses, resumes or retries the operation."}
+        request: {$ref: "#/components/schemas/Request"}
+
+    Request:
+      type: object
+      description: The work of the running operation's current step. Exactly one field is set.
+      properties:
+        upgrade:
+          type: object
+          properties:
+            controlPlaneOnly: {type: boolean}
+        move:
+          type: object
+          required: [componentType]
+          properties:
+            componentType: {type: string}
+            resourcePoolIds: {type: array, items: {type: string}}
+            componentIds: {type: array, items: {type: string}}
+            requestId: {type: string, maxLength: 128}
+        delete:
+          type: object
+          required: [versions]
+          properties:
+            versions: {type: array, minItems: 1, items: {type: string}}
+
+    MarkedDataPlanes:
+      type: object
+      properties:
+        dataPlaneIds: {type: array, items: {type: string}}
+
     ResourcePoolPage:
       type: object
       properties:
@@ -291,8 +387,8 @@ components:
         phase:
           type: string
           description: |
-            In any letter case: Running, Upgrading, Failed, or Suspended, which promises no pods and no
-            data on any node of a worker pool. Anything else is taken as not ready.
+            In any letter case: Running, Upgrading, Failed, Suspended or OutsideWorkers. The last two promise
+            no pods and no data on any node of a worker pool. Anything else is taken as not ready.
         version: {type: string, description: The database's version. kuo does not change it.}
         nodeVersion: {type: string, description: The Kubernetes version of the oldest node that it runs on.}
         blockers:

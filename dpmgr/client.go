@@ -75,7 +75,7 @@ func (c *Client) ReportOperations(ctx context.Context, id string, report Operati
 }
 
 // ListMarkedDataPlanes returns the data planes in which a DPMGR with CapabilityOperations
-// has left marks, and for which it has had no report since it started.
+// has left marks, and for which it has no current report.
 func (c *Client) ListMarkedDataPlanes(ctx context.Context) ([]string, error) {
 	var reply MarkedDataPlanes
 	if err := c.api.Get(ctx, httpapi.Request{Call: "ListMarkedDataPlanes", Path: []string{"v1", "marked-dataplanes"}}, &reply); err != nil {

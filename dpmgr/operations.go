@@ -1,8 +1,13 @@
 package dpmgr
 
+import "time"
+
 // CapabilityOperations means that the service's requests expire. Its mutating calls only check
 // a request. It does the work while the operator keeps asking for it in an OperationsReport.
 const CapabilityOperations = "operations"
+
+// MaxValidity is the longest that a report may keep a request alive.
+const MaxValidity = 24 * time.Hour
 
 // An OperationsReport tells a service which operations have begun on one data plane, and what
 // the operator is asking for just now. Each report replaces the one before.

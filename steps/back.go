@@ -70,12 +70,12 @@ func (k components) playBack(s step, m *model) (string, bool) {
 	return fmt.Sprintf("moves %s back to %s: %s", text.Count(len(moving), "component"), s.version, text.List(moving)), true
 }
 
-// nodesAround counts the worker nodes of the step's version, and of the control plane's.
+// nodesAround counts the worker nodes of the step's version, and those in the ready pools of the control plane's.
 func (m *model) nodesAround(s step) (old, fresh int) {
 	for _, pool := range m.workers(func(crd.Version) bool { return true }) {
 		if s.leadsTo(pool) {
 			old += int(pool.Count)
-		} else if reached(pool.Version, m.controlPlane) {
+		} else if pool.Ready && reached(pool.Version, m.controlPlane) {
 			fresh += int(pool.Count)
 		}
 	}

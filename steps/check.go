@@ -105,7 +105,7 @@ var options = map[string]func(s crd.Step, option string) error{
 	crd.OptionHealthQuery:      isQuery,
 	crd.OptionApproval:         isApproval,
 	crd.OptionControlPlaneOnly: isTrue,
-	crd.OptionInterruptible:    isTrue,
+	crd.OptionInterruptible:    isTrueOrFalse,
 	crd.OptionDirection:        isBack,
 	crd.OptionBeforeJob:        isHook,
 	crd.OptionAfterJob:         isHook,
@@ -151,6 +151,13 @@ func isTrue(s crd.Step, option string) error {
 	return nil
 }
 
+func isTrueOrFalse(s crd.Step, option string) error {
+	if value := strings.TrimSpace(s.Options[option]); value != "true" && value != "false" {
+		return fmt.Errorf(`%.64q is not a value; write "true" or "false", or leave the option out`, s.Options[option])
+	}
+	return nil
+}
+
 func isBack(s crd.Step, option string) error {
 	if !MovesComponents(s) {
 		return errors.New("only components move back: the control plane never does; leave the option out")
@@ -188,9 +195,6 @@ func (c *checker) checkOptions(s crd.Step) {
 }
 
 func (c *checker) selectsNothing(s step) {
-	if s.Interruptible() {
-		c.warn("options.%s is ignored: only a move of components can be withdrawn", crd.OptionInterruptible)
-	}
 	if len(s.ResourcePoolIDs)+len(s.ComponentIDs) > 0 {
 		c.warn("resourcePoolIds and componentIds are ignored: this step concerns the whole data plane")
 	}

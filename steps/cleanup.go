@@ -44,6 +44,7 @@ func (cleanup) judge(s step, o *Observation) (Progress, error) {
 	p := Progress{Underway: true}
 	var listed []string
 	var undeleted []crd.Version
+	allDeleting := true
 	for _, version := range versions {
 		listed = append(listed, version.String())
 		var deleting, untouched bool
@@ -54,8 +55,11 @@ func (cleanup) judge(s step, o *Observation) (Progress, error) {
 			}
 		}
 		if untouched {
+			allDeleting, p.Underway = false, p.Underway && deleting
+		}
+		// If requests expire, a deletion goes on only while kuo asks for it, so the guard keeps watching.
+		if untouched || deleting && o.RequestsExpire() {
 			undeleted = append(undeleted, version)
-			p.Underway = p.Underway && deleting
 		}
 	}
 	// A pool that gives no version or no kind may be one of those listed.
@@ -76,11 +80,16 @@ func (cleanup) judge(s step, o *Observation) (Progress, error) {
 		return p, nil
 	}
 	p.Message = fmt.Sprintf("waiting for %s to go: %s", text.Count(len(p.Awaited), "worker pool"), text.List(p.Awaited)) + o.remark()
-	if len(undeleted) == 0 {
+	if allDeleting {
 		p.WaitingForUser = checklist(o.Infra.WaitingForUser)
 	}
+	var work dpmgr.DeleteWork
 	for _, version := range undeleted {
 		p.Calls = append(p.Calls, Call{To: DPMGR, Name: DeleteNodePool, Version: version.Bare()})
+		work.Versions = append(work.Versions, version.Bare())
+	}
+	if len(work.Versions) > 0 {
+		p.Work = &dpmgr.Request{Delete: &work}
 	}
 	return p, nil
 }
@@ -200,6 +209,7 @@ func (cleanup) check(s step, c *checker) {
 }
 
 func (cleanup) play(s step, m *model) (string, bool) {
+	m.checkInterruptible(s, false)
 	versions, _ := versionsToDelete(s.Options[crd.OptionVersionsToDelete]) // check has reported any error,
 	versions = slices.DeleteFunc(versions, func(v crd.Version) bool {
 		return v.Reached(s.version) || len(m.workers(v.Selects)) == 0 // and any version that is not old.

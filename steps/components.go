@@ -10,6 +10,7 @@ import (
 
 	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/csng"
+	"github.com/kuo/kuo/dpmgr"
 	"github.com/kuo/kuo/internal/text"
 )
 
@@ -119,7 +120,7 @@ func (k components) judge(s step, o *Observation) (Progress, error) {
 	}
 	// In a fixed order, so that the message changes only when the facts do.
 	slices.SortFunc(selected, byName)
-	var suspended, unmoved, past int
+	var suspended, outside, unmoved, past int
 	later := sets.New[string]()
 	var failed []string
 	for _, c := range selected {
@@ -127,6 +128,9 @@ func (k components) judge(s step, o *Observation) (Progress, error) {
 		switch {
 		case c.In(csng.PhaseSuspended):
 			suspended++
+			continue
+		case c.In(csng.PhaseOutsideWorkers):
+			outside++
 			continue
 		case moved && c.In(csng.PhaseRunning):
 			if above(c.NodeVersion, s.version) {
@@ -149,7 +153,7 @@ func (k components) judge(s step, o *Observation) (Progress, error) {
 		}
 		p.Awaited, p.WaitingForUser = append(p.Awaited, c.name()), append(p.WaitingForUser, c.WaitingForUser...)
 	}
-	total := len(selected) - suspended
+	total := len(selected) - suspended - outside
 	p.Total, p.WaitingForUser = total, checklist(p.WaitingForUser)
 	p.Message = fmt.Sprintf("%d of %d %s components on %s", total-len(p.Awaited), total, s.Target, s.version)
 	switch {
@@ -162,6 +166,9 @@ func (k components) judge(s step, o *Observation) (Progress, error) {
 	}
 	if suspended > 0 {
 		p.Message += fmt.Sprintf(" (%d suspended, skipped)", suspended)
+	}
+	if outside > 0 {
+		p.Message += fmt.Sprintf(" (%d outside the worker pools, skipped)", outside)
 	}
 	if p.Message += missing; p.Done() {
 		return p, nil
@@ -176,6 +183,7 @@ func (k components) judge(s step, o *Observation) (Progress, error) {
 		p.Failure, p.Culprit = obstacle, p.Awaited[0]
 	} else if request, ok := k.request(s, selected, o); ok {
 		p.Calls = []Call{{To: k.backend, Name: UpgradeComponents, Version: s.Version, Components: request}}
+		p.Work = &dpmgr.Request{Move: &dpmgr.MoveWork{ComponentType: s.Target, ResourcePoolIDs: request.ResourcePoolIDs, ComponentIDs: request.ComponentIDs}}
 	}
 	return p, nil
 }
@@ -219,7 +227,7 @@ func (c component) explanation() string {
 // firstExplanation passes on what the backend says of a component in motion.
 func firstExplanation(selected []component) string {
 	for _, c := range selected {
-		if c.Message != "" && !c.In(csng.PhaseRunning) && !c.In(csng.PhaseSuspended) && !c.In(csng.PhaseFailed) {
+		if c.Message != "" && !c.In(csng.PhaseRunning) && !csng.OffWorkers(c.Phase) && !c.In(csng.PhaseFailed) {
 			return "; " + c.name() + " is " + brief(c.Phase) + c.explanation()
 		}
 	}
@@ -236,9 +244,7 @@ func (k components) play(s step, m *model) (string, bool) {
 	if _, err := k.selection(s, &m.Observation); err != nil {
 		m.problem("%v", err)
 	}
-	if s.Interruptible() && m.CanWithdraw&k.backend == 0 {
-		m.warn("options.%s: its backend cannot withdraw a request, so the step will finish once it has begun", crd.OptionInterruptible)
-	}
+	m.checkInterruptible(s, m.CanWithdraw&k.backend != 0)
 	if s.MovesBack() {
 		return k.playBack(s, m)
 	}

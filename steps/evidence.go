@@ -31,7 +31,8 @@ func (o *Observation) unconfirmed(test func(component) bool) []string {
 }
 
 // incomplete names each pool and component that lacks a field which a decision needs.
-func (o *Observation) incomplete() []string {
+// A move back deletes nothing and has to work on a broken database, so it needs fewer fields.
+func (o *Observation) incomplete(movingBack bool) []string {
 	var faults []string
 	note := func(lacks bool, what func() string, field string) {
 		if lacks {
@@ -40,8 +41,8 @@ func (o *Observation) incomplete() []string {
 	}
 	for _, pool := range o.Infra.NodePools {
 		name := func() string { return "node pool " + brief(pool.Name) }
-		note(!knownKind(pool), name, "kind of admin or worker")
-		note(!readable(pool.Version), name, "readable version")
+		note(!movingBack && !knownKind(pool), name, "kind of admin or worker")
+		note(!movingBack && !readable(pool.Version), name, "readable version")
 	}
 	for _, pool := range o.Pools(AllSources) {
 		note(blank(pool.ID), func() string { return "a resource pool" }, "id")
@@ -50,7 +51,8 @@ func (o *Observation) incomplete() []string {
 		note(blank(c.ID), func() string { return "a " + brief(c.ComponentType) + " component in " + brief(c.pool) }, "id")
 		note(blank(c.ComponentType), c.name, "componentType")
 		note(blank(c.Phase), c.name, "phase")
-		note(!readable(c.NodeVersion), c.name, "readable nodeVersion")
+		unscheduled := blank(c.NodeVersion) && !c.In(csng.PhaseRunning)
+		note(!readable(c.NodeVersion) && (!movingBack || !unscheduled), c.name, "readable nodeVersion")
 	}
 	slices.Sort(faults)
 	return faults

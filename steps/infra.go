@@ -44,15 +44,22 @@ func (infra) judge(s step, o *Observation) (Progress, error) {
 	}
 	p.Message = fmt.Sprintf("the control plane is on %s; waiting for %s", controlPlane, text.List(p.Awaited)) + o.remark()
 	if len(p.WaitingForUser) > 0 {
-		p.Message = fmt.Sprintf("the control plane is on %s", controlPlane) + o.remark()
+		p.Message = fmt.Sprintf("the control plane is on %s", controlPlane)
+		if pending := checklist(o.Infra.Pending); len(pending) > 0 && !hop {
+			p.Message += "; not done yet: " + text.List(pending)
+		}
+		p.Message += o.remark()
 	}
+	work := &dpmgr.Request{Upgrade: &dpmgr.UpgradeWork{ControlPlaneOnly: hop}}
 	switch {
 	case s.version.Minor > controlPlane.Minor+1 && !p.Underway:
 		p.Culprit, p.Failure = p.Awaited[0], fmt.Sprintf(
 			"the control plane is on %s, and kuo never asks DPMGR to skip a minor version; add a step for each on the way", controlPlane)
 	case controlPlane.Compare(s.version) <= 0 && !above(o.Infra.TargetVersion, s.version):
 		p.Calls = []Call{{To: DPMGR, Name: UpgradeDataPlane, Version: s.Version, ControlPlaneOnly: hop}}
+		p.Work = work
 	case p.Underway:
+		p.Work = work
 		p.Message += "; not calling DPMGR, which has a later version"
 	default:
 		p.Culprit, p.Failure = p.Awaited[0], fmt.Sprintf(
@@ -99,6 +106,9 @@ func awaitedInfra(want crd.Version, o *Observation, withWorkers bool) []string {
 	if expected := max(1, int(o.Infra.ExpectedWorkerNodePoolCount)); withWorkers && countReady(workers) < expected {
 		awaited = append(awaited, text.Count(expected, "ready worker pool")+" on "+want.String())
 	}
+	if withWorkers {
+		awaited = append(awaited, checklist(o.Infra.Pending)...)
+	}
 	return awaited
 }
 
@@ -142,6 +152,7 @@ func (c *checker) oneMinor(from, to crd.Version) {
 }
 
 func (k infra) play(s step, m *model) (string, bool) {
+	m.checkInterruptible(s, false)
 	switch p, err := k.judge(s, &m.Observation); {
 	case err != nil:
 	case p.Done():

@@ -91,7 +91,7 @@ func (o *Observation) components(from Source) iter.Seq[component] {
 func (o *Observation) live() iter.Seq[component] {
 	return func(yield func(component) bool) {
 		for c := range o.components(AllSources) {
-			if !c.In(csng.PhaseSuspended) && !yield(c) {
+			if !csng.OffWorkers(c.Phase) && !yield(c) {
 				return
 			}
 		}
@@ -110,6 +110,12 @@ func (o *Observation) controlPlane() (crd.Version, error) {
 
 // Manual reports whether a person changes the infrastructure.
 func (o *Observation) Manual() bool { return o.infraHas(dpmgr.CapabilityManual) }
+
+// RequestsExpire reports whether the backend works only while the operator keeps asking.
+func (o *Observation) RequestsExpire() bool { return o.infraHas(dpmgr.CapabilityOperations) }
+
+// Afterwards lists what the backend will leave in place when the operation ends.
+func (o *Observation) Afterwards() []string { return checklist(o.Infra.Afterwards) }
 
 func (o *Observation) infraHas(capability string) bool {
 	return slices.Contains(o.Infra.Capabilities, capability)

@@ -81,12 +81,18 @@ func (m *model) conclude() {
 			m.mustMove(c)
 		}
 	}
-	if faults := m.observed.incomplete(); len(faults) > 0 {
+	if faults := m.observed.incomplete(m.Spec.MovesBack()); len(faults) > 0 {
 		m.at("").problem("the data plane: %s; have the backends report every field that the contract requires", text.List(faults))
 	}
-	if m.changesAnything {
+	// A move back asks nothing of DPMGR, and is most needed when the new nodes are in trouble.
+	if m.changesAnything && !m.Spec.MovesBack() {
 		for _, blocker := range m.Infra.Blockers {
 			m.at("").problem("the data plane: DPMGR cannot upgrade it: %s", explained(blocker))
+		}
+	}
+	if m.changesAnything {
+		for _, item := range m.Afterwards() {
+			m.at("").warn("the data plane: when the operation ends, the backend leaves in place: %s", item)
 		}
 		for _, warning := range checklist(m.Infra.Warnings) {
 			m.at("").warn("the data plane: %s", warning)
@@ -97,6 +103,13 @@ func (m *model) conclude() {
 	}
 	if len(m.blockers) > 0 {
 		m.report.Add(Finding{Message: "the data plane: some components cannot be moved: " + text.List(m.blockers), Blockers: m.blockers})
+	}
+}
+
+// checkInterruptible warns if a step is written as interruptible, and its backend cannot be stopped.
+func (m *model) checkInterruptible(s step, canWithdraw bool) {
+	if strings.TrimSpace(s.Options[crd.OptionInterruptible]) == "true" && !canWithdraw && !m.RequestsExpire() {
+		m.warn("options.%s: its backend cannot withdraw a request, so the step will finish once it has begun", crd.OptionInterruptible)
 	}
 }
 

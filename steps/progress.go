@@ -1,6 +1,9 @@
 package steps
 
-import "github.com/kuo/kuo/csng"
+import (
+	"github.com/kuo/kuo/csng"
+	"github.com/kuo/kuo/dpmgr"
+)
 
 // Progress is how far a step has come.
 type Progress struct {
@@ -19,6 +22,9 @@ type Progress struct {
 	// Calls ask for what is awaited. Whether it is time to make them is the
 	// controller's decision.
 	Calls []Call
+	// Work is what to keep asking a backend for, if its requests expire. It is nil
+	// if the step is done or blocked, or if its work must not be asked for.
+	Work *dpmgr.Request
 	// Underway is whether the backend shows a sign of having been asked.
 	Underway bool
 	// Blocked is whether it is unsafe to ask now; Message says why.

@@ -2,6 +2,7 @@ package bookkeeping
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/kuo/kuo/crd"
@@ -13,6 +14,12 @@ var (
 	MoveRequest = Value[Withdrawable]{"MoveRequest", Withdrawable.encode, decodeWithdrawable}
 	// WithdrawalFailing has the latest error.
 	WithdrawalFailing = word[string]("WithdrawalFailing", "BackendError")
+	// RequestsExpire says that the backend works only while the operator's reports keep asking.
+	RequestsExpire = Flag{"RequestsExpire", "BackendTracksOperations"}
+	// Interrupted counts the times that a gate has stopped such a backend's work on the current step, with no withdrawal.
+	Interrupted = Value[int]{"Interrupted",
+		func(n int) (string, string) { return "GateWasShut", strconv.Itoa(n) },
+		func(_, message string) int { return number(message) }}
 	// DeletionRequested says that the current cleanup may have asked for nodes to go, which cannot be undone.
 	DeletionRequested = Flag{"DeletionRequested", "MayHaveBeenSent"}
 	// MovedFrom has the versions that components were on when they were asked to move.

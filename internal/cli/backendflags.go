@@ -17,11 +17,14 @@ import (
 // backendFlags say how to reach the backends.
 type backendFlags struct {
 	dpmgr, csng, ticdc string
-	options            httpapi.Options
+	// builtIn is the URL of kuo backend, which serves all three.
+	builtIn string
+	options httpapi.Options
 }
 
 func (b *backendFlags) flags() *pflag.FlagSet {
 	flags := pflag.NewFlagSet("backends", pflag.ContinueOnError)
+	flags.StringVar(&b.builtIn, "backend-url", "", "base URL of kuo backend; replaces --dpmgr-url, --csng-url and --ticdc-url")
 	flags.StringVar(&b.dpmgr, "dpmgr-url", "", "base URL of DPMGR, the data plane manager")
 	flags.StringVar(&b.csng, "csng-url", "", "base URL of CSNG, the cluster service")
 	flags.StringVar(&b.ticdc, "ticdc-url", "", `base URL of TiCDC-Service; may equal --csng-url, or be "none"`)
@@ -34,10 +37,13 @@ func (b *backendFlags) flags() *pflag.FlagSet {
 }
 
 // given reports whether any backend has a URL.
-func (b *backendFlags) given() bool { return b.dpmgr+b.csng+b.ticdc != "" }
+func (b *backendFlags) given() bool { return b.builtIn+b.dpmgr+b.csng+b.ticdc != "" }
 
 func (b *backendFlags) connect() (controller.Backends, error) {
 	b.options.UserAgent = "kuo/" + version()
+	if b.builtIn != "" {
+		return b.connectBuiltIn()
+	}
 	var errs, fileErr error
 	client := func(name, url, hint string) *httpapi.Client {
 		if url == "" {
@@ -65,4 +71,20 @@ func (b *backendFlags) connect() (controller.Backends, error) {
 			`TiCDC-Service's base URL, which may equal --csng-url; or to "none" if no data plane runs TiCDC, for a cleanup cannot protect what it cannot see`))
 	}
 	return backends, errors.Join(errs, fileErr)
+}
+
+func (b *backendFlags) connectBuiltIn() (controller.Backends, error) {
+	if b.dpmgr+b.csng+b.ticdc != "" {
+		return controller.Backends{}, errors.New("--backend-url replaces --dpmgr-url, --csng-url and --ticdc-url; give one or the other, and check for KUO_BACKEND_URL and KUO_DPMGR_URL")
+	}
+	// Errors and metrics name the service that was called, as they do with three URLs.
+	infra, err := httpapi.New("dpmgr", b.builtIn, b.options)
+	if errors.Is(err, httpapi.ErrURL) {
+		return controller.Backends{}, fmt.Errorf("--backend-url: %w", errors.Unwrap(err))
+	} else if err != nil {
+		return controller.Backends{}, errors.Unwrap(err)
+	}
+	components, err := httpapi.New("csng", b.builtIn, b.options)
+	listings := csng.NewClient(components)
+	return controller.Backends{DPMGR: dpmgr.NewClient(infra), CSNG: listings, TiCDC: listings, BuiltIn: true}, errors.Unwrap(err)
 }

@@ -17,7 +17,7 @@ import (
 const maxPauseReason = 256
 
 func newPauseCommand() *cobra.Command {
-	return pausedCommand("pause", true, "Send no new request; work that a backend has accepted goes on, unless its step is interruptible")
+	return pausedCommand("pause", true, "Stop after the pod in motion, and send no new request")
 }
 
 func newResumeCommand() *cobra.Command {

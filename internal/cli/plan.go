@@ -26,7 +26,7 @@ type planCommand struct {
 	options                 plan.Options
 	dataPlanes              []string
 	fleet                   *string
-	all                     bool
+	all, interruptible      bool
 	maxRunning, maxFailures int32
 	output                  string
 	backend                 backendFlags
@@ -77,7 +77,7 @@ func newPlanCommand() *cobra.Command {
 	flags.StringSliceVar(&o.ResourcePools, "resource-pools", nil, "move only these resource pools, as a canary; no cleanup follows")
 	flags.IntVar(&o.Batch, "batch", 0, "split each component step into steps of this many resource pools")
 	flags.BoolVar(&o.NoCleanup, "no-cleanup", false, "keep the old nodes")
-	flags.BoolVar(&o.Interruptible, "interruptible", false, "have a pause, the end of the window or bad health stop a step after the pod in motion")
+	flags.BoolVar(&c.interruptible, "interruptible", true, "stop a step after the pod in motion at the end of the window or on bad health; if false, only a pause, a freeze or a failure stops it")
 	flags.StringVar(&o.TTL, "ttl", "", "how long the finished operation is kept, or never (default: a year)")
 	flags.StringVar(&o.Name, "name", "", "the operation's name (default: from the data plane and the version)")
 	flags.StringVarP(&o.Namespace, "namespace", "n", "", "the operation's namespace (default: left to kubectl)")
@@ -94,6 +94,9 @@ func (c *planCommand) run(cmd *cobra.Command, flagErr error) error {
 	}
 	if cmd.Flags().Changed("max-failures") {
 		c.options.MaxFailures = &c.maxFailures
+	}
+	if cmd.Flags().Changed("interruptible") {
+		c.options.Interruptible = &c.interruptible
 	}
 	if err := c.readFleet(cmd.InOrStdin()); err != nil {
 		return err

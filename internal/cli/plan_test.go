@@ -183,7 +183,7 @@ Nodes to add   10, if as many as the old; at the peak, 20 worker nodes
   3  TIKV 1.31               moves 7 pods in 2 components
   4  cleanup-nodepools 1.31  marks the nodes of storage-1.29, compute-1.29 as safe to delete, and waits for you to remove them
 
-A step that has begun finishes. With --interruptible, a pause, the end of a window or bad health stops it between pods.
+A pause, a freeze, the end of a window or bad health stops a step between pods.
 
 warning: the data plane: an API goes
 No blockers, 1 warning.
@@ -225,4 +225,34 @@ func TestPlanRefusesFlagsThatContradictEachOther(t *testing.T) {
 		_, _, err := plan("--data-plane=eu", "--to=1.30", "-o=json", flag)
 		assert.ErrorContains(t, err, says)
 	}
+}
+
+func TestPlanWritesInterruptibleOnlyWhenAsked(t *testing.T) {
+	_, plan := planning(t, "eu")
+	for flag, want := range map[string]string{"--batch=0": "", "--interruptible": "true", "--interruptible=false": "false false false"} {
+		out, _, err := plan("--data-plane=eu", "--to=1.30", flag)
+		require.NoError(t, err)
+		var values []string
+		for line := range strings.Lines(out) {
+			if _, value, found := strings.Cut(line, "interruptible: "); found {
+				values = append(values, strings.Trim(value, "\"\n"))
+			}
+		}
+		assert.Equal(t, want, strings.Join(values, " "), flag)
+	}
+}
+
+func TestBackendURLReplacesTheThreeURLs(t *testing.T) {
+	sim, plan := planning(t, "eu")
+	backends, err := (&backendFlags{builtIn: sim.URL}).connect()
+	require.NoError(t, err)
+	assert.True(t, backends.BuiltIn)
+	seen, err := backends.Observe(t.Context(), "eu")
+	require.NoError(t, err)
+	assert.Len(t, seen.CSNG, 2)
+
+	_, _, err = plan("--data-plane=eu", "--to=1.30", "--backend-url", sim.URL)
+	assert.ErrorContains(t, err, "--backend-url replaces")
+	_, err = (&backendFlags{builtIn: "kuo-backend"}).connect()
+	assert.ErrorContains(t, err, "--backend-url: the URL cannot be used")
 }

@@ -70,7 +70,10 @@ func (r *rollbackCommand) run(cmd *cobra.Command, name string) error {
 	var others []string
 	if err := c.each(ctx, func(u *unstructured.Unstructured) {
 		other := view.Read(u)
-		follows := other.Spec.DataPlaneID == back.Spec.DataPlaneID || op.Status.Phase == crd.Completed && slices.Contains(other.Spec.After, op.Name)
+		follows := op.Status.Phase == crd.Completed && slices.Contains(other.Spec.After, op.Name)
+		if other.Spec.DataPlaneID == back.Spec.DataPlaneID {
+			follows = other.Status.BeginTime != nil // The rollback holds those that have yet to begin.
+		}
 		if follows && !other.Ended() && !other.Spec.Paused && other.UID != op.UID {
 			others = append(others, other.Name)
 		}

@@ -82,7 +82,7 @@ func (o *runOptions) run(ctx context.Context) error {
 	case o.provider.name != "":
 		err = errors.Join(o.provider.validate(), o.provider.use(&o.backends))
 	case !o.backends.given():
-		err = errors.New("there is no backend: pass --provider nodes for the built-in one; for your own, --dpmgr-url is required, with --csng-url and --ticdc-url")
+		err = errors.New("there is no backend: pass --provider nodes for the built-in one, or --backend-url if it runs as kuo backend; for your own, --dpmgr-url is required, with --csng-url and --ticdc-url")
 	default:
 		backends, err = o.backends.connect()
 	}

@@ -50,6 +50,10 @@ var wireTypes = map[string]reflect.Type{
 	"VersionBlockers":          reflect.TypeFor[dpmgr.VersionBlockers](),
 	"Addon":                    reflect.TypeFor[dpmgr.Addon](),
 	"NodePool":                 reflect.TypeFor[dpmgr.NodePool](),
+	"OperationsReport":         reflect.TypeFor[dpmgr.OperationsReport](),
+	"Operation":                reflect.TypeFor[dpmgr.Operation](),
+	"Request":                  reflect.TypeFor[dpmgr.Request](),
+	"MarkedDataPlanes":         reflect.TypeFor[dpmgr.MarkedDataPlanes](),
 	"ResourcePool":             reflect.TypeFor[csng.ResourcePool](),
 	"Component":                reflect.TypeFor[csng.Component](),
 	"UpgradeComponentsRequest": reflect.TypeFor[csng.UpgradeRequest](),
@@ -65,6 +69,9 @@ func TestOpenAPIHasTheFieldsOfTheGoTypes(t *testing.T) {
 
 func assertSameShape(t *testing.T, path string, goType reflect.Type, schema *openapi3.Schema) {
 	t.Helper()
+	if goType.Kind() == reflect.Pointer {
+		goType = goType.Elem()
+	}
 	want := map[reflect.Kind]string{
 		reflect.String: "string", reflect.Bool: "boolean", reflect.Int32: "integer", reflect.Int64: "integer", reflect.Slice: "array", reflect.Struct: "object",
 	}[goType.Kind()]
@@ -126,6 +133,25 @@ func TestClientsAndSimulatorKeepToOpenAPI(t *testing.T) {
 	assert.NoError(t, err)
 	assert.Equal(t, sim.Snapshot(id).Pools, pools, "the client reads every page")
 
+	expiring := simtest.New(t, clock.RealClock{}, simulator.Options{RequestsExpire: true})
+	expiring.Add(id, simulator.NewDataPlane("1.32", "TIKV"))
+	referee.serve(expiring.Handler())
+	report := dpmgr.OperationsReport{ValidSeconds: 60, Operations: []dpmgr.Operation{{
+		Name: "ops/eu", UID: "1", State: dpmgr.OperationRunning, Version: "1.33", Request: &dpmgr.Request{Upgrade: &dpmgr.UpgradeWork{}},
+	}}}
+	assert.NoError(t, infra.ReportOperations(ctx, id, report))
+	assert.Equal(t, report, expiring.Tracking(id).Latest)
+	expiring.Inject(simulator.Fault{Call: contract.ReportOperations, Times: 1, Status: http.StatusConflict})
+	assert.ErrorContains(t, infra.ReportOperations(ctx, id, report), "409")
+	expiring.ForgetReports()
+	marked, err := infra.ListMarkedDataPlanes(ctx)
+	assert.NoError(t, err)
+	assert.Equal(t, []string{id}, marked)
+	assert.NoError(t, infra.ReportOperations(ctx, id, dpmgr.OperationsReport{ValidSeconds: 60}))
+	referee.serve(contract.Handler(nil, nil, 0))
+	_, err = infra.ListMarkedDataPlanes(ctx)
+	assert.ErrorContains(t, err, "404")
+
 	server.Close()
 	assert.Empty(t, referee.unused, "parts of the spec that no request or reply used")
 }
@@ -165,6 +191,12 @@ func newReferee(t *testing.T, spec *openapi3.T, service http.Handler) *referee {
 		}
 	}
 	return r
+}
+
+func (r *referee) serve(service http.Handler) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.service = service
 }
 
 func (r *referee) check(route *routers.Route, w http.ResponseWriter, req *http.Request) {

@@ -6,20 +6,21 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/dpmgr"
 )
 
-// maxValidSeconds keeps a request from outliving its operator by more than a day.
-const maxValidSeconds = 24 * 60 * 60
+const maxValidSeconds = int64(dpmgr.MaxValidity / time.Second)
 
 // OperationTracker is an Infrastructure with dpmgr.CapabilityOperations.
 type OperationTracker interface {
 	// ReportOperations replaces what the backend knows of a data plane's operations.
 	ReportOperations(ctx context.Context, id string, report dpmgr.OperationsReport) error
 	// ListMarkedDataPlanes returns the data planes in which the backend has left
-	// marks, and for which it has had no report since it started.
+	// marks, and for which it has had no report since it started. A backend that can outlive
+	// the operator adds those whose latest report has expired and lists an operation that has not completed.
 	ListMarkedDataPlanes(ctx context.Context) ([]string, error)
 }
 

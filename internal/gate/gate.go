@@ -35,6 +35,7 @@ var Table = []Gate{
 	{Reason: crd.ReasonAwaitingApproval, BeforeStep: true}, // before the window, so that it can be given by day
 	{Reason: crd.ReasonOutsideWindow, BeforeStep: true, BeforeRequest: true},
 	{Reason: crd.ReasonBlockedByFailure, BeforeStep: true, Stuck: true, BehindAnother: true},
+	{Reason: crd.ReasonBlockedByRollback, BeforeStep: true, Stuck: true, BehindAnother: true},
 	{Reason: crd.ReasonDataPlaneBusy, BeforeStep: true, Late: true},
 	{Reason: crd.ReasonUnhealthy, BeforeStep: true, KeepsQueuePosition: true, Stuck: true}, // late, so that its answer is fresh
 	{Reason: crd.ReasonFleetBusy, BeforeStep: true, KeepsQueuePosition: true},              // last, so that a slot goes to one that can use it

@@ -27,7 +27,8 @@ type Options struct {
 	StartDeadline, Window, Soak, HealthQuery *string
 	ResourcePools                            []string
 	Batch                                    int
-	NoCleanup, Interruptible                 bool
+	NoCleanup                                bool
+	Interruptible                            *bool
 	Approve                                  []string
 	RetryDuration                            *string
 
@@ -54,7 +55,7 @@ type Planner struct {
 	startDeadline *string // nil for the default
 
 	soak, healthQuery, retryDuration string
-	interruptible                    bool
+	interruptible                    *bool
 	approve                          []string
 }
 
@@ -210,8 +211,8 @@ func (p *Planner) queryFor(dataPlane string) string {
 
 const maxOption = 4096 // the CRD's bound
 
-// guard puts --health-query and --retry-duration on every step, --soak and
-// --interruptible on the component steps, and --approve on those that it names.
+// guard puts --health-query and --retry-duration on every step, --soak on the component
+// steps, --interruptible on the steps that it concerns, and --approve on those that it names.
 func (p *Planner) guard(plan []crd.Step, dataPlane string) error {
 	query := p.queryFor(dataPlane)
 	if utf8.RuneCountInString(query) > maxOption {
@@ -230,8 +231,9 @@ func (p *Planner) guard(plan []crd.Step, dataPlane string) error {
 		if p.soak != "" && steps.MovesComponents(step) {
 			step.Options[crd.OptionSoak] = p.soak
 		}
-		if p.interruptible && steps.MovesComponents(step) {
-			step.Options[crd.OptionInterruptible] = "true"
+		// "true" is the default. Written out, it has preflight warn of a backend that cannot stop a move.
+		if p.interruptible != nil && (!*p.interruptible || steps.MovesComponents(step)) {
+			step.Options[crd.OptionInterruptible] = strconv.FormatBool(*p.interruptible)
 		}
 	}
 	return nil

@@ -23,7 +23,7 @@ type Summary struct {
 	NodesToAdd, Peak int
 	// Copying estimates the time that goes on data which cannot follow its pods.
 	Copying time.Duration
-	// Interruptible is whether a step could be made so.
+	// Interruptible is whether the end of a window or bad health would stop a move between pods.
 	Interruptible bool
 }
 
@@ -62,7 +62,7 @@ func summarize(o *steps.Observation, plan []crd.Step, to crd.Version) *Summary {
 	}
 	for _, step := range plan {
 		s.Moves, s.Copying = append(s.Moves, movedBy(step, pools)), s.Copying+o.CopyTime(step)
-		s.Interruptible = s.Interruptible || steps.MovesComponents(step) && !step.Interruptible() && o.CanWithdraw&steps.SourceOf(step.Target) != 0
+		s.Interruptible = s.Interruptible || steps.MovesComponents(step) && step.Interruptible() && o.CanWithdraw&steps.SourceOf(step.Target) != 0
 		switch {
 		case step.Target == "dataplane-infra" && step.Options[crd.OptionControlPlaneOnly] == "" && !reached(oldest, step.Version):
 			added := old
@@ -85,7 +85,7 @@ func movedBy(step crd.Step, pools []csng.ResourcePool) (m Moved) {
 			continue
 		}
 		for _, c := range pool.Components {
-			if c.Is(step.Target) && !c.In(csng.PhaseSuspended) && !reached(c.NodeVersion, step.Version) {
+			if c.Is(step.Target) && !csng.OffWorkers(c.Phase) && !reached(c.NodeVersion, step.Version) {
 				m.Components, m.Pods = m.Components+1, m.Pods+int(c.Pods)
 			}
 		}

@@ -74,6 +74,7 @@ func cloneInfra(info dpmgr.K8sInformation) dpmgr.K8sInformation {
 	info.Addons = slices.Clone(info.Addons)
 	info.NodePools = slices.Clone(info.NodePools)
 	info.Blockers = slices.Clone(info.Blockers)
+	info.Pending, info.Afterwards = slices.Clone(info.Pending), slices.Clone(info.Afterwards)
 	return info
 }
 

@@ -26,11 +26,7 @@ func (p *plane) deleteNodePool(version string, start time.Time) error {
 	}
 	taken, versions := p.workerPools(selector)
 	maps.Copy(p.toDelete, taken)
-	for _, v := range versions {
-		if victims := p.componentsOn(v); len(victims) > 0 {
-			p.damage(fmt.Sprintf("the %s worker pools were deleted under %s", v, text.List(victims)))
-		}
-	}
+	p.noteVictims(versions)
 	p.schedule(start, func() {
 		for i, pool := range p.Infra.NodePools {
 			p.Infra.NodePools[i].Deleting = pool.Deleting || taken[refOf(pool)]
@@ -43,6 +39,14 @@ func (p *plane) deleteNodePool(version string, start time.Time) error {
 		}
 	})
 	return nil
+}
+
+func (p *plane) noteVictims(deleted []crd.Version) {
+	for _, v := range deleted {
+		if victims := p.componentsOn(v); len(victims) > 0 {
+			p.damage(fmt.Sprintf("the %s worker pools were deleted under %s", v, text.List(victims)))
+		}
+	}
 }
 
 // workerPools returns the pools that a deletion would take, and their versions.
@@ -109,7 +113,7 @@ func (p *plane) componentsOn(nodes crd.Version) []string {
 func holds(nodes crd.Version, c csng.Component, m *move) bool {
 	lowest, err := crd.ParseVersion(c.NodeVersion)
 	switch {
-	case c.In(csng.PhaseSuspended):
+	case csng.OffWorkers(c.Phase):
 		return false
 	case err != nil:
 		return true // It could be anywhere.

@@ -172,7 +172,7 @@ func (f Fault) fits(service, call string) bool {
 	case f.LoseReply:
 		return !read || f.Call == call
 	case f.Ignore, f.Lag > 0:
-		return !read
+		return !read && call != contract.ReportOperations
 	}
 	return true
 }

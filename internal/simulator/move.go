@@ -45,13 +45,22 @@ func (m *move) arrived(c *csng.Component) bool {
 }
 
 func (p *plane) upgradeComponents(req csng.UpgradeRequest, start time.Time) error {
+	begin, err := p.planMoves(req)
+	if begin != nil {
+		begin(start)
+	}
+	return err
+}
+
+// planMoves checks a request, and changes nothing. The function that it returns, if any, begins the moves.
+func (p *plane) planMoves(req csng.UpgradeRequest) (begin func(start time.Time), _ error) {
 	want, err := contract.ParseVersion("nodeVersion", req.NodeVersion)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	selected, err := p.selection(req)
 	if err != nil || p.withdrawn[req.RequestID] {
-		return err
+		return nil, err
 	}
 	to, open, toDelete := p.destination(want)
 	asked := move{to: want, back: req.Direction == csng.DirectionBack, request: req.RequestID}
@@ -65,25 +74,26 @@ func (p *plane) upgradeComponents(req csng.UpgradeRequest, start time.Time) erro
 		case underWay && !c.In(csng.PhaseFailed):
 			taken = append(taken, m)
 			continue
-		case c.In(csng.PhaseSuspended), !c.In(csng.PhaseFailed) && there && (!active || m.back == asked.back):
+		case csng.OffWorkers(c.Phase), !c.In(csng.PhaseFailed) && there && (!active || m.back == asked.back):
 			continue
 		case len(c.Blockers) > 0:
-			return contract.Refuse("%s cannot be moved: %s", at, text.List(c.Blockers))
+			return nil, contract.Refuse("%s cannot be moved: %s", at, text.List(c.Blockers))
 		case !there && !open:
-			return contract.Refuse("there are no ready worker pools of version %s to move to", want)
+			return nil, contract.Refuse("there are no ready worker pools of version %s to move to", want)
 		}
 		moving = append(moving, at)
 	}
-	if toDelete && len(moving) > 0 {
-		p.damage(fmt.Sprintf("%s components were sent to the %s worker pools, which are being deleted", req.ComponentType, to))
-	}
-	for _, m := range taken {
-		m.request = req.RequestID
-	}
-	for _, at := range moving {
-		p.scheduleMove(at, &move{to: to, back: asked.back, request: req.RequestID}, start)
-	}
-	return nil
+	return func(start time.Time) {
+		if toDelete && len(moving) > 0 {
+			p.damage(fmt.Sprintf("%s components were sent to the %s worker pools, which are being deleted", req.ComponentType, to))
+		}
+		for _, m := range taken {
+			m.request = req.RequestID
+		}
+		for _, at := range moving {
+			p.scheduleMove(at, &move{to: to, back: asked.back, request: req.RequestID}, start)
+		}
+	}, nil
 }
 
 // scheduleMove queues a move behind the others of its type.
@@ -109,7 +119,7 @@ func (p *plane) scheduleMove(at position, m *move, start time.Time) {
 		if c := p.movable(at); c != nil && !m.withdrawn {
 			show()
 			// From now on it has pods on both sides.
-			if m.begun = true; m.back && reached(c.NodeVersion, m.to) {
+			if m.begun = true; m.back && (c.NodeVersion == "" || reached(c.NodeVersion, m.to)) {
 				c.NodeVersion = m.to.String()
 			} else if !m.back && !reached(c.HighestNodeVersion, m.to) {
 				c.HighestNodeVersion = m.to.String()
@@ -122,6 +132,10 @@ func (p *plane) scheduleMove(at position, m *move, start time.Time) {
 // withdraw cancels the moves of a request that have yet to begin.
 func (p *plane) withdraw(request string) {
 	p.withdrawn[request] = true
+	p.cancelMoves(request)
+}
+
+func (p *plane) cancelMoves(request string) {
 	for ref, m := range p.moves {
 		if m.request == request {
 			p.cancel(position{componentRef: ref})
@@ -170,7 +184,7 @@ func (p *plane) settle() {
 
 // movable returns nil if the component has been suspended or deleted since its move was accepted.
 func (p *plane) movable(at position) *csng.Component {
-	if c := p.component(at); c != nil && !c.In(csng.PhaseSuspended) && p.moves[at.componentRef] != nil {
+	if c := p.component(at); c != nil && !csng.OffWorkers(c.Phase) && p.moves[at.componentRef] != nil {
 		return c
 	}
 	return nil

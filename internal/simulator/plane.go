@@ -11,6 +11,7 @@ import (
 // plane is a data plane with the work that it has accepted.
 type plane struct {
 	DataPlane
+	tracking
 	pace   time.Duration
 	damage func(what string)
 

@@ -21,7 +21,7 @@ const (
 )
 
 var callsOf = map[string][]string{
-	serviceDPMGR: {contract.GetK8sInformation, contract.UpgradeDataPlane, contract.DeleteNodePool},
+	serviceDPMGR: {contract.GetK8sInformation, contract.UpgradeDataPlane, contract.DeleteNodePool, contract.ReportOperations},
 	serviceCSNG:  {contract.ListResourcePools, contract.UpgradeComponents, contract.WithdrawComponents},
 	serviceTiCDC: {contract.ListResourcePools, contract.UpgradeComponents, contract.WithdrawComponents},
 }
@@ -71,6 +71,9 @@ func (v service) owns(c csng.Component) bool {
 func (v service) GetK8sInformation(ctx context.Context, id string) (info *dpmgr.K8sInformation, err error) {
 	err = v.read(ctx, id, contract.GetK8sInformation, func(p *plane) any {
 		info = new(cloneInfra(p.Infra))
+		if v.sim.options.RequestsExpire {
+			info.Capabilities = append(slices.Clip(info.Capabilities), dpmgr.CapabilityOperations)
+		}
 		v.sim.takeOmissions(id, v.name, contract.GetK8sInformation, func(f Fault) bool { return f.omitFromInfra(info) })
 		return info
 	})
@@ -120,12 +123,27 @@ func (v service) WithdrawComponents(ctx context.Context, id, requestID, key stri
 
 func (v service) UpgradeDataPlane(ctx context.Context, id, version, key string) error {
 	call := Call{DataPlane: id, Name: contract.UpgradeDataPlane, Version: version, Key: key}
-	return v.mutate(ctx, call, func(p *plane, start time.Time) error { return p.upgradeDataPlane(version, start) })
+	return v.mutate(ctx, call, func(p *plane, start time.Time) error {
+		if !v.sim.options.RequestsExpire {
+			return p.upgradeDataPlane(version, start)
+		}
+		to, err := contract.ParseVersion("k8sVersion", version)
+		if err != nil {
+			return err
+		}
+		return p.checkUpgrade(to)
+	})
 }
 
 func (v service) DeleteNodePool(ctx context.Context, id, version, key string) error {
 	call := Call{DataPlane: id, Name: contract.DeleteNodePool, Version: version, Key: key}
-	return v.mutate(ctx, call, func(p *plane, start time.Time) error { return p.deleteNodePool(version, start) })
+	return v.mutate(ctx, call, func(p *plane, start time.Time) error {
+		if !v.sim.options.RequestsExpire {
+			return p.deleteNodePool(version, start)
+		}
+		_, err := contract.ParseVersion("k8s_version", version)
+		return err
+	})
 }
 
 func (v service) UpgradeComponents(ctx context.Context, id string, req csng.UpgradeRequest, key string) error {
@@ -137,6 +155,10 @@ func (v service) UpgradeComponents(ctx context.Context, id string, req csng.Upgr
 		}
 		if v.sim.options.ForwardOnly && req.Direction+req.RequestID != "" {
 			p.damage("a direction or a request's ID was sent to a service without the capability")
+		}
+		if v.sim.options.RequestsExpire {
+			_, err := p.planMoves(req)
+			return err
 		}
 		return p.upgradeComponents(req, start)
 	})
@@ -189,7 +211,7 @@ func (v service) carryOut(call *Call, f Fault, accept func(p *plane, start time.
 			return err
 		}
 	}
-	p.keys[key], call.Accepted = true, true
+	p.keys[key], call.Accepted, p.calledAgain = true, true, true
 	return nil
 }
 

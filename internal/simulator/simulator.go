@@ -26,6 +26,9 @@ type Options struct {
 	PageSize int
 	// ForwardOnly plays services that can neither withdraw a request nor move back.
 	ForwardOnly bool
+	// RequestsExpire plays services with dpmgr.CapabilityOperations: a mutating call
+	// only validates, and work is done only while the latest report asks for it.
+	RequestsExpire bool
 }
 
 // Simulator is safe for concurrent use. Methods that arrange or inspect a data
@@ -68,6 +71,9 @@ func New(c clock.PassiveClock, o Options) *Simulator {
 	}
 	return &Simulator{clock: c, options: o, planes: map[string]*plane{}, healed: make(chan struct{})}
 }
+
+// Options returns the options that the simulator was made with.
+func (s *Simulator) Options() Options { return s.options }
 
 // Add adds a copy of a data plane, replacing any of that ID.
 func (s *Simulator) Add(id string, dp DataPlane) {

@@ -15,6 +15,8 @@ type upgrade struct {
 	to     crd.Version
 	end    time.Time
 	failed bool
+	// stopped lets the stage in progress end, and no other begin.
+	stopped bool
 }
 
 // upgradeStages are a pace apart. Each ends one unit of work and begins the
@@ -42,9 +44,14 @@ func (p *plane) upgradeDataPlane(version string, start time.Time) error {
 	}
 	u := &upgrade{to: to, end: at.Add(time.Duration(len(upgradeStages)) * p.pace)}
 	p.upgrade = u
+	var over bool
 	for i, stage := range upgradeStages {
 		at = at.Add(p.pace)
 		p.schedule(at, func() {
+			if over {
+				return
+			}
+			over = u.stopped
 			if i == 0 && p.upgradeFailures.take() {
 				u.failed, p.Infra.Error = true, p.upgradeError
 			}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/internal/bookkeeping"
 	"github.com/kuo/kuo/internal/text"
 )
 
@@ -123,7 +124,11 @@ func (s Screen) Recorded(a crd.Action, op Operation) []string {
 		lines = append(lines, s.missing(op, true)...)
 	}
 	if step := op.Status.RunningStep(); a == crd.Abort && step != nil {
-		lines = append(lines, s.wrap(plain, "", fmt.Sprintf("A backend may still be doing %s, last seen as: %s", op.nextStep(), step.Message))...)
+		outlook := "A backend may still be doing %s, last seen as: %s"
+		if bookkeeping.RequestsExpire.In(&op.Status) {
+			outlook = "The backend stops %s when the operator acts, or when the operator's request expires. The step was last seen as: %s"
+		}
+		lines = append(lines, s.wrap(plain, "", fmt.Sprintf(outlook, op.nextStep(), step.Message))...)
 	}
 	return slices.Concat(lines, s.operatorNotice(op), s.hints(reasons[reasonNotSeen], op))
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kuo/kuo/internal/bookkeeping"
 	"github.com/kuo/kuo/internal/text"
+	"github.com/kuo/kuo/steps"
 )
 
 // Pause says what comes of spec.paused, which has just been changed or else
@@ -54,8 +55,10 @@ func (s Screen) outlook(op Operation) string {
 		return "Its rollout is, and holds it."
 	case op.Spec.Paused && op.held():
 		return fmt.Sprintf("Step %d (%s) stays held: kuo sends no new request.", number, stepName(step.Step))
-	case op.Spec.Paused && step != nil && step.Interruptible() && bookkeeping.MoveRequest.In(&op.Status):
+	case op.Spec.Paused && step != nil && op.stopsBetweenPods():
 		return fmt.Sprintf("Step %d (%s) stops after the pod in motion.", number, stepName(step.Step))
+	case op.Spec.Paused && step != nil && bookkeeping.RequestsExpire.In(&op.Status):
+		return fmt.Sprintf("Step %d (%s) stops before its next change; only a change that the cloud has already accepted goes on.", number, stepName(step.Step))
 	case op.Spec.Paused && step != nil:
 		return fmt.Sprintf("Step %d (%s) keeps running as far as a backend has accepted it; kuo sends no new request.", number, stepName(step.Step))
 	case op.Spec.Paused:
@@ -70,4 +73,10 @@ func (s Screen) outlook(op Operation) string {
 		return fmt.Sprintf("Step %d (%s) goes on now, unless something else holds it.", number, stepName(step.Step))
 	}
 	return "The next step begins now, unless something else holds it."
+}
+
+// stopsBetweenPods reports whether the running step is a move that kuo can stop.
+func (op Operation) stopsBetweenPods() bool {
+	step := op.Status.RunningStep()
+	return step != nil && (bookkeeping.MoveRequest.In(&op.Status) || bookkeeping.RequestsExpire.In(&op.Status) && steps.MovesComponents(step.Step))
 }

@@ -63,6 +63,9 @@ var reasons = map[string]guidance{
 		and("If the query itself is wrong, abort:", kuo("abort")).
 		and("correct it:", kubectl("edit")).
 		and("and retry:", kuo("retry")),
+	crd.ReasonBlockedByRollback: advise(trouble, "This operation was planned before the data plane was rolled back. Look at the rollback:", statusOfOther).
+		and("Give this operation up, which ends the alert:", kuo("abort")).
+		and("Then, only if it should still run:", kuo("retry")),
 	crd.ReasonStartDeadlineExceeded: advise(trouble, "To start it after all, with no deadline:", kuo("retry")).
 		and(giveUp, kuo("abort")),
 

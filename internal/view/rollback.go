@@ -7,11 +7,11 @@ import (
 	"github.com/kuo/kuo/internal/text"
 )
 
-// Rollback says what kuo rollback is about to do. The others may carry the upgrade on.
+// Rollback says what kuo rollback is about to do. The others are unfinished operations that the rollback may not stop.
 func (s Screen) Rollback(op Operation, back *crd.Operation, others []string) []string {
 	var abort, warning string
 	if len(others) > 0 {
-		warning = "these are on the same data plane or wait for this one, and are not stopped; pause or abort them first: " + text.List(others)
+		warning = "these are running on the same data plane or wait for this one, and are not stopped; pause or abort them first: " + text.List(others)
 	}
 	if op.Token(crd.Abort) != "" {
 		abort = fmt.Sprintf("aborts %s, and ", op)
@@ -24,5 +24,6 @@ func (s Screen) Rollback(op Operation, back *crd.Operation, others []string) []s
 		s.wrap(plain, "", fmt.Sprintf("This %screates %s, which moves these back to the nodes on %s at once, one pod at a time:", abort, back.Name, text.Line(back.Spec.TargetVersion, maxName))),
 		align(rows),
 		s.wrap(plain, "", "The control plane stays as it is. No window, freeze or health query holds the move back."),
+		s.wrap(plain, "", "Once it has begun, the operations that are queued on this data plane, in any namespace, are held until you abort and retry them."),
 		s.wrap(plain, s.paint(waiting, "warning: "), warning))
 }

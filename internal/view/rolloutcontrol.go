@@ -139,7 +139,7 @@ func (s Screen) PauseRollout(r Rollout, changed bool) []string {
 	s = s.narrow()
 	outlook, next := "Its members go on, unless something else holds them.", s.follow(r)
 	if r.Spec.Paused {
-		outlook = "No member makes a new request. Work that a backend has accepted goes on, unless its step is interruptible."
+		outlook = "No member makes a new request. A move stops after the pod in motion. Work that a backend cannot stop goes on."
 		next = suggestion{"To go on:", s.kuoOn(r, "resume")}
 	}
 	lines := s.wrap(plain, "", fmt.Sprintf("The %s is %s. %s", r, pauseState(r.Spec.Paused, changed), outlook))

@@ -73,7 +73,7 @@ func (s Screen) plannedSteps(d plan.DataPlane) []string {
 	}
 	lines := s.fold(len(strconv.Itoa(len(planned)))+6, align(rows)...)
 	if d.Summary.Interruptible {
-		return paragraphs(lines, s.wrap(plain, "", "A step that has begun finishes. With --interruptible, a pause, the end of a window or bad health stops it between pods."))
+		return paragraphs(lines, s.wrap(plain, "", "A pause, a freeze, the end of a window or bad health stops a step between pods."))
 	}
 	return lines
 }

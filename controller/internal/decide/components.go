@@ -66,7 +66,7 @@ func merge(known []component, o *steps.Observation, from steps.Source) []compone
 		expected := listedBy(c)&^from == 0
 		// One of a type that no target moves may have been given such a type since, as monitors were.
 		retyped := steps.Reads(crd.Step{Target: keyOf(c).componentType}) == 0 && listed.Has(componentKey{c.Pool.ID, c.ID, ""})
-		if listed.Has(keyOf(c)) || retyped || expected && strings.EqualFold(c.Phase, csng.PhaseSuspended) {
+		if listed.Has(keyOf(c)) || retyped || expected && csng.OffWorkers(c.Phase) {
 			continue
 		}
 		if expected && !isMissing(c.Phase) {
@@ -190,7 +190,7 @@ func (d *decider) storeComponents(all []component) error {
 	isBehind := behind(d.op.Spec.TargetVersion)
 	for _, c := range all {
 		rank := 0
-		if live := !strings.EqualFold(c.Phase, csng.PhaseSuspended) && !isMissing(c.Phase); c.Phase != crd.PhaseNotListed {
+		if live := !csng.OffWorkers(c.Phase) && !isMissing(c.Phase); c.Phase != crd.PhaseNotListed {
 			rank = 1 + urgency(live && !strings.EqualFold(c.Phase, csng.PhaseRunning), live && isBehind(c.NodeVersion))
 		}
 		ranks[rank] = append(ranks[rank], c)

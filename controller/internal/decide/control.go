@@ -9,6 +9,7 @@ import (
 	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/internal/bookkeeping"
 	"github.com/kuo/kuo/internal/text"
+	"github.com/kuo/kuo/steps"
 )
 
 // asked reports whether a person has asked for the action, and who, as " by NAME".
@@ -69,11 +70,13 @@ func (d *decider) abort(by string) *state {
 	}
 	if step := d.status.CurrentStep; step == nil {
 		s.message += " before " + d.describeStep()
-		if d.status.Phase == crd.Pending && d.status.BeginTime != nil && !withdraws {
+		if d.status.Phase == crd.Pending && d.status.BeginTime != nil && !withdraws && !d.requestsExpire() {
 			s.message += "; the backend may still be doing what that step asked before the retry"
 		}
-	} else if withdraws {
+	} else if withdraws || d.requestsExpire() && steps.MovesComponents(step.Step) {
 		s.message += fmt.Sprintf(" in %s, which was last seen as: %s", d.describeStep(), step.Message)
+	} else if d.requestsExpire() {
+		s.message += fmt.Sprintf(" in %s; %s; the step was last seen as: %s", d.describeStep(), onlyAcceptedChanges, step.Message)
 	} else {
 		s.message += fmt.Sprintf(" in %s; the backend may still be doing that step's work, which was last seen as: %s", d.describeStep(), step.Message)
 	}

@@ -3,6 +3,7 @@ package decide
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -35,6 +36,9 @@ func Decide(snapshot Snapshot) Result {
 	s := d.advance()
 	if !d.result.Need.None() {
 		return Result{Need: d.result.Need}
+	}
+	if !d.mayAsk() {
+		d.result.Asking = nil
 	}
 	d.summarize(s)
 	d.fit()
@@ -82,6 +86,9 @@ func (d *decider) advance() *state {
 	if d.status.Phase != crd.Completed {
 		d.followSpec()
 		d.noteMovesBack()
+		if d.BuiltIn {
+			d.noteCapability(true)
+		}
 	}
 	if by, ok := d.asked(crd.Gone); ok && bookkeeping.ComponentsMissing.In(d.status) {
 		d.confirmGone(by)
@@ -162,7 +169,8 @@ func (d *decider) forgetStep() {
 	if total := bookkeeping.HeldBefore.Get(d.status).Total; total > 0 {
 		bookkeeping.HeldBefore.Set(d.status, bookkeeping.TimeHeld{Total: total}, d.Now)
 	}
-	d.remove(bookkeeping.ReadFailing, bookkeeping.CallFailing, bookkeeping.WorkFailing, bookkeeping.BackendQuiet, bookkeeping.Approval, bookkeeping.WorkDone, bookkeeping.Soaking, bookkeeping.Moved)
+	d.remove(bookkeeping.ReadFailing, bookkeeping.CallFailing, bookkeeping.WorkFailing, bookkeeping.BackendQuiet, bookkeeping.Approval, bookkeeping.WorkDone, bookkeeping.Soaking, bookkeeping.Moved,
+		bookkeeping.Interrupted)
 }
 
 func (d *decider) remove(conditions ...interface{ Remove(*crd.Status) }) {
@@ -188,11 +196,14 @@ func (d *decider) complete() *state {
 	}
 	if err := d.observe(steps.AllSources); err != nil {
 		message += "; could not check for components left on old nodes: " + err.Error()
-	} else if left := d.Reading.Leftovers(d.op.Spec.TargetVersion); len(left) > 0 {
+	} else if left := d.Reading.Leftovers(d.op.Spec.TargetVersion); len(left) > 0 && !d.op.Spec.MovesBack() {
 		message += "; left on old nodes: " + text.List(left)
 	}
 	if bookkeeping.ComponentsMissing.In(d.status) {
 		message += "; no longer listed: " + d.describeMissing()
+	}
+	if items := d.Reading.Afterwards(); len(items) > 0 {
+		message += "; the backend leaves in place: " + strings.Join(items, "; ")
 	}
 	d.forgetComponents()
 	d.remove(bookkeeping.InfrastructureMissing)
@@ -229,7 +240,7 @@ func (d *decider) afterEnd() *state {
 func (d *decider) awaitExpiry() {
 	if ttl, expires, _ := d.op.Spec.Lifetime(); expires && d.status.EndTime != nil {
 		d.result.Expire = d.due(d.status.EndTime.Add(ttl)) && len(d.Waiters) == 0 && !d.Queue.blockedBy(d.decided()) &&
-			!bookkeeping.Withdrawing(d.status) && !d.rolloutNeedsIt()
+			!bookkeeping.Withdrawing(d.status) && !d.rolloutNeedsIt() && !d.Queue.heldByRollback(d.decided())
 	}
 }
 

@@ -140,9 +140,9 @@ func (d *decider) giveUp(cause string) *state {
 	return d.fail(reason, message)
 }
 
-// fail also stops an interruptible move, for no gate could do so afterwards.
+// fail also stops a move, for no gate could do so afterwards.
 func (d *decider) fail(reason, message string) *state {
-	if step := d.status.CurrentStep; step != nil && step.Interruptible() && d.beginWithdrawal() {
+	if d.status.CurrentStep != nil && d.beginWithdrawal() {
 		defer d.withdraw()
 	}
 	return d.end(crd.Failed, *d.report(reason, message))

@@ -22,6 +22,7 @@ var checks = map[string]func(*decider) *state{
 	crd.ReasonAwaitingApproval:      (*decider).approvalGate,
 	crd.ReasonOutsideWindow:         (*decider).windowGate,
 	crd.ReasonBlockedByFailure:      (*decider).failureGate,
+	crd.ReasonBlockedByRollback:     (*decider).rollbackGate,
 	crd.ReasonDataPlaneBusy:         (*decider).dataPlaneGate,
 	crd.ReasonUnhealthy:             (*decider).healthGate,
 	crd.ReasonFleetBusy:             (*decider).slotGate,
@@ -170,15 +171,35 @@ func (d *decider) failureGate() *state {
 		return nil
 	}
 	if failed == nil {
-		// A restore brings objects back one by one, so the failed one may be yet to come.
-		if d.status.Reason() == crd.ReasonBlockedByFailure && restored(d.op) && !d.due(d.op.CreationTimestamp.Add(restoreTime)) {
-			return d.storedState()
-		}
-		return nil
+		return d.awaitRestore(crd.ReasonBlockedByFailure)
 	}
 	d.waitingFor = failed
 	return &state{crd.ReasonBlockedByFailure, fmt.Sprintf(
 		"%s failed on this data plane while this operation was queued; retry, abort or delete that one", NameOf(failed))}
+}
+
+// rollbackGate holds an operation that was planned for an upgrade which has since been undone.
+func (d *decider) rollbackGate() *state {
+	if d.status.Phase == crd.Running {
+		return nil
+	}
+	op := d.decided()
+	rollback := d.Queue.first(func(e *Entry) bool { return e.rolledBackAfter(op) })
+	if rollback == nil {
+		return d.awaitRestore(crd.ReasonBlockedByRollback)
+	}
+	d.waitingFor = rollback
+	return &state{crd.ReasonBlockedByRollback, fmt.Sprintf(
+		"%s began to roll this data plane back while this operation was queued; abort this operation, and retry it if it should still run", NameOf(rollback))}
+}
+
+// awaitRestore keeps a restored operation waiting for a while. A restore brings objects
+// back one by one, so the operation that held it may be yet to come.
+func (d *decider) awaitRestore(reason string) *state {
+	if d.status.Reason() == reason && restored(d.op) && !d.due(d.op.CreationTimestamp.Add(restoreTime)) {
+		return d.storedState()
+	}
+	return nil
 }
 
 func (d *decider) dataPlaneGate() *state {

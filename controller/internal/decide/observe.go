@@ -34,6 +34,7 @@ func (d *decider) observe(sources steps.Source) error {
 	answered := d.Reading.answered() // Whatever has been seen is kept, asked for now or not.
 	if answered&steps.DPMGR != 0 {
 		d.Reading.Going = d.going()
+		d.noteCapability(d.Reading.RequestsExpire())
 		d.observeInfra()
 	}
 	if answered&Listings != 0 {

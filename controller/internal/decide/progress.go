@@ -3,7 +3,6 @@ package decide
 import (
 	"reflect"
 	"slices"
-	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -49,7 +48,7 @@ func (d *decider) onlyMovedOn(stored, seen []crd.ResourcePool) bool {
 	for _, pool := range seen {
 		for _, c := range pool.Components {
 			was, found := known[componentKey{pool.ID, c.ID, c.ComponentType}]
-			live := found && !isMissing(was.Phase) && !isMissing(c.Phase) && !strings.EqualFold(was.Phase, csng.PhaseSuspended)
+			live := found && !isMissing(was.Phase) && !isMissing(c.Phase) && !csng.OffWorkers(was.Phase)
 			if was != c && (!live || !isBehind(was.NodeVersion) || c.NodeVersion != was.NodeVersion && isBehind(c.NodeVersion)) {
 				return false
 			}

@@ -80,7 +80,7 @@ func (q Queue) holder(op *crd.Operation) *crd.Operation {
 			return false
 		case e.Status.BeginTime != nil:
 			// Work that is half done keeps its position while its retry waits.
-			return reason != crd.ReasonBlockedByFailure
+			return reason != crd.ReasonBlockedByFailure && reason != crd.ReasonBlockedByRollback
 		default:
 			return gate.Of(reason).KeepsQueuePosition || e.Spec.MovesBack() && reason == crd.ReasonPaused // kuo rollback is about to resume it.
 		}
@@ -116,12 +116,43 @@ func (e *Entry) blocks(op *crd.Operation) bool {
 	if s.Reason() == crd.ReasonAborted || s.BeginTime == nil || s.EndTime == nil {
 		return false
 	}
-	queued := later(createdAt(op), bookkeeping.Retried.Since(&op.Status))
-	if order := queued.Compare(s.EndTime.Time); order != 0 {
+	if order := queuedAt(op).Compare(s.EndTime.Time); order != 0 {
 		return order < 0
 	}
 	// Within one second, only the order of the writes can tell, which a restore loses.
 	return op.Status.Reason() == crd.ReasonBlockedByFailure || OlderThan(op.ResourceVersion, e.ResourceVersion)
+}
+
+// rolledBackAfter reports whether e is a rollback that began after op had joined the queue.
+func (e *Entry) rolledBackAfter(op *crd.Operation) bool {
+	s := &e.Status
+	switch {
+	case !e.Back || e.UID == op.UID:
+		return false
+	case s.BeginTime == nil:
+		return e.UnreadableAfterBegin // Nothing says that it began before op came.
+	}
+	if order := queuedAt(op).Compare(s.BeginTime.Time); order != 0 {
+		return order < 0
+	}
+	// Within one second, op is known to be later only if the rollback had ended by the time op was written.
+	endedAtOnce := s.EndTime.Equal(s.BeginTime) && OlderThan(e.ResourceVersion, op.ResourceVersion)
+	return !endedAtOnce || op.Status.Reason() == crd.ReasonBlockedByRollback
+}
+
+// heldByRollback reports whether an operation is a rollback that keeps another from starting.
+func (q Queue) heldByRollback(op *crd.Operation) bool {
+	i := slices.IndexFunc(q, func(e *Entry) bool { return e.UID == op.UID })
+	if i < 0 || !q[i].Back {
+		return false
+	}
+	rollback := &Entry{Operation: op, Back: true}
+	return q.first(func(e *Entry) bool { return !e.Status.Phase.Finished() && rollback.rolledBackAfter(e.Operation) }) != nil
+}
+
+// queuedAt is when an operation was created, or last retried.
+func queuedAt(op *crd.Operation) time.Time {
+	return later(createdAt(op), bookkeeping.Retried.Since(&op.Status))
 }
 
 // createdAt is when an operation was first created. A restore from backup gives it a

@@ -33,12 +33,17 @@ func (d *decider) runStep() *state {
 	if abridged(step.Step) {
 		return &state{crd.ReasonInvalidSpec, "holding until the spec is fixed: " + strings.Join(d.rewrites(), "; ")}
 	}
-	shut := d.requestGate()
+	shut, expiredBefore := d.requestGate(), d.requestsExpire()
 	if s := d.interrupt(shut); s != nil {
 		return s
 	}
 	if !d.due(d.Timers.poll) {
+		d.result.Asking = d.Asking
 		return d.storedState()
+	}
+	if d.Calls.Unasked != nil {
+		d.result.Need.Ask = d.Calls.Unasked
+		return incomplete()
 	}
 	if s := d.runHook(crd.OptionBeforeJob); s != nil {
 		return s
@@ -46,7 +51,7 @@ func (d *decider) runStep() *state {
 	if step.LastAPICallTime == nil && !d.Calls.Complete && shut == nil {
 		_ = d.health(step.HealthQuery()) // call needs the answer; asking now keeps the guard's replies fresh.
 	}
-	if d.reportPreflight(); !d.have(steps.Reads(step.Step)) {
+	if d.reportPreflight(); !d.have(d.sourcesOfStep()) {
 		return incomplete()
 	}
 	p, err := d.progress()
@@ -61,6 +66,11 @@ func (d *decider) runStep() *state {
 		return d.readFailed(err, shut)
 	}
 	d.remove(bookkeeping.ReadFailing)
+	if d.requestsExpire() && !expiredBefore {
+		// The capability has just been learned, so the gates have yet to be applied to the accepted work.
+		d.result.Again, d.Timers.poll = true, time.Time{}
+		return d.report(crd.ReasonStepRunning, p.Message)
+	}
 	if p.Total > 0 {
 		bookkeeping.Moved.Set(d.status, bookkeeping.Count{Done: p.Total - len(p.Awaited), Total: p.Total}, d.Now)
 	}
@@ -81,6 +91,7 @@ func (d *decider) runStep() *state {
 	}
 	d.remove(bookkeeping.WorkDone, bookkeeping.Soaking)
 	d.noteSigns(p)
+	d.result.Asking = d.workOf(p)
 	switch {
 	case p.Blocked:
 		d.release()
@@ -147,7 +158,7 @@ func (d *decider) call(p steps.Progress, todo []steps.Call) *state {
 		// The guard gets its own, all read at once, when the step is on record.
 		d.result.Again = true
 	} else {
-		d.result.Request = &Request{Call: todo[0], Key: d.idempotencyKey(todo[0]), Last: len(todo) == 1}
+		d.result.Request = &Request{Call: todo[0], Key: d.idempotencyKey(todo[0]), Last: len(todo) == 1, Work: d.workOf(p)}
 	}
 	s := d.storedState() // A call that has been failing still is, until it is accepted.
 	if !bookkeeping.CallFailing.In(d.status) {
@@ -168,6 +179,9 @@ func (d *decider) idempotencyKey(call steps.Call) string {
 	}
 	if n := bookkeeping.MoveRequest.Get(d.status).Withdrawals; n > 0 {
 		retries = fmt.Sprint(retries, "/", n)
+	}
+	if n := bookkeeping.Interrupted.Get(d.status); n > 0 {
+		retries = fmt.Sprint(retries, "+", n)
 	}
 	return digest(16, d.op.UID, retries, d.position(), unix(step.BeginTime), unix(step.LastAPICallTime), call.Version)
 }

@@ -59,6 +59,7 @@ func (d *decider) notes(s *state) []string {
 	if note := d.withdrawalNote(); note != "" {
 		notes = append(notes, note)
 	}
+	notes = append(notes, d.reportNotes()...)
 	if _, _, err := d.op.Spec.Lifetime(); err != nil {
 		notes = append(notes, "spec.ttl: "+err.Error()+"; until then the operation is kept")
 	}

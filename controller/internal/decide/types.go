@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/dpmgr"
 	"github.com/kuo/kuo/internal/bookkeeping"
 	"github.com/kuo/kuo/steps"
 )
@@ -35,6 +36,14 @@ type Snapshot struct {
 	Turn     *string // Tally.Hold, once asked
 	Timers   Timers
 	Soak     SoakWatch
+
+	// BuiltIn is whether the backend is kuo's own, whose requests expire. RequestsMayExpire
+	// is false once this process has seen that DPMGR lacks that capability.
+	BuiltIn, RequestsMayExpire bool
+	// Asking is that of the last Result.
+	Asking *dpmgr.Request
+	// ReportErr is why the data plane's latest report was not delivered.
+	ReportErr error
 }
 
 // A Result is what to do about one operation.
@@ -54,6 +63,8 @@ type Result struct {
 	Calls  Calls
 	Timers Timers
 	Soak   SoakWatch
+	// Asking is the work to report to a backend whose requests expire; nil for none.
+	Asking *dpmgr.Request
 }
 
 // Settings are the operator's flags.
@@ -74,7 +85,10 @@ type Entry struct {
 	// operations need. Its status must never be written back.
 	Shrunk bool
 	// Back marks one with a step that moves back, which a shrunk spec would not show.
-	Back bool
+	// EndsBack marks one whose last step does.
+	Back, EndsBack bool
+	// UnreadableAfterBegin marks an unreadable operation that has a begin time.
+	UnreadableAfterBegin bool
 	// Standing and NeedsPerson are what its rollout makes of it.
 	Standing    bookkeeping.Standing
 	NeedsPerson bool
@@ -95,11 +109,13 @@ type Need struct {
 	// Templates are the CronJobs of hooks to try, and Job a hook's Job to read.
 	Templates []string
 	Job       string
+	// Ask is work whose call has just been accepted. The backend has to be asked for it before it is read.
+	Ask *dpmgr.Request
 }
 
 // None reports whether nothing is needed.
 func (n Need) None() bool {
-	return n.Sources == 0 && len(n.Queries)+len(n.Templates) == 0 && !n.Slot && !n.Turn && n.Job == ""
+	return n.Sources == 0 && len(n.Queries)+len(n.Templates) == 0 && !n.Slot && !n.Turn && n.Job == "" && n.Ask == nil
 }
 
 // Listings are the backends that list components.
@@ -136,6 +152,8 @@ type Request struct {
 	Key  string
 	Last bool        // whether the step has no more to make after it
 	Job  *JobRequest // set if it is for the API server, not a backend
+	// Work is what to keep asking for once the last call is accepted, if requests expire.
+	Work *dpmgr.Request
 }
 
 // Calls is what came of the current step's calls in this reconcile.
@@ -144,6 +162,8 @@ type Calls struct {
 	Complete   bool     // whether that is all of them
 	Withdrawn  bool     // whether the latest was a withdrawal, and was accepted
 	JobCreated bool
+	// Unasked is the Work of the last call, until a report has asked for it.
+	Unasked *dpmgr.Request
 	// Began and Fault are those of the latest.
 	Began time.Time
 	Fault Fault

@@ -83,20 +83,26 @@ func Withdrawal(op *crd.Operation) *Request {
 	return &Request{Call: call, Key: digest(16, call.Name, r.ID)}
 }
 
-// interrupt withdraws the request of an interruptible step when a gate has shut. It needs no backend to be read.
+// interrupt stops the step's work when a gate has shut, if the backend can stop it. It needs no backend to be read.
 func (d *decider) interrupt(shut *state) *state {
 	step := d.status.CurrentStep
-	if !step.Interruptible() || bookkeeping.MoveRequest.Get(d.status).State != bookkeeping.RequestSent || bookkeeping.WorkDone.In(d.status) {
+	canWithdraw := bookkeeping.MoveRequest.Get(d.status).State == bookkeeping.RequestSent
+	canStopAsking := d.requestsExpire() && (step.LastAPICallTime != nil || d.Calls.Complete)
+	if !canWithdraw && !canStopAsking || bookkeeping.WorkDone.In(d.status) {
 		return nil
 	}
 	d.wakeAt(d.Now.Add(d.Settings.PollInterval)) // A window may close while the backend is left alone.
-	if shut == nil && d.due(d.Timers.poll) && d.Calls.Began.IsZero() {
+	if shut == nil && step.Interruptible() && d.due(d.Timers.poll) && d.Calls.Began.IsZero() {
 		if shut = d.unhealthy(); d.needs() {
 			return incomplete()
 		}
 	}
-	if shut == nil {
+	// The window is the last gate to be asked, so it hides no other.
+	if shut == nil || shut.reason == crd.ReasonOutsideWindow && !step.Interruptible() {
 		return nil
+	}
+	if !canWithdraw {
+		return d.stopAsking(shut)
 	}
 	d.beginWithdrawal()
 	bookkeeping.Held.Set(d.status, d.Now)

@@ -23,7 +23,7 @@
 {{- if has .Release.Namespace .Values.hooks.namespaces }}
 {{- fail "hooks.namespaces has kuo's own, where a Job could use kuo's account: keep operations with hooks in another" }}
 {{- end }}
-{{- if and (hasKey .Values.operator.flags "dpmgr-url") (ne .Values.provider "none") }}
+{{- if and (or (hasKey .Values.operator.flags "dpmgr-url") (hasKey .Values.operator.flags "backend-url")) (ne .Values.provider "none") }}
 {{- fail "operator.flags names a backend of your own: set provider=none" }}
 {{- end }}
 {{- range $flag, $remedy := dict "provider" "set provider" "namespace" "set operationsNamespace" "kuo-namespace" "use helm's --namespace" "eks-cluster" "set eks.cluster" }}

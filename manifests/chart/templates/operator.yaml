@@ -34,9 +34,7 @@ spec:
         - --leader-elect
         {{- if .Values.backend.separate }}
         {{- $url := printf "%s://kuo-backend.%s.svc:8090" (ternary "https" "http" .Values.backend.tls) .Release.Namespace }}
-        - --dpmgr-url={{ $url }}
-        - --csng-url={{ $url }}
-        - --ticdc-url={{ $url }}
+        - --backend-url={{ $url }}
         - --backend-token-file=/var/run/secrets/kuo-backend/token
         {{- if .Values.backend.tls }}
         - --backend-ca-file=/etc/kuo/ca.crt
@@ -59,7 +57,7 @@ spec:
         {{- end }}
         envFrom:
         {{- /* With no backend named here, the pods wait for the ConfigMap that names one. */}}
-        - configMapRef: {name: kuo{{ if or (ne .Values.provider "none") (hasKey .Values.operator.flags "dpmgr-url") }}, optional: true{{ end }}}
+        - configMapRef: {name: kuo{{ if or (ne .Values.provider "none") (hasKey .Values.operator.flags "dpmgr-url") (hasKey .Values.operator.flags "backend-url") }}, optional: true{{ end }}}
         volumeMounts:
         - {name: credentials, mountPath: /etc/kuo, readOnly: true}
         - {name: backend-token, mountPath: /var/run/secrets/kuo-backend, readOnly: true}

@@ -1,0 +1,119 @@
+package decide
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/dpmgr"
+	"github.com/kuo/kuo/internal/bookkeeping"
+	"github.com/kuo/kuo/steps"
+)
+
+// maxCompletedReported bounds a report, however long the data plane's history is.
+const maxCompletedReported = 100
+
+// Report describes the operations that have begun, for a backend whose requests
+// expire. work is what the running operation asks for, or nil.
+func (q Queue) Report(work *dpmgr.Request) []dpmgr.Operation {
+	var listed, completed []*Entry
+	for _, e := range q {
+		switch {
+		case e.Status.BeginTime == nil && !e.UnreadableAfterBegin:
+		case e.Status.Phase == crd.Completed:
+			completed = append(completed, e)
+		default:
+			listed = append(listed, e)
+		}
+	}
+	slices.SortFunc(completed, byBegin)
+	listed = append(listed, completed[max(len(completed)-maxCompletedReported, 0):]...)
+	slices.SortFunc(listed, byBegin)
+
+	running := q.Running()
+	operations := make([]dpmgr.Operation, len(listed))
+	for i, e := range listed {
+		if operations[i] = describeOperation(e); e == running {
+			operations[i].State, operations[i].Request = dpmgr.OperationRunning, work
+		}
+	}
+	return operations
+}
+
+// Running returns the operation that is running on the data plane, or nil. If a
+// restore from backup has left two, it returns the one that the other yields to.
+func (q Queue) Running() *Entry {
+	if i := slices.IndexFunc(q, func(e *Entry) bool { return e.Status.Phase == crd.Running }); i >= 0 && q[i].Unreadable == nil {
+		return q[i]
+	}
+	return nil
+}
+
+func byBegin(a, b *Entry) int {
+	// Within one second, an operation that has ended began before one that has not.
+	never := time.Unix(1<<40, 0)
+	return cmp.Or(
+		timeOr(a.Status.BeginTime, a.CreationTimestamp.Time).Compare(timeOr(b.Status.BeginTime, b.CreationTimestamp.Time)),
+		timeOr(a.Status.EndTime, never).Compare(timeOr(b.Status.EndTime, never)),
+		cmp.Compare(a.UID, b.UID))
+}
+
+func timeOr(t *metav1.Time, fallback time.Time) time.Time {
+	if t == nil {
+		return fallback
+	}
+	return t.Time
+}
+
+// describeOperation describes an operation that is not running.
+func describeOperation(e *Entry) dpmgr.Operation {
+	op := dpmgr.Operation{Name: NameOf(e.Operation), UID: string(e.UID), State: dpmgr.OperationStopped, Version: tidyVersion(e.Spec.TargetVersion), Back: e.EndsBack}
+	if e.Status.Phase == crd.Completed {
+		op.State = dpmgr.OperationCompleted
+		return op
+	}
+	op.Attempt = fmt.Sprintf("%d.%d", e.Generation, bookkeeping.Retried.Get(&e.Status))
+	begun := everBegun(&e.Status)
+	if len(begun) == 0 {
+		return op
+	}
+	latest := begun[len(begun)-1]
+	op.Version, op.Back = tidyVersion(latest.Version), latest.MovesBack()
+	for _, step := range begun {
+		sameWay := sameVersion(step.Version, latest.Version) && step.MovesBack() == op.Back
+		if sameWay && steps.MovesComponents(step.Step) && !slices.Contains(op.MovedTypes, step.Target) {
+			op.MovedTypes = append(op.MovedTypes, step.Target)
+		}
+	}
+	return op
+}
+
+// everBegun includes the step that a retry has put back among the pending steps.
+func everBegun(s *crd.Status) []crd.StepStatus {
+	begun := slices.Clip(s.CompletedSteps)
+	if s.CurrentStep != nil {
+		return append(begun, *s.CurrentStep)
+	}
+	if s.Phase != crd.Running && bookkeeping.Retried.In(s) && len(s.PendingSteps) > 0 {
+		return append(begun, s.PendingSteps[0])
+	}
+	return begun
+}
+
+// tidyVersion spells a version as the step's calls do.
+func tidyVersion(version string) string {
+	if v, err := crd.ParseVersion(version); err == nil {
+		return v.String()
+	}
+	return clip(version)
+}
+
+func sameVersion(a, b string) bool {
+	v, err1 := crd.ParseVersion(a)
+	w, err2 := crd.ParseVersion(b)
+	return err1 == nil && err2 == nil && v.Compare(w) == 0
+}
