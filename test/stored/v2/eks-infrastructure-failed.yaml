@@ -1,0 +1,3833 @@
+apiVersion: kvm.ng.tidbcloud.com/v1
+kind: UpgradeOperation
+metadata:
+  creationTimestamp: "2026-12-31T17:28:21Z"
+  generation: 1
+  name: prod-to-1-34
+  namespace: test-ca4w5xqe
+  resourceVersion: "501"
+  uid: 4e260217-64a6-4a40-b345-319b6d33b03c
+spec:
+  dataPlaneId: prod
+  expectedDuration: 4h20m
+  paused: false
+  schedule: "2026-12-31T17:28:16Z"
+  startDeadline: 1h
+  steps:
+  - options:
+      timeout: 1h30m
+    target: dataplane-infra
+    version: "1.34"
+  - options:
+      timeout: 20m
+    target: PD
+    version: "1.34"
+  - options:
+      timeout: 1h
+    target: TIKV
+    version: "1.34"
+  - options:
+      timeout: 1h
+    target: TIDB
+    version: "1.34"
+  - options:
+      timeout: 30m
+      versions-to-delete: "1.33"
+    target: cleanup-nodepools
+    version: "1.34"
+  targetVersion: "1.34"
+  ttl: 8760h
+status:
+  beginTime: "2026-12-31T17:28:25Z"
+  conditions:
+  - lastTransitionTime: "2026-12-31T17:28:21Z"
+    message: prod
+    observedGeneration: 1
+    reason: NamedBySpec
+    status: "True"
+    type: DataPlaneObserved
+  - lastTransitionTime: "2026-12-31T17:28:25Z"
+    message: the plan fits the data plane
+    observedGeneration: 1
+    reason: PlanPlayed
+    status: "True"
+    type: PreflightPassed
+  - lastTransitionTime: "2026-12-31T17:28:35Z"
+    message: 'step 1 of 5 (dataplane-infra 1.34): DPMGR reports that the upgrade failed:
+      the update 43343b90 of the control plane to 1.34 is Failed: InsufficientFreeAddresses:
+      the subnets have too few free addresses; retrying until 2026-12-31T17:43:35Z;
+      the control plane is on 1.33; waiting for the control plane, add-on coredns,
+      add-on kube-proxy, add-on vpc-cni, admin pool admin-1a and 1 more'
+    observedGeneration: 1
+    reason: Retrying
+    status: "False"
+    type: Progressing
+  - lastTransitionTime: "2026-12-31T17:28:25Z"
+    message: ""
+    observedGeneration: 1
+    reason: Running
+    status: "False"
+    type: Completed
+  - lastTransitionTime: "2026-12-31T17:28:25Z"
+    message: ""
+    observedGeneration: 1
+    reason: Running
+    status: "False"
+    type: Failed
+  - lastTransitionTime: "2026-12-31T17:28:25Z"
+    message: ""
+    observedGeneration: 1
+    reason: WithinTimeout
+    status: "False"
+    type: StepTimedOut
+  - lastTransitionTime: "2026-12-31T17:28:25Z"
+    message: ""
+    observedGeneration: 1
+    reason: WithinExpectedDuration
+    status: "False"
+    type: Overdue
+  - lastTransitionTime: "2026-12-31T17:28:35Z"
+    message: 0 dd172d66 the control plane
+    observedGeneration: 1
+    reason: FailureReported
+    status: "True"
+    type: WorkFailing
+  currentStep:
+    beginTime: "2026-12-31T17:28:25Z"
+    firstFailureTime: "2026-12-31T17:28:35Z"
+    lastAPICallTime: "2026-12-31T17:28:31Z"
+    message: 'DPMGR reports that the upgrade failed: the update 43343b90 of the control
+      plane to 1.34 is Failed: InsufficientFreeAddresses: the subnets have too few
+      free addresses; retrying until 2026-12-31T17:43:35Z; the control plane is on
+      1.33; waiting for the control plane, add-on coredns, add-on kube-proxy, add-on
+      vpc-cni, admin pool admin-1a and 1 more'
+    options:
+      timeout: 1h30m
+    target: dataplane-infra
+    version: "1.34"
+  k8sInfo:
+    addons:
+    - k8sVersion: "1.34"
+      name: coredns
+      targetVersion: v1.12.3-eksbuild.1
+      version: v1.11.4-eksbuild.2
+    - k8sVersion: "1.34"
+      name: kube-proxy
+      targetVersion: v1.34.0-eksbuild.2
+      version: v1.32.6-eksbuild.12
+    - k8sVersion: "1.34"
+      name: vpc-cni
+      targetVersion: v1.20.4-eksbuild.1
+      version: v1.19.2-eksbuild.1
+    cloudProvider: aws
+    controlPlane:
+      name: tidb-prod
+      version: "1.33"
+    expectedWorkerNodePoolCount: 7
+    nodePools:
+    - count: 1
+      kind: admin
+      name: admin-1a
+      ready: true
+      version: "1.33"
+    - count: 1
+      kind: worker
+      name: pd-1a
+      ready: true
+      version: "1.33"
+    - count: 1
+      kind: worker
+      name: pd-1b
+      ready: true
+      version: "1.33"
+    - count: 1
+      kind: worker
+      name: pd-1c
+      ready: true
+      version: "1.33"
+    - count: 2
+      kind: worker
+      name: tidb-v1-33@v1.33.4-eks-99d6cc0
+      ready: true
+      version: v1.33.4-eks-99d6cc0
+    - count: 1
+      kind: worker
+      name: tikv-1a
+      ready: true
+      version: "1.33"
+    - count: 1
+      kind: worker
+      name: tikv-1b
+      ready: true
+      version: "1.33"
+    - count: 1
+      kind: worker
+      name: tikv-1c
+      ready: true
+      version: "1.33"
+    targetVersion: "1.34"
+  message: 'step 1 of 5 (dataplane-infra 1.34): DPMGR reports that the upgrade failed:
+    the update 43343b90 of the control plane to 1.34 is Failed: InsufficientFreeAddresses:
+    the subnets have too few free addresses; retrying until 2026-12-31T17:43:35Z;
+    the control plane is on 1.33; waiting for the control plane, add-on coredns, add-on
+    kube-proxy, add-on vpc-cni, admin pool admin-1a and 1 more ; to abort: kubectl
+    annotate kuo prod-to-1-34 -n test-ca4w5xqe --overwrite kvm.ng.tidbcloud.com/abort=db98ac67ce'
+  observedGeneration: 1
+  pendingSteps:
+  - options:
+      timeout: 20m
+    target: PD
+    version: "1.34"
+  - options:
+      timeout: 1h
+    target: TIKV
+    version: "1.34"
+  - options:
+      timeout: 1h
+    target: TIDB
+    version: "1.34"
+  - options:
+      timeout: 30m
+      versions-to-delete: "1.33"
+    target: cleanup-nodepools
+    version: "1.34"
+  phase: Running
+  resourcePools:
+  - components:
+    - componentType: TIDB
+      id: monitor
+      nodeVersion: v1.33.4-eks-99d6cc0
+      phase: Running
+      version: v8.5.0
+    - componentType: PD
+      id: pd
+      nodeVersion: v1.33.4-eks-99d6cc0
+      phase: Running
+      version: v8.5.0
+    - componentType: TIDB
+      id: tidb
+      nodeVersion: v1.33.4-eks-99d6cc0
+      phase: Running
+      version: v8.5.0
+    - componentType: TIKV
+      id: tikv
+      nodeVersion: v1.33.4-eks-99d6cc0
+      phase: Running
+      version: v8.5.0
+    - componentType: PD
+      id: discovery
+      nodeVersion: v1.33.4-eks-99d6cc0
+      phase: Suspended
+      version: v8.5.0
+    - componentType: TIDB
+      id: tidb-dashboard
+      nodeVersion: v1.33.4-eks-99d6cc0
+      phase: Suspended
+      version: v8.5.0
+    id: tidb-cluster/basic
+    phase: Running
+    version: v8.5.0
+---
+apiVersion: v1
+kind: Node
+metadata:
+  creationTimestamp: "2026-12-31T17:27:42Z"
+  labels:
+    alpha.eksctl.io/nodegroup-name: admin-1a
+    dedicated: admin
+    eks.amazonaws.com/nodegroup: admin-1a
+    kubernetes.io/hostname: admin-1a-0
+    kubernetes.io/os: linux
+    testbed/data-plane: tidb-cluster
+    topology.kubernetes.io/zone: eu-west-1a
+  name: admin-1a-0
+  resourceVersion: "212"
+  uid: fd162864-ca7e-49cc-8dd1-1d395aabdc1f
+spec: {}
+status:
+  allocatable:
+    cpu: 3910m
+    memory: 15484Mi
+    pods: "58"
+  capacity:
+    cpu: "4"
+    memory: 16Gi
+    pods: "58"
+  conditions:
+  - lastHeartbeatTime: null
+    lastTransitionTime: "2026-12-31T17:27:42Z"
+    status: "True"
+    type: Ready
+  daemonEndpoints:
+    kubeletEndpoint:
+      Port: 0
+  nodeInfo:
+    architecture: ""
+    bootID: ""
+    containerRuntimeVersion: ""
+    kernelVersion: ""
+    kubeProxyVersion: ""
+    kubeletVersion: v1.33.4-eks-99d6cc0
+    machineID: ""
+    operatingSystem: ""
+    osImage: ""
+    systemUUID: ""
+---
+apiVersion: v1
+kind: Node
+metadata:
+  creationTimestamp: "2026-12-31T17:27:42Z"
+  labels:
+    alpha.eksctl.io/nodegroup-name: pd-1a
+    dedicated: pd
+    eks.amazonaws.com/nodegroup: pd-1a
+    kubernetes.io/hostname: pd-1a-0
+    kubernetes.io/os: linux
+    testbed/data-plane: tidb-cluster
+    topology.kubernetes.io/zone: eu-west-1a
+  name: pd-1a-0
+  resourceVersion: "200"
+  uid: dcadeeb8-9b1b-47a9-80ce-7b8027d44794
+spec:
+  taints:
+  - effect: NoSchedule
+    key: dedicated
+    value: pd
+status:
+  allocatable:
+    cpu: 3910m
+    memory: 7292Mi
+    pods: "58"
+  capacity:
+    cpu: "4"
+    memory: 8Gi
+    pods: "58"
+  conditions:
+  - lastHeartbeatTime: null
+    lastTransitionTime: "2026-12-31T17:27:42Z"
+    status: "True"
+    type: Ready
+  daemonEndpoints:
+    kubeletEndpoint:
+      Port: 0
+  nodeInfo:
+    architecture: ""
+    bootID: ""
+    containerRuntimeVersion: ""
+    kernelVersion: ""
+    kubeProxyVersion: ""
+    kubeletVersion: v1.33.4-eks-99d6cc0
+    machineID: ""
+    operatingSystem: ""
+    osImage: ""
+    systemUUID: ""
+---
+apiVersion: v1
+kind: Node
+metadata:
+  creationTimestamp: "2026-12-31T17:27:42Z"
+  labels:
+    alpha.eksctl.io/nodegroup-name: pd-1b
+    dedicated: pd
+    eks.amazonaws.com/nodegroup: pd-1b
+    kubernetes.io/hostname: pd-1b-0
+    kubernetes.io/os: linux
+    testbed/data-plane: tidb-cluster
+    topology.kubernetes.io/zone: eu-west-1b
+  name: pd-1b-0
+  resourceVersion: "202"
+  uid: 8aa0ac4c-eb9b-4be5-a94e-ab2d461aa5a8
+spec:
+  taints:
+  - effect: NoSchedule
+    key: dedicated
+    value: pd
+status:
+  allocatable:
+    cpu: 3910m
+    memory: 7292Mi
+    pods: "58"
+  capacity:
+    cpu: "4"
+    memory: 8Gi
+    pods: "58"
+  conditions:
+  - lastHeartbeatTime: null
+    lastTransitionTime: "2026-12-31T17:27:42Z"
+    status: "True"
+    type: Ready
+  daemonEndpoints:
+    kubeletEndpoint:
+      Port: 0
+  nodeInfo:
+    architecture: ""
+    bootID: ""
+    containerRuntimeVersion: ""
+    kernelVersion: ""
+    kubeProxyVersion: ""
+    kubeletVersion: v1.33.4-eks-99d6cc0
+    machineID: ""
+    operatingSystem: ""
+    osImage: ""
+    systemUUID: ""
+---
+apiVersion: v1
+kind: Node
+metadata:
+  creationTimestamp: "2026-12-31T17:27:42Z"
+  labels:
+    alpha.eksctl.io/nodegroup-name: pd-1c
+    dedicated: pd
+    eks.amazonaws.com/nodegroup: pd-1c
+    kubernetes.io/hostname: pd-1c-0
+    kubernetes.io/os: linux
+    testbed/data-plane: tidb-cluster
+    topology.kubernetes.io/zone: eu-west-1c
+  name: pd-1c-0
+  resourceVersion: "204"
+  uid: a29904c1-1065-4f87-a04c-3df356d8a0b9
+spec:
+  taints:
+  - effect: NoSchedule
+    key: dedicated
+    value: pd
+status:
+  allocatable:
+    cpu: 3910m
+    memory: 7292Mi
+    pods: "58"
+  capacity:
+    cpu: "4"
+    memory: 8Gi
+    pods: "58"
+  conditions:
+  - lastHeartbeatTime: null
+    lastTransitionTime: "2026-12-31T17:27:42Z"
+    status: "True"
+    type: Ready
+  daemonEndpoints:
+    kubeletEndpoint:
+      Port: 0
+  nodeInfo:
+    architecture: ""
+    bootID: ""
+    containerRuntimeVersion: ""
+    kernelVersion: ""
+    kubeProxyVersion: ""
+    kubeletVersion: v1.33.4-eks-99d6cc0
+    machineID: ""
+    operatingSystem: ""
+    osImage: ""
+    systemUUID: ""
+---
+apiVersion: v1
+kind: Node
+metadata:
+  annotations:
+    cluster-autoscaler.kubernetes.io/scale-down-disabled: "true"
+    karpenter.sh/do-not-disrupt: "true"
+    kvm.ng.tidbcloud.com/shielded: cluster-autoscaler.kubernetes.io/scale-down-disabled,karpenter.sh/do-not-disrupt
+    kvm.ng.tidbcloud.com/upgrade: '{"version":"1.34","waiting":true,"since":"2026-12-31T17:27:43Z"}'
+  creationTimestamp: "2026-12-31T17:27:43Z"
+  labels:
+    alpha.eksctl.io/nodegroup-name: tidb-v1-33
+    dedicated: tidb
+    kubernetes.io/hostname: tidb-v1-33-0
+    kubernetes.io/os: linux
+    testbed/data-plane: tidb-cluster
+    topology.kubernetes.io/zone: eu-west-1a
+  name: tidb-v1-33-0
+  resourceVersion: "497"
+  uid: 94d59ea0-79b8-47bc-9fe1-ec2d4371b76a
+spec:
+  taints:
+  - effect: NoSchedule
+    key: dedicated
+    value: tidb
+status:
+  allocatable:
+    cpu: 7910m
+    memory: 15484Mi
+    pods: "58"
+  capacity:
+    cpu: "8"
+    memory: 16Gi
+    pods: "58"
+  conditions:
+  - lastHeartbeatTime: null
+    lastTransitionTime: "2026-12-31T17:27:43Z"
+    status: "True"
+    type: Ready
+  daemonEndpoints:
+    kubeletEndpoint:
+      Port: 0
+  nodeInfo:
+    architecture: ""
+    bootID: ""
+    containerRuntimeVersion: ""
+    kernelVersion: ""
+    kubeProxyVersion: ""
+    kubeletVersion: v1.33.4-eks-99d6cc0
+    machineID: ""
+    operatingSystem: ""
+    osImage: ""
+    systemUUID: ""
+---
+apiVersion: v1
+kind: Node
+metadata:
+  annotations:
+    cluster-autoscaler.kubernetes.io/scale-down-disabled: "true"
+    karpenter.sh/do-not-disrupt: "true"
+    kvm.ng.tidbcloud.com/shielded: cluster-autoscaler.kubernetes.io/scale-down-disabled,karpenter.sh/do-not-disrupt
+    kvm.ng.tidbcloud.com/upgrade: '{"version":"1.34","waiting":true,"since":"2026-12-31T17:27:43Z"}'
+  creationTimestamp: "2026-12-31T17:27:43Z"
+  labels:
+    alpha.eksctl.io/nodegroup-name: tidb-v1-33
+    dedicated: tidb
+    kubernetes.io/hostname: tidb-v1-33-1
+    kubernetes.io/os: linux
+    testbed/data-plane: tidb-cluster
+    topology.kubernetes.io/zone: eu-west-1c
+  name: tidb-v1-33-1
+  resourceVersion: "498"
+  uid: cd750ba0-33b6-4055-b625-143600c55dc2
+spec:
+  taints:
+  - effect: NoSchedule
+    key: dedicated
+    value: tidb
+status:
+  allocatable:
+    cpu: 7910m
+    memory: 15484Mi
+    pods: "58"
+  capacity:
+    cpu: "8"
+    memory: 16Gi
+    pods: "58"
+  conditions:
+  - lastHeartbeatTime: null
+    lastTransitionTime: "2026-12-31T17:27:43Z"
+    status: "True"
+    type: Ready
+  daemonEndpoints:
+    kubeletEndpoint:
+      Port: 0
+  nodeInfo:
+    architecture: ""
+    bootID: ""
+    containerRuntimeVersion: ""
+    kernelVersion: ""
+    kubeProxyVersion: ""
+    kubeletVersion: v1.33.4-eks-99d6cc0
+    machineID: ""
+    operatingSystem: ""
+    osImage: ""
+    systemUUID: ""
+---
+apiVersion: v1
+kind: Node
+metadata:
+  creationTimestamp: "2026-12-31T17:27:42Z"
+  labels:
+    alpha.eksctl.io/nodegroup-name: tikv-1a
+    dedicated: tikv
+    eks.amazonaws.com/nodegroup: tikv-1a
+    kubernetes.io/hostname: tikv-1a-0
+    kubernetes.io/os: linux
+    testbed/data-plane: tidb-cluster
+    topology.kubernetes.io/zone: eu-west-1a
+  name: tikv-1a-0
+  resourceVersion: "206"
+  uid: 1ecbed09-f1cc-4771-845f-b8230808318a
+spec:
+  taints:
+  - effect: NoSchedule
+    key: dedicated
+    value: tikv
+status:
+  allocatable:
+    cpu: 7910m
+    memory: 64636Mi
+    pods: "58"
+  capacity:
+    cpu: "8"
+    memory: 64Gi
+    pods: "58"
+  conditions:
+  - lastHeartbeatTime: null
+    lastTransitionTime: "2026-12-31T17:27:42Z"
+    status: "True"
+    type: Ready
+  daemonEndpoints:
+    kubeletEndpoint:
+      Port: 0
+  nodeInfo:
+    architecture: ""
+    bootID: ""
+    containerRuntimeVersion: ""
+    kernelVersion: ""
+    kubeProxyVersion: ""
+    kubeletVersion: v1.33.4-eks-99d6cc0
+    machineID: ""
+    operatingSystem: ""
+    osImage: ""
+    systemUUID: ""
+---
+apiVersion: v1
+kind: Node
+metadata:
+  creationTimestamp: "2026-12-31T17:27:42Z"
+  labels:
+    alpha.eksctl.io/nodegroup-name: tikv-1b
+    dedicated: tikv
+    eks.amazonaws.com/nodegroup: tikv-1b
+    kubernetes.io/hostname: tikv-1b-0
+    kubernetes.io/os: linux
+    testbed/data-plane: tidb-cluster
+    topology.kubernetes.io/zone: eu-west-1b
+  name: tikv-1b-0
+  resourceVersion: "208"
+  uid: bece9c3e-1cdd-4262-8b36-ca3a68ab43b1
+spec:
+  taints:
+  - effect: NoSchedule
+    key: dedicated
+    value: tikv
+status:
+  allocatable:
+    cpu: 7910m
+    memory: 64636Mi
+    pods: "58"
+  capacity:
+    cpu: "8"
+    memory: 64Gi
+    pods: "58"
+  conditions:
+  - lastHeartbeatTime: null
+    lastTransitionTime: "2026-12-31T17:27:42Z"
+    status: "True"
+    type: Ready
+  daemonEndpoints:
+    kubeletEndpoint:
+      Port: 0
+  nodeInfo:
+    architecture: ""
+    bootID: ""
+    containerRuntimeVersion: ""
+    kernelVersion: ""
+    kubeProxyVersion: ""
+    kubeletVersion: v1.33.4-eks-99d6cc0
+    machineID: ""
+    operatingSystem: ""
+    osImage: ""
+    systemUUID: ""
+---
+apiVersion: v1
+kind: Node
+metadata:
+  creationTimestamp: "2026-12-31T17:27:42Z"
+  labels:
+    alpha.eksctl.io/nodegroup-name: tikv-1c
+    dedicated: tikv
+    eks.amazonaws.com/nodegroup: tikv-1c
+    kubernetes.io/hostname: tikv-1c-0
+    kubernetes.io/os: linux
+    testbed/data-plane: tidb-cluster
+    topology.kubernetes.io/zone: eu-west-1c
+  name: tikv-1c-0
+  resourceVersion: "210"
+  uid: 09482f5b-53dc-469e-a7ff-51eb9cceaa38
+spec:
+  taints:
+  - effect: NoSchedule
+    key: dedicated
+    value: tikv
+status:
+  allocatable:
+    cpu: 7910m
+    memory: 64636Mi
+    pods: "58"
+  capacity:
+    cpu: "8"
+    memory: 64Gi
+    pods: "58"
+  conditions:
+  - lastHeartbeatTime: null
+    lastTransitionTime: "2026-12-31T17:27:42Z"
+    status: "True"
+    type: Ready
+  daemonEndpoints:
+    kubeletEndpoint:
+      Port: 0
+  nodeInfo:
+    architecture: ""
+    bootID: ""
+    containerRuntimeVersion: ""
+    kernelVersion: ""
+    kubeProxyVersion: ""
+    kubeletVersion: v1.33.4-eks-99d6cc0
+    machineID: ""
+    operatingSystem: ""
+    osImage: ""
+    systemUUID: ""
+---
+apiVersion: pingcap.com/v1alpha1
+kind: TidbCluster
+metadata:
+  creationTimestamp: "2026-12-31T17:27:43Z"
+  generation: 6
+  name: basic
+  namespace: tidb-cluster
+  resourceVersion: "462"
+  uid: 2e6095fd-5c34-4ecd-87dc-5c5217fc057a
+spec:
+  pd:
+    affinity:
+      podAntiAffinity:
+        requiredDuringSchedulingIgnoredDuringExecution:
+        - labelSelector:
+            matchExpressions:
+            - key: app.kubernetes.io/component
+              operator: In
+              values:
+              - pd
+          topologyKey: kubernetes.io/hostname
+    baseImage: never-pulled
+    nodeSelector:
+      dedicated: pd
+    replicas: 3
+    requests:
+      cpu: "3"
+      memory: 6Gi
+      storage: 1Gi
+    tolerations:
+    - effect: NoSchedule
+      key: dedicated
+      operator: Equal
+      value: pd
+  tidb:
+    affinity:
+      podAntiAffinity:
+        requiredDuringSchedulingIgnoredDuringExecution:
+        - labelSelector:
+            matchExpressions:
+            - key: app.kubernetes.io/component
+              operator: In
+              values:
+              - tidb
+          topologyKey: kubernetes.io/hostname
+    baseImage: never-pulled
+    nodeSelector:
+      dedicated: tidb
+    replicas: 2
+    requests:
+      cpu: "7"
+      memory: 12Gi
+    tolerations:
+    - effect: NoSchedule
+      key: dedicated
+      operator: Equal
+      value: tidb
+  tikv:
+    affinity:
+      podAntiAffinity:
+        requiredDuringSchedulingIgnoredDuringExecution:
+        - labelSelector:
+            matchExpressions:
+            - key: app.kubernetes.io/component
+              operator: In
+              values:
+              - tikv
+          topologyKey: kubernetes.io/hostname
+    baseImage: never-pulled
+    nodeSelector:
+      dedicated: tikv
+    replicas: 3
+    requests:
+      cpu: "7"
+      memory: 56Gi
+      storage: 1Gi
+    tolerations:
+    - effect: NoSchedule
+      key: dedicated
+      operator: Equal
+      value: tikv
+  topologySpreadConstraints:
+  - topologyKey: topology.kubernetes.io/zone
+  version: v8.5.0
+status:
+  conditions:
+  - status: "True"
+    type: Ready
+  pd:
+    leader:
+      clientURL: http://basic-pd-2.basic-pd-peer.tidb-cluster.svc:2379
+      health: true
+      id: "8"
+      name: basic-pd-2
+    members:
+      basic-pd-0:
+        clientURL: http://basic-pd-0.basic-pd-peer.tidb-cluster.svc:2379
+        health: true
+        id: "6"
+        name: basic-pd-0
+      basic-pd-1:
+        clientURL: http://basic-pd-1.basic-pd-peer.tidb-cluster.svc:2379
+        health: true
+        id: "7"
+        name: basic-pd-1
+      basic-pd-2:
+        clientURL: http://basic-pd-2.basic-pd-peer.tidb-cluster.svc:2379
+        health: true
+        id: "8"
+        name: basic-pd-2
+    peerMembers: {}
+    phase: Normal
+    synced: true
+  tidb:
+    members:
+      basic-tidb-0:
+        health: true
+        name: basic-tidb-0
+      basic-tidb-1:
+        health: true
+        name: basic-tidb-1
+    phase: Normal
+  tikv:
+    evictLeader: {}
+    peerStores: {}
+    phase: Normal
+    stores:
+      "4":
+        id: "4"
+        ip: basic-tikv-0.basic-tikv-peer.tidb-cluster.svc
+        leaderCount: 1000
+        podName: basic-tikv-0
+        state: Up
+      "5":
+        id: "5"
+        ip: basic-tikv-1.basic-tikv-peer.tidb-cluster.svc
+        leaderCount: 1000
+        podName: basic-tikv-1
+        state: Up
+      "9":
+        id: "9"
+        ip: basic-tikv-2.basic-tikv-peer.tidb-cluster.svc
+        leaderCount: 1000
+        podName: basic-tikv-2
+        state: Up
+    synced: true
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  creationTimestamp: "2026-12-31T17:27:44Z"
+  generation: 1
+  name: basic-monitor
+  namespace: tidb-cluster
+  resourceVersion: "425"
+  uid: d8a26872-a23f-426d-88af-f4bfe37aaa79
+spec:
+  persistentVolumeClaimRetentionPolicy:
+    whenDeleted: Retain
+    whenScaled: Retain
+  podManagementPolicy: Parallel
+  replicas: 1
+  revisionHistoryLimit: 10
+  selector:
+    matchLabels:
+      app.kubernetes.io/component: monitor
+      app.kubernetes.io/instance: basic
+      app.kubernetes.io/managed-by: tidb-operator
+      app.kubernetes.io/name: tidb-cluster
+  serviceName: ""
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/component: monitor
+        app.kubernetes.io/instance: basic
+        app.kubernetes.io/managed-by: tidb-operator
+        app.kubernetes.io/name: tidb-cluster
+    spec:
+      containers:
+      - image: never-pulled
+        imagePullPolicy: Always
+        name: monitor
+        resources:
+          requests:
+            cpu: 500m
+            memory: 2Gi
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+      dnsPolicy: ClusterFirst
+      nodeSelector:
+        dedicated: tidb
+      restartPolicy: Always
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 30
+      tolerations:
+      - key: dedicated
+        value: tidb
+  updateStrategy:
+    rollingUpdate:
+      partition: 0
+    type: RollingUpdate
+  volumeClaimTemplates:
+  - apiVersion: v1
+    kind: PersistentVolumeClaim
+    metadata:
+      name: tidbmonitor
+    spec:
+      accessModes:
+      - ReadWriteOnce
+      resources:
+        requests:
+          storage: 1Gi
+      volumeMode: Filesystem
+    status:
+      phase: Pending
+status:
+  availableReplicas: 1
+  collisionCount: 0
+  currentReplicas: 1
+  currentRevision: basic-monitor-796d8fcbf9
+  observedGeneration: 1
+  readyReplicas: 1
+  replicas: 1
+  updateRevision: basic-monitor-796d8fcbf9
+  updatedReplicas: 1
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  creationTimestamp: "2026-12-31T17:27:48Z"
+  generation: 1
+  name: basic-pd
+  namespace: tidb-cluster
+  resourceVersion: "457"
+  uid: 1ae2f36d-2f39-4970-86e0-5e788aaf1337
+spec:
+  persistentVolumeClaimRetentionPolicy:
+    whenDeleted: Retain
+    whenScaled: Retain
+  podManagementPolicy: Parallel
+  replicas: 3
+  revisionHistoryLimit: 10
+  selector:
+    matchLabels:
+      app.kubernetes.io/component: pd
+      app.kubernetes.io/instance: basic
+      app.kubernetes.io/managed-by: tidb-operator
+      app.kubernetes.io/name: tidb-cluster
+  serviceName: ""
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/component: pd
+        app.kubernetes.io/instance: basic
+        app.kubernetes.io/managed-by: tidb-operator
+        app.kubernetes.io/name: tidb-cluster
+    spec:
+      affinity:
+        podAntiAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+          - labelSelector:
+              matchExpressions:
+              - key: app.kubernetes.io/component
+                operator: In
+                values:
+                - pd
+            topologyKey: kubernetes.io/hostname
+      containers:
+      - image: never-pulled
+        imagePullPolicy: Always
+        name: pd
+        resources:
+          requests:
+            cpu: "3"
+            memory: 6Gi
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+      dnsPolicy: ClusterFirst
+      nodeSelector:
+        dedicated: pd
+      restartPolicy: Always
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 30
+      tolerations:
+      - effect: NoSchedule
+        key: dedicated
+        operator: Equal
+        value: pd
+      topologySpreadConstraints:
+      - labelSelector:
+          matchLabels:
+            app.kubernetes.io/component: pd
+            app.kubernetes.io/instance: basic
+            app.kubernetes.io/managed-by: tidb-operator
+            app.kubernetes.io/name: tidb-cluster
+        maxSkew: 1
+        topologyKey: topology.kubernetes.io/zone
+        whenUnsatisfiable: DoNotSchedule
+  updateStrategy:
+    rollingUpdate:
+      partition: 0
+    type: RollingUpdate
+  volumeClaimTemplates:
+  - apiVersion: v1
+    kind: PersistentVolumeClaim
+    metadata:
+      name: pd
+    spec:
+      accessModes:
+      - ReadWriteOnce
+      resources:
+        requests:
+          storage: 1Gi
+      volumeMode: Filesystem
+    status:
+      phase: Pending
+status:
+  availableReplicas: 3
+  collisionCount: 0
+  currentReplicas: 3
+  currentRevision: basic-pd-f7f54cb76
+  observedGeneration: 1
+  readyReplicas: 3
+  replicas: 3
+  updateRevision: basic-pd-f7f54cb76
+  updatedReplicas: 3
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  creationTimestamp: "2026-12-31T17:27:45Z"
+  generation: 1
+  name: basic-tidb
+  namespace: tidb-cluster
+  resourceVersion: "433"
+  uid: 51aa8402-07e1-413b-b5f0-35034b4a0ea8
+spec:
+  persistentVolumeClaimRetentionPolicy:
+    whenDeleted: Retain
+    whenScaled: Retain
+  podManagementPolicy: Parallel
+  replicas: 2
+  revisionHistoryLimit: 10
+  selector:
+    matchLabels:
+      app.kubernetes.io/component: tidb
+      app.kubernetes.io/instance: basic
+      app.kubernetes.io/managed-by: tidb-operator
+      app.kubernetes.io/name: tidb-cluster
+  serviceName: ""
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/component: tidb
+        app.kubernetes.io/instance: basic
+        app.kubernetes.io/managed-by: tidb-operator
+        app.kubernetes.io/name: tidb-cluster
+    spec:
+      affinity:
+        podAntiAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+          - labelSelector:
+              matchExpressions:
+              - key: app.kubernetes.io/component
+                operator: In
+                values:
+                - tidb
+            topologyKey: kubernetes.io/hostname
+      containers:
+      - image: never-pulled
+        imagePullPolicy: Always
+        name: tidb
+        resources:
+          requests:
+            cpu: "7"
+            memory: 12Gi
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+      dnsPolicy: ClusterFirst
+      nodeSelector:
+        dedicated: tidb
+      restartPolicy: Always
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 30
+      tolerations:
+      - effect: NoSchedule
+        key: dedicated
+        operator: Equal
+        value: tidb
+      topologySpreadConstraints:
+      - labelSelector:
+          matchLabels:
+            app.kubernetes.io/component: tidb
+            app.kubernetes.io/instance: basic
+            app.kubernetes.io/managed-by: tidb-operator
+            app.kubernetes.io/name: tidb-cluster
+        maxSkew: 1
+        topologyKey: topology.kubernetes.io/zone
+        whenUnsatisfiable: DoNotSchedule
+  updateStrategy:
+    rollingUpdate:
+      partition: 0
+    type: RollingUpdate
+status:
+  availableReplicas: 2
+  collisionCount: 0
+  currentReplicas: 2
+  currentRevision: basic-tidb-78cfcf8495
+  observedGeneration: 1
+  readyReplicas: 2
+  replicas: 2
+  updateRevision: basic-tidb-78cfcf8495
+  updatedReplicas: 2
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  creationTimestamp: "2026-12-31T17:27:44Z"
+  generation: 1
+  name: basic-tidb-dashboard
+  namespace: tidb-cluster
+  resourceVersion: "470"
+  uid: f76cf77a-4d0b-42b6-97fc-bcb0cf9daac7
+spec:
+  persistentVolumeClaimRetentionPolicy:
+    whenDeleted: Retain
+    whenScaled: Retain
+  podManagementPolicy: Parallel
+  replicas: 1
+  revisionHistoryLimit: 10
+  selector:
+    matchLabels:
+      app.kubernetes.io/component: tidb-dashboard
+      app.kubernetes.io/instance: basic
+      app.kubernetes.io/managed-by: tidb-operator
+      app.kubernetes.io/name: tidb-dashboard
+  serviceName: ""
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/component: tidb-dashboard
+        app.kubernetes.io/instance: basic
+        app.kubernetes.io/managed-by: tidb-operator
+        app.kubernetes.io/name: tidb-dashboard
+    spec:
+      containers:
+      - image: never-pulled
+        imagePullPolicy: Always
+        name: tidb-dashboard
+        resources:
+          requests:
+            cpu: 250m
+            memory: 1Gi
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+      dnsPolicy: ClusterFirst
+      restartPolicy: Always
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 30
+  updateStrategy:
+    rollingUpdate:
+      partition: 0
+    type: RollingUpdate
+  volumeClaimTemplates:
+  - apiVersion: v1
+    kind: PersistentVolumeClaim
+    metadata:
+      name: tidb-dashboard
+    spec:
+      accessModes:
+      - ReadWriteOnce
+      resources:
+        requests:
+          storage: 1Gi
+      volumeMode: Filesystem
+    status:
+      phase: Pending
+status:
+  availableReplicas: 1
+  collisionCount: 0
+  currentReplicas: 1
+  currentRevision: basic-tidb-dashboard-6d9858cf59
+  observedGeneration: 1
+  readyReplicas: 1
+  replicas: 1
+  updateRevision: basic-tidb-dashboard-6d9858cf59
+  updatedReplicas: 1
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  creationTimestamp: "2026-12-31T17:27:44Z"
+  generation: 1
+  name: basic-tikv
+  namespace: tidb-cluster
+  resourceVersion: "459"
+  uid: 997ec564-3060-466a-bdd2-5ac61bfcaabb
+spec:
+  persistentVolumeClaimRetentionPolicy:
+    whenDeleted: Retain
+    whenScaled: Retain
+  podManagementPolicy: Parallel
+  replicas: 3
+  revisionHistoryLimit: 10
+  selector:
+    matchLabels:
+      app.kubernetes.io/component: tikv
+      app.kubernetes.io/instance: basic
+      app.kubernetes.io/managed-by: tidb-operator
+      app.kubernetes.io/name: tidb-cluster
+  serviceName: ""
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/component: tikv
+        app.kubernetes.io/instance: basic
+        app.kubernetes.io/managed-by: tidb-operator
+        app.kubernetes.io/name: tidb-cluster
+    spec:
+      affinity:
+        podAntiAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+          - labelSelector:
+              matchExpressions:
+              - key: app.kubernetes.io/component
+                operator: In
+                values:
+                - tikv
+            topologyKey: kubernetes.io/hostname
+      containers:
+      - image: never-pulled
+        imagePullPolicy: Always
+        name: tikv
+        resources:
+          requests:
+            cpu: "7"
+            memory: 56Gi
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+      dnsPolicy: ClusterFirst
+      nodeSelector:
+        dedicated: tikv
+      restartPolicy: Always
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 30
+      tolerations:
+      - effect: NoSchedule
+        key: dedicated
+        operator: Equal
+        value: tikv
+      topologySpreadConstraints:
+      - labelSelector:
+          matchLabels:
+            app.kubernetes.io/component: tikv
+            app.kubernetes.io/instance: basic
+            app.kubernetes.io/managed-by: tidb-operator
+            app.kubernetes.io/name: tidb-cluster
+        maxSkew: 1
+        topologyKey: topology.kubernetes.io/zone
+        whenUnsatisfiable: DoNotSchedule
+  updateStrategy:
+    rollingUpdate:
+      partition: 0
+    type: RollingUpdate
+  volumeClaimTemplates:
+  - apiVersion: v1
+    kind: PersistentVolumeClaim
+    metadata:
+      name: tikv
+    spec:
+      accessModes:
+      - ReadWriteOnce
+      resources:
+        requests:
+          storage: 1Gi
+      volumeMode: Filesystem
+    status:
+      phase: Pending
+status:
+  availableReplicas: 3
+  collisionCount: 0
+  currentReplicas: 3
+  currentRevision: basic-tikv-68f754bf8f
+  observedGeneration: 1
+  readyReplicas: 3
+  replicas: 3
+  updateRevision: basic-tikv-68f754bf8f
+  updatedReplicas: 3
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  annotations:
+    deployment.kubernetes.io/revision: "1"
+  creationTimestamp: "2026-12-31T17:27:43Z"
+  generation: 1
+  name: exporter
+  namespace: default
+  resourceVersion: "406"
+  uid: b5e49bdf-770e-489e-b48c-2541dd15dd2a
+spec:
+  progressDeadlineSeconds: 600
+  replicas: 2
+  revisionHistoryLimit: 10
+  selector:
+    matchLabels:
+      app: exporter
+  strategy:
+    rollingUpdate:
+      maxSurge: 25%
+      maxUnavailable: 25%
+    type: RollingUpdate
+  template:
+    metadata:
+      labels:
+        app: exporter
+    spec:
+      containers:
+      - image: never-pulled
+        imagePullPolicy: Always
+        name: exporter
+        resources:
+          requests:
+            cpu: 100m
+            memory: 70Mi
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+      dnsPolicy: ClusterFirst
+      nodeSelector:
+        dedicated: pd
+      restartPolicy: Always
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 30
+      tolerations:
+      - key: dedicated
+        value: pd
+status:
+  availableReplicas: 2
+  conditions:
+  - lastTransitionTime: "2026-12-31T17:27:50Z"
+    lastUpdateTime: "2026-12-31T17:27:50Z"
+    message: Deployment has minimum availability.
+    reason: MinimumReplicasAvailable
+    status: "True"
+    type: Available
+  - lastTransitionTime: "2026-12-31T17:27:44Z"
+    lastUpdateTime: "2026-12-31T17:27:50Z"
+    message: ReplicaSet "exporter-77f9d7bbfb" has successfully progressed.
+    reason: NewReplicaSetAvailable
+    status: "True"
+    type: Progressing
+  observedGeneration: 1
+  readyReplicas: 2
+  replicas: 2
+  updatedReplicas: 2
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  annotations:
+    deployment.kubernetes.io/revision: "1"
+  creationTimestamp: "2026-12-31T17:27:43Z"
+  generation: 1
+  name: haproxy
+  namespace: default
+  resourceVersion: "417"
+  uid: 861d9b90-a9e3-4158-9cf9-5cde46df09c8
+spec:
+  progressDeadlineSeconds: 600
+  replicas: 1
+  revisionHistoryLimit: 10
+  selector:
+    matchLabels:
+      app: haproxy
+  strategy:
+    rollingUpdate:
+      maxSurge: 25%
+      maxUnavailable: 25%
+    type: RollingUpdate
+  template:
+    metadata:
+      labels:
+        app: haproxy
+    spec:
+      containers:
+      - image: never-pulled
+        imagePullPolicy: Always
+        name: haproxy
+        resources:
+          requests:
+            cpu: 100m
+            memory: 70Mi
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+      dnsPolicy: ClusterFirst
+      nodeSelector:
+        dedicated: tidb
+      restartPolicy: Always
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 30
+      tolerations:
+      - key: dedicated
+        value: tidb
+status:
+  availableReplicas: 1
+  conditions:
+  - lastTransitionTime: "2026-12-31T17:27:51Z"
+    lastUpdateTime: "2026-12-31T17:27:51Z"
+    message: Deployment has minimum availability.
+    reason: MinimumReplicasAvailable
+    status: "True"
+    type: Available
+  - lastTransitionTime: "2026-12-31T17:27:44Z"
+    lastUpdateTime: "2026-12-31T17:27:51Z"
+    message: ReplicaSet "haproxy-5d9d867c5d" has successfully progressed.
+    reason: NewReplicaSetAvailable
+    status: "True"
+    type: Progressing
+  observedGeneration: 1
+  readyReplicas: 1
+  replicas: 1
+  updatedReplicas: 1
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  annotations:
+    deployment.kubernetes.io/revision: "1"
+  creationTimestamp: "2026-12-31T17:27:45Z"
+  generation: 1
+  name: basic-discovery
+  namespace: tidb-cluster
+  resourceVersion: "422"
+  uid: d05765ed-418f-404f-b88f-e0a5b1c1fd61
+spec:
+  progressDeadlineSeconds: 600
+  replicas: 1
+  revisionHistoryLimit: 10
+  selector:
+    matchLabels:
+      app.kubernetes.io/component: discovery
+      app.kubernetes.io/instance: basic
+      app.kubernetes.io/managed-by: tidb-operator
+      app.kubernetes.io/name: tidb-cluster
+  strategy:
+    rollingUpdate:
+      maxSurge: 25%
+      maxUnavailable: 25%
+    type: RollingUpdate
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/component: discovery
+        app.kubernetes.io/instance: basic
+        app.kubernetes.io/managed-by: tidb-operator
+        app.kubernetes.io/name: tidb-cluster
+    spec:
+      containers:
+      - image: never-pulled
+        imagePullPolicy: Always
+        name: discovery
+        resources: {}
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+      dnsPolicy: ClusterFirst
+      restartPolicy: Always
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 30
+      topologySpreadConstraints:
+      - labelSelector:
+          matchLabels:
+            app.kubernetes.io/component: discovery
+            app.kubernetes.io/instance: basic
+            app.kubernetes.io/managed-by: tidb-operator
+            app.kubernetes.io/name: tidb-cluster
+        maxSkew: 1
+        topologyKey: topology.kubernetes.io/zone
+        whenUnsatisfiable: DoNotSchedule
+status:
+  availableReplicas: 1
+  conditions:
+  - lastTransitionTime: "2026-12-31T17:27:51Z"
+    lastUpdateTime: "2026-12-31T17:27:51Z"
+    message: Deployment has minimum availability.
+    reason: MinimumReplicasAvailable
+    status: "True"
+    type: Available
+  - lastTransitionTime: "2026-12-31T17:27:46Z"
+    lastUpdateTime: "2026-12-31T17:27:51Z"
+    message: ReplicaSet "basic-discovery-64c75bcc7c" has successfully progressed.
+    reason: NewReplicaSetAvailable
+    status: "True"
+    type: Progressing
+  observedGeneration: 1
+  readyReplicas: 1
+  replicas: 1
+  updatedReplicas: 1
+---
+apiVersion: apps/v1
+kind: ReplicaSet
+metadata:
+  annotations:
+    deployment.kubernetes.io/desired-replicas: "2"
+    deployment.kubernetes.io/max-replicas: "3"
+    deployment.kubernetes.io/revision: "1"
+  creationTimestamp: "2026-12-31T17:27:44Z"
+  generation: 1
+  labels:
+    app: exporter
+    pod-template-hash: 77f9d7bbfb
+  name: exporter-77f9d7bbfb
+  namespace: default
+  ownerReferences:
+  - apiVersion: apps/v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: Deployment
+    name: exporter
+    uid: b5e49bdf-770e-489e-b48c-2541dd15dd2a
+  resourceVersion: "401"
+  uid: 3d4f4944-8f97-4856-8a28-242b86ec15f3
+spec:
+  replicas: 2
+  selector:
+    matchLabels:
+      app: exporter
+      pod-template-hash: 77f9d7bbfb
+  template:
+    metadata:
+      labels:
+        app: exporter
+        pod-template-hash: 77f9d7bbfb
+    spec:
+      containers:
+      - image: never-pulled
+        imagePullPolicy: Always
+        name: exporter
+        resources:
+          requests:
+            cpu: 100m
+            memory: 70Mi
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+      dnsPolicy: ClusterFirst
+      nodeSelector:
+        dedicated: pd
+      restartPolicy: Always
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 30
+      tolerations:
+      - key: dedicated
+        value: pd
+status:
+  availableReplicas: 2
+  fullyLabeledReplicas: 2
+  observedGeneration: 1
+  readyReplicas: 2
+  replicas: 2
+---
+apiVersion: apps/v1
+kind: ReplicaSet
+metadata:
+  annotations:
+    deployment.kubernetes.io/desired-replicas: "1"
+    deployment.kubernetes.io/max-replicas: "2"
+    deployment.kubernetes.io/revision: "1"
+  creationTimestamp: "2026-12-31T17:27:44Z"
+  generation: 1
+  labels:
+    app: haproxy
+    pod-template-hash: 5d9d867c5d
+  name: haproxy-5d9d867c5d
+  namespace: default
+  ownerReferences:
+  - apiVersion: apps/v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: Deployment
+    name: haproxy
+    uid: 861d9b90-a9e3-4158-9cf9-5cde46df09c8
+  resourceVersion: "413"
+  uid: 3372d296-e8b5-4bec-9bc2-387843ca8c11
+spec:
+  replicas: 1
+  selector:
+    matchLabels:
+      app: haproxy
+      pod-template-hash: 5d9d867c5d
+  template:
+    metadata:
+      labels:
+        app: haproxy
+        pod-template-hash: 5d9d867c5d
+    spec:
+      containers:
+      - image: never-pulled
+        imagePullPolicy: Always
+        name: haproxy
+        resources:
+          requests:
+            cpu: 100m
+            memory: 70Mi
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+      dnsPolicy: ClusterFirst
+      nodeSelector:
+        dedicated: tidb
+      restartPolicy: Always
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 30
+      tolerations:
+      - key: dedicated
+        value: tidb
+status:
+  availableReplicas: 1
+  fullyLabeledReplicas: 1
+  observedGeneration: 1
+  readyReplicas: 1
+  replicas: 1
+---
+apiVersion: apps/v1
+kind: ReplicaSet
+metadata:
+  annotations:
+    deployment.kubernetes.io/desired-replicas: "1"
+    deployment.kubernetes.io/max-replicas: "2"
+    deployment.kubernetes.io/revision: "1"
+  creationTimestamp: "2026-12-31T17:27:46Z"
+  generation: 1
+  labels:
+    app.kubernetes.io/component: discovery
+    app.kubernetes.io/instance: basic
+    app.kubernetes.io/managed-by: tidb-operator
+    app.kubernetes.io/name: tidb-cluster
+    pod-template-hash: 64c75bcc7c
+  name: basic-discovery-64c75bcc7c
+  namespace: tidb-cluster
+  ownerReferences:
+  - apiVersion: apps/v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: Deployment
+    name: basic-discovery
+    uid: d05765ed-418f-404f-b88f-e0a5b1c1fd61
+  resourceVersion: "418"
+  uid: 3a60ca41-a8dd-47eb-97af-a67cf508bec6
+spec:
+  replicas: 1
+  selector:
+    matchLabels:
+      app.kubernetes.io/component: discovery
+      app.kubernetes.io/instance: basic
+      app.kubernetes.io/managed-by: tidb-operator
+      app.kubernetes.io/name: tidb-cluster
+      pod-template-hash: 64c75bcc7c
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/component: discovery
+        app.kubernetes.io/instance: basic
+        app.kubernetes.io/managed-by: tidb-operator
+        app.kubernetes.io/name: tidb-cluster
+        pod-template-hash: 64c75bcc7c
+    spec:
+      containers:
+      - image: never-pulled
+        imagePullPolicy: Always
+        name: discovery
+        resources: {}
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+      dnsPolicy: ClusterFirst
+      restartPolicy: Always
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 30
+      topologySpreadConstraints:
+      - labelSelector:
+          matchLabels:
+            app.kubernetes.io/component: discovery
+            app.kubernetes.io/instance: basic
+            app.kubernetes.io/managed-by: tidb-operator
+            app.kubernetes.io/name: tidb-cluster
+        maxSkew: 1
+        topologyKey: topology.kubernetes.io/zone
+        whenUnsatisfiable: DoNotSchedule
+status:
+  availableReplicas: 1
+  fullyLabeledReplicas: 1
+  observedGeneration: 1
+  readyReplicas: 1
+  replicas: 1
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  creationTimestamp: "2026-12-31T17:27:44Z"
+  generateName: exporter-77f9d7bbfb-
+  generation: 1
+  labels:
+    app: exporter
+    pod-template-hash: 77f9d7bbfb
+  name: exporter-77f9d7bbfb-hx9rm
+  namespace: default
+  ownerReferences:
+  - apiVersion: apps/v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: ReplicaSet
+    name: exporter-77f9d7bbfb
+    uid: 3d4f4944-8f97-4856-8a28-242b86ec15f3
+  resourceVersion: "386"
+  uid: c1d6126b-e327-46db-ab93-e04e906da50e
+spec:
+  containers:
+  - image: never-pulled
+    imagePullPolicy: Always
+    name: exporter
+    resources:
+      requests:
+        cpu: 100m
+        memory: 70Mi
+    terminationMessagePath: /dev/termination-log
+    terminationMessagePolicy: File
+    volumeMounts:
+    - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
+      name: kube-api-access-c5264
+      readOnly: true
+  dnsPolicy: ClusterFirst
+  enableServiceLinks: true
+  nodeName: pd-1b-0
+  nodeSelector:
+    dedicated: pd
+  preemptionPolicy: PreemptLowerPriority
+  priority: 0
+  restartPolicy: Always
+  schedulerName: default-scheduler
+  securityContext: {}
+  serviceAccount: default
+  serviceAccountName: default
+  terminationGracePeriodSeconds: 30
+  tolerations:
+  - key: dedicated
+    value: pd
+  - effect: NoExecute
+    key: node.kubernetes.io/not-ready
+    operator: Exists
+    tolerationSeconds: 300
+  - effect: NoExecute
+    key: node.kubernetes.io/unreachable
+    operator: Exists
+    tolerationSeconds: 300
+  volumes:
+  - name: kube-api-access-c5264
+    projected:
+      defaultMode: 420
+      sources:
+      - serviceAccountToken:
+          expirationSeconds: 3607
+          path: token
+      - configMap:
+          items:
+          - key: ca.crt
+            path: ca.crt
+          name: kube-root-ca.crt
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.namespace
+            path: namespace
+status:
+  conditions:
+  - lastProbeTime: null
+    lastTransitionTime: "2026-12-31T17:27:44Z"
+    status: "True"
+    type: PodScheduled
+  - lastProbeTime: null
+    lastTransitionTime: "2026-12-31T17:27:50Z"
+    status: "True"
+    type: Ready
+  phase: Running
+  qosClass: Burstable
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  creationTimestamp: "2026-12-31T17:27:45Z"
+  generateName: exporter-77f9d7bbfb-
+  generation: 1
+  labels:
+    app: exporter
+    pod-template-hash: 77f9d7bbfb
+  name: exporter-77f9d7bbfb-wzdzj
+  namespace: default
+  ownerReferences:
+  - apiVersion: apps/v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: ReplicaSet
+    name: exporter-77f9d7bbfb
+    uid: 3d4f4944-8f97-4856-8a28-242b86ec15f3
+  resourceVersion: "395"
+  uid: baecae6d-2d86-4e7f-9ad8-17a764bba954
+spec:
+  containers:
+  - image: never-pulled
+    imagePullPolicy: Always
+    name: exporter
+    resources:
+      requests:
+        cpu: 100m
+        memory: 70Mi
+    terminationMessagePath: /dev/termination-log
+    terminationMessagePolicy: File
+    volumeMounts:
+    - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
+      name: kube-api-access-vvkl5
+      readOnly: true
+  dnsPolicy: ClusterFirst
+  enableServiceLinks: true
+  nodeName: pd-1a-0
+  nodeSelector:
+    dedicated: pd
+  preemptionPolicy: PreemptLowerPriority
+  priority: 0
+  restartPolicy: Always
+  schedulerName: default-scheduler
+  securityContext: {}
+  serviceAccount: default
+  serviceAccountName: default
+  terminationGracePeriodSeconds: 30
+  tolerations:
+  - key: dedicated
+    value: pd
+  - effect: NoExecute
+    key: node.kubernetes.io/not-ready
+    operator: Exists
+    tolerationSeconds: 300
+  - effect: NoExecute
+    key: node.kubernetes.io/unreachable
+    operator: Exists
+    tolerationSeconds: 300
+  volumes:
+  - name: kube-api-access-vvkl5
+    projected:
+      defaultMode: 420
+      sources:
+      - serviceAccountToken:
+          expirationSeconds: 3607
+          path: token
+      - configMap:
+          items:
+          - key: ca.crt
+            path: ca.crt
+          name: kube-root-ca.crt
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.namespace
+            path: namespace
+status:
+  conditions:
+  - lastProbeTime: null
+    lastTransitionTime: "2026-12-31T17:27:46Z"
+    status: "True"
+    type: PodScheduled
+  - lastProbeTime: null
+    lastTransitionTime: "2026-12-31T17:27:50Z"
+    status: "True"
+    type: Ready
+  phase: Running
+  qosClass: Burstable
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  creationTimestamp: "2026-12-31T17:27:44Z"
+  generateName: haproxy-5d9d867c5d-
+  generation: 1
+  labels:
+    app: haproxy
+    pod-template-hash: 5d9d867c5d
+  name: haproxy-5d9d867c5d-tvr5w
+  namespace: default
+  ownerReferences:
+  - apiVersion: apps/v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: ReplicaSet
+    name: haproxy-5d9d867c5d
+    uid: 3372d296-e8b5-4bec-9bc2-387843ca8c11
+  resourceVersion: "408"
+  uid: dffe5a0b-d949-4222-9b8d-192c62946516
+spec:
+  containers:
+  - image: never-pulled
+    imagePullPolicy: Always
+    name: haproxy
+    resources:
+      requests:
+        cpu: 100m
+        memory: 70Mi
+    terminationMessagePath: /dev/termination-log
+    terminationMessagePolicy: File
+    volumeMounts:
+    - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
+      name: kube-api-access-t6s29
+      readOnly: true
+  dnsPolicy: ClusterFirst
+  enableServiceLinks: true
+  nodeName: tidb-v1-33-1
+  nodeSelector:
+    dedicated: tidb
+  preemptionPolicy: PreemptLowerPriority
+  priority: 0
+  restartPolicy: Always
+  schedulerName: default-scheduler
+  securityContext: {}
+  serviceAccount: default
+  serviceAccountName: default
+  terminationGracePeriodSeconds: 30
+  tolerations:
+  - key: dedicated
+    value: tidb
+  - effect: NoExecute
+    key: node.kubernetes.io/not-ready
+    operator: Exists
+    tolerationSeconds: 300
+  - effect: NoExecute
+    key: node.kubernetes.io/unreachable
+    operator: Exists
+    tolerationSeconds: 300
+  volumes:
+  - name: kube-api-access-t6s29
+    projected:
+      defaultMode: 420
+      sources:
+      - serviceAccountToken:
+          expirationSeconds: 3607
+          path: token
+      - configMap:
+          items:
+          - key: ca.crt
+            path: ca.crt
+          name: kube-root-ca.crt
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.namespace
+            path: namespace
+status:
+  conditions:
+  - lastProbeTime: null
+    lastTransitionTime: "2026-12-31T17:27:45Z"
+    status: "True"
+    type: PodScheduled
+  - lastProbeTime: null
+    lastTransitionTime: "2026-12-31T17:27:50Z"
+    status: "True"
+    type: Ready
+  phase: Running
+  qosClass: Burstable
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  creationTimestamp: "2026-12-31T17:27:47Z"
+  generateName: basic-discovery-64c75bcc7c-
+  generation: 1
+  labels:
+    app.kubernetes.io/component: discovery
+    app.kubernetes.io/instance: basic
+    app.kubernetes.io/managed-by: tidb-operator
+    app.kubernetes.io/name: tidb-cluster
+    pod-template-hash: 64c75bcc7c
+  name: basic-discovery-64c75bcc7c-8j7bf
+  namespace: tidb-cluster
+  ownerReferences:
+  - apiVersion: apps/v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: ReplicaSet
+    name: basic-discovery-64c75bcc7c
+    uid: 3a60ca41-a8dd-47eb-97af-a67cf508bec6
+  resourceVersion: "415"
+  uid: 505ea1b4-7b94-4cb4-8871-927f2071bf96
+spec:
+  containers:
+  - image: never-pulled
+    imagePullPolicy: Always
+    name: discovery
+    resources: {}
+    terminationMessagePath: /dev/termination-log
+    terminationMessagePolicy: File
+    volumeMounts:
+    - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
+      name: kube-api-access-qtjq4
+      readOnly: true
+  dnsPolicy: ClusterFirst
+  enableServiceLinks: true
+  nodeName: admin-1a-0
+  preemptionPolicy: PreemptLowerPriority
+  priority: 0
+  restartPolicy: Always
+  schedulerName: default-scheduler
+  securityContext: {}
+  serviceAccount: default
+  serviceAccountName: default
+  terminationGracePeriodSeconds: 30
+  tolerations:
+  - effect: NoExecute
+    key: node.kubernetes.io/not-ready
+    operator: Exists
+    tolerationSeconds: 300
+  - effect: NoExecute
+    key: node.kubernetes.io/unreachable
+    operator: Exists
+    tolerationSeconds: 300
+  topologySpreadConstraints:
+  - labelSelector:
+      matchLabels:
+        app.kubernetes.io/component: discovery
+        app.kubernetes.io/instance: basic
+        app.kubernetes.io/managed-by: tidb-operator
+        app.kubernetes.io/name: tidb-cluster
+    maxSkew: 1
+    topologyKey: topology.kubernetes.io/zone
+    whenUnsatisfiable: DoNotSchedule
+  volumes:
+  - name: kube-api-access-qtjq4
+    projected:
+      defaultMode: 420
+      sources:
+      - serviceAccountToken:
+          expirationSeconds: 3607
+          path: token
+      - configMap:
+          items:
+          - key: ca.crt
+            path: ca.crt
+          name: kube-root-ca.crt
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.namespace
+            path: namespace
+status:
+  conditions:
+  - lastProbeTime: null
+    lastTransitionTime: "2026-12-31T17:27:48Z"
+    status: "True"
+    type: PodScheduled
+  - lastProbeTime: null
+    lastTransitionTime: "2026-12-31T17:27:51Z"
+    status: "True"
+    type: Ready
+  phase: Running
+  qosClass: BestEffort
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  creationTimestamp: "2026-12-31T17:27:47Z"
+  generateName: basic-monitor-
+  generation: 1
+  labels:
+    app.kubernetes.io/component: monitor
+    app.kubernetes.io/instance: basic
+    app.kubernetes.io/managed-by: tidb-operator
+    app.kubernetes.io/name: tidb-cluster
+    apps.kubernetes.io/pod-index: "0"
+    controller-revision-hash: basic-monitor-796d8fcbf9
+    statefulset.kubernetes.io/pod-name: basic-monitor-0
+  name: basic-monitor-0
+  namespace: tidb-cluster
+  ownerReferences:
+  - apiVersion: apps/v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: StatefulSet
+    name: basic-monitor
+    uid: d8a26872-a23f-426d-88af-f4bfe37aaa79
+  resourceVersion: "423"
+  uid: 1cfab9d3-3121-4162-804d-19f5d3e4f5bd
+spec:
+  containers:
+  - image: never-pulled
+    imagePullPolicy: Always
+    name: monitor
+    resources:
+      requests:
+        cpu: 500m
+        memory: 2Gi
+    terminationMessagePath: /dev/termination-log
+    terminationMessagePolicy: File
+    volumeMounts:
+    - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
+      name: kube-api-access-2wpv2
+      readOnly: true
+  dnsPolicy: ClusterFirst
+  enableServiceLinks: true
+  hostname: basic-monitor-0
+  nodeName: tidb-v1-33-0
+  nodeSelector:
+    dedicated: tidb
+  preemptionPolicy: PreemptLowerPriority
+  priority: 0
+  restartPolicy: Always
+  schedulerName: default-scheduler
+  securityContext: {}
+  serviceAccount: default
+  serviceAccountName: default
+  terminationGracePeriodSeconds: 30
+  tolerations:
+  - key: dedicated
+    value: tidb
+  - effect: NoExecute
+    key: node.kubernetes.io/not-ready
+    operator: Exists
+    tolerationSeconds: 300
+  - effect: NoExecute
+    key: node.kubernetes.io/unreachable
+    operator: Exists
+    tolerationSeconds: 300
+  volumes:
+  - name: tidbmonitor
+    persistentVolumeClaim:
+      claimName: tidbmonitor-basic-monitor-0
+  - name: kube-api-access-2wpv2
+    projected:
+      defaultMode: 420
+      sources:
+      - serviceAccountToken:
+          expirationSeconds: 3607
+          path: token
+      - configMap:
+          items:
+          - key: ca.crt
+            path: ca.crt
+          name: kube-root-ca.crt
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.namespace
+            path: namespace
+status:
+  conditions:
+  - lastProbeTime: null
+    lastTransitionTime: "2026-12-31T17:27:48Z"
+    status: "True"
+    type: PodScheduled
+  - lastProbeTime: null
+    lastTransitionTime: "2026-12-31T17:27:51Z"
+    status: "True"
+    type: Ready
+  phase: Running
+  qosClass: Burstable
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  creationTimestamp: "2026-12-31T17:27:49Z"
+  generateName: basic-pd-
+  generation: 1
+  labels:
+    app.kubernetes.io/component: pd
+    app.kubernetes.io/instance: basic
+    app.kubernetes.io/managed-by: tidb-operator
+    app.kubernetes.io/name: tidb-cluster
+    apps.kubernetes.io/pod-index: "0"
+    controller-revision-hash: basic-pd-f7f54cb76
+    statefulset.kubernetes.io/pod-name: basic-pd-0
+  name: basic-pd-0
+  namespace: tidb-cluster
+  ownerReferences:
+  - apiVersion: apps/v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: StatefulSet
+    name: basic-pd
+    uid: 1ae2f36d-2f39-4970-86e0-5e788aaf1337
+  resourceVersion: "446"
+  uid: c4631ab0-2006-44bf-95bf-95059c6625c9
+spec:
+  affinity:
+    podAntiAffinity:
+      requiredDuringSchedulingIgnoredDuringExecution:
+      - labelSelector:
+          matchExpressions:
+          - key: app.kubernetes.io/component
+            operator: In
+            values:
+            - pd
+        topologyKey: kubernetes.io/hostname
+  containers:
+  - image: never-pulled
+    imagePullPolicy: Always
+    name: pd
+    resources:
+      requests:
+        cpu: "3"
+        memory: 6Gi
+    terminationMessagePath: /dev/termination-log
+    terminationMessagePolicy: File
+    volumeMounts:
+    - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
+      name: kube-api-access-ks7xd
+      readOnly: true
+  dnsPolicy: ClusterFirst
+  enableServiceLinks: true
+  hostname: basic-pd-0
+  nodeName: pd-1a-0
+  nodeSelector:
+    dedicated: pd
+  preemptionPolicy: PreemptLowerPriority
+  priority: 0
+  restartPolicy: Always
+  schedulerName: default-scheduler
+  securityContext: {}
+  serviceAccount: default
+  serviceAccountName: default
+  terminationGracePeriodSeconds: 30
+  tolerations:
+  - effect: NoSchedule
+    key: dedicated
+    operator: Equal
+    value: pd
+  - effect: NoExecute
+    key: node.kubernetes.io/not-ready
+    operator: Exists
+    tolerationSeconds: 300
+  - effect: NoExecute
+    key: node.kubernetes.io/unreachable
+    operator: Exists
+    tolerationSeconds: 300
+  topologySpreadConstraints:
+  - labelSelector:
+      matchLabels:
+        app.kubernetes.io/component: pd
+        app.kubernetes.io/instance: basic
+        app.kubernetes.io/managed-by: tidb-operator
+        app.kubernetes.io/name: tidb-cluster
+    maxSkew: 1
+    topologyKey: topology.kubernetes.io/zone
+    whenUnsatisfiable: DoNotSchedule
+  volumes:
+  - name: pd
+    persistentVolumeClaim:
+      claimName: pd-basic-pd-0
+  - name: kube-api-access-ks7xd
+    projected:
+      defaultMode: 420
+      sources:
+      - serviceAccountToken:
+          expirationSeconds: 3607
+          path: token
+      - configMap:
+          items:
+          - key: ca.crt
+            path: ca.crt
+          name: kube-root-ca.crt
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.namespace
+            path: namespace
+status:
+  conditions:
+  - lastProbeTime: null
+    lastTransitionTime: "2026-12-31T17:27:51Z"
+    status: "True"
+    type: PodScheduled
+  - lastProbeTime: null
+    lastTransitionTime: "2026-12-31T17:27:54Z"
+    status: "True"
+    type: Ready
+  phase: Running
+  podIP: 192.0.2.1
+  podIPs:
+  - ip: 192.0.2.1
+  qosClass: Burstable
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  creationTimestamp: "2026-12-31T17:27:49Z"
+  generateName: basic-pd-
+  generation: 1
+  labels:
+    app.kubernetes.io/component: pd
+    app.kubernetes.io/instance: basic
+    app.kubernetes.io/managed-by: tidb-operator
+    app.kubernetes.io/name: tidb-cluster
+    apps.kubernetes.io/pod-index: "1"
+    controller-revision-hash: basic-pd-f7f54cb76
+    statefulset.kubernetes.io/pod-name: basic-pd-1
+  name: basic-pd-1
+  namespace: tidb-cluster
+  ownerReferences:
+  - apiVersion: apps/v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: StatefulSet
+    name: basic-pd
+    uid: 1ae2f36d-2f39-4970-86e0-5e788aaf1337
+  resourceVersion: "450"
+  uid: 4e07cc87-80f1-41aa-a3ba-092843fcbe93
+spec:
+  affinity:
+    podAntiAffinity:
+      requiredDuringSchedulingIgnoredDuringExecution:
+      - labelSelector:
+          matchExpressions:
+          - key: app.kubernetes.io/component
+            operator: In
+            values:
+            - pd
+        topologyKey: kubernetes.io/hostname
+  containers:
+  - image: never-pulled
+    imagePullPolicy: Always
+    name: pd
+    resources:
+      requests:
+        cpu: "3"
+        memory: 6Gi
+    terminationMessagePath: /dev/termination-log
+    terminationMessagePolicy: File
+    volumeMounts:
+    - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
+      name: kube-api-access-fhm2f
+      readOnly: true
+  dnsPolicy: ClusterFirst
+  enableServiceLinks: true
+  hostname: basic-pd-1
+  nodeName: pd-1b-0
+  nodeSelector:
+    dedicated: pd
+  preemptionPolicy: PreemptLowerPriority
+  priority: 0
+  restartPolicy: Always
+  schedulerName: default-scheduler
+  securityContext: {}
+  serviceAccount: default
+  serviceAccountName: default
+  terminationGracePeriodSeconds: 30
+  tolerations:
+  - effect: NoSchedule
+    key: dedicated
+    operator: Equal
+    value: pd
+  - effect: NoExecute
+    key: node.kubernetes.io/not-ready
+    operator: Exists
+    tolerationSeconds: 300
+  - effect: NoExecute
+    key: node.kubernetes.io/unreachable
+    operator: Exists
+    tolerationSeconds: 300
+  topologySpreadConstraints:
+  - labelSelector:
+      matchLabels:
+        app.kubernetes.io/component: pd
+        app.kubernetes.io/instance: basic
+        app.kubernetes.io/managed-by: tidb-operator
+        app.kubernetes.io/name: tidb-cluster
+    maxSkew: 1
+    topologyKey: topology.kubernetes.io/zone
+    whenUnsatisfiable: DoNotSchedule
+  volumes:
+  - name: pd
+    persistentVolumeClaim:
+      claimName: pd-basic-pd-1
+  - name: kube-api-access-fhm2f
+    projected:
+      defaultMode: 420
+      sources:
+      - serviceAccountToken:
+          expirationSeconds: 3607
+          path: token
+      - configMap:
+          items:
+          - key: ca.crt
+            path: ca.crt
+          name: kube-root-ca.crt
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.namespace
+            path: namespace
+status:
+  conditions:
+  - lastProbeTime: null
+    lastTransitionTime: "2026-12-31T17:27:52Z"
+    status: "True"
+    type: PodScheduled
+  - lastProbeTime: null
+    lastTransitionTime: "2026-12-31T17:27:54Z"
+    status: "True"
+    type: Ready
+  phase: Running
+  podIP: 192.0.2.2
+  podIPs:
+  - ip: 192.0.2.2
+  qosClass: Burstable
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  creationTimestamp: "2026-12-31T17:27:49Z"
+  generateName: basic-pd-
+  generation: 1
+  labels:
+    app.kubernetes.io/component: pd
+    app.kubernetes.io/instance: basic
+    app.kubernetes.io/managed-by: tidb-operator
+    app.kubernetes.io/name: tidb-cluster
+    apps.kubernetes.io/pod-index: "2"
+    controller-revision-hash: basic-pd-f7f54cb76
+    statefulset.kubernetes.io/pod-name: basic-pd-2
+  name: basic-pd-2
+  namespace: tidb-cluster
+  ownerReferences:
+  - apiVersion: apps/v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: StatefulSet
+    name: basic-pd
+    uid: 1ae2f36d-2f39-4970-86e0-5e788aaf1337
+  resourceVersion: "453"
+  uid: 06515376-53e1-411c-9663-494cbe3d67b7
+spec:
+  affinity:
+    podAntiAffinity:
+      requiredDuringSchedulingIgnoredDuringExecution:
+      - labelSelector:
+          matchExpressions:
+          - key: app.kubernetes.io/component
+            operator: In
+            values:
+            - pd
+        topologyKey: kubernetes.io/hostname
+  containers:
+  - image: never-pulled
+    imagePullPolicy: Always
+    name: pd
+    resources:
+      requests:
+        cpu: "3"
+        memory: 6Gi
+    terminationMessagePath: /dev/termination-log
+    terminationMessagePolicy: File
+    volumeMounts:
+    - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
+      name: kube-api-access-f7h2q
+      readOnly: true
+  dnsPolicy: ClusterFirst
+  enableServiceLinks: true
+  hostname: basic-pd-2
+  nodeName: pd-1c-0
+  nodeSelector:
+    dedicated: pd
+  preemptionPolicy: PreemptLowerPriority
+  priority: 0
+  restartPolicy: Always
+  schedulerName: default-scheduler
+  securityContext: {}
+  serviceAccount: default
+  serviceAccountName: default
+  terminationGracePeriodSeconds: 30
+  tolerations:
+  - effect: NoSchedule
+    key: dedicated
+    operator: Equal
+    value: pd
+  - effect: NoExecute
+    key: node.kubernetes.io/not-ready
+    operator: Exists
+    tolerationSeconds: 300
+  - effect: NoExecute
+    key: node.kubernetes.io/unreachable
+    operator: Exists
+    tolerationSeconds: 300
+  topologySpreadConstraints:
+  - labelSelector:
+      matchLabels:
+        app.kubernetes.io/component: pd
+        app.kubernetes.io/instance: basic
+        app.kubernetes.io/managed-by: tidb-operator
+        app.kubernetes.io/name: tidb-cluster
+    maxSkew: 1
+    topologyKey: topology.kubernetes.io/zone
+    whenUnsatisfiable: DoNotSchedule
+  volumes:
+  - name: pd
+    persistentVolumeClaim:
+      claimName: pd-basic-pd-2
+  - name: kube-api-access-f7h2q
+    projected:
+      defaultMode: 420
+      sources:
+      - serviceAccountToken:
+          expirationSeconds: 3607
+          path: token
+      - configMap:
+          items:
+          - key: ca.crt
+            path: ca.crt
+          name: kube-root-ca.crt
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.namespace
+            path: namespace
+status:
+  conditions:
+  - lastProbeTime: null
+    lastTransitionTime: "2026-12-31T17:27:52Z"
+    status: "True"
+    type: PodScheduled
+  - lastProbeTime: null
+    lastTransitionTime: "2026-12-31T17:27:55Z"
+    status: "True"
+    type: Ready
+  phase: Running
+  podIP: 192.0.2.3
+  podIPs:
+  - ip: 192.0.2.3
+  qosClass: Burstable
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  creationTimestamp: "2026-12-31T17:27:47Z"
+  generateName: basic-tidb-
+  generation: 1
+  labels:
+    app.kubernetes.io/component: tidb
+    app.kubernetes.io/instance: basic
+    app.kubernetes.io/managed-by: tidb-operator
+    app.kubernetes.io/name: tidb-cluster
+    apps.kubernetes.io/pod-index: "0"
+    controller-revision-hash: basic-tidb-78cfcf8495
+    statefulset.kubernetes.io/pod-name: basic-tidb-0
+  name: basic-tidb-0
+  namespace: tidb-cluster
+  ownerReferences:
+  - apiVersion: apps/v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: StatefulSet
+    name: basic-tidb
+    uid: 51aa8402-07e1-413b-b5f0-35034b4a0ea8
+  resourceVersion: "426"
+  uid: 074443f0-46a2-47fd-b42a-beb3bf8599fb
+spec:
+  affinity:
+    podAntiAffinity:
+      requiredDuringSchedulingIgnoredDuringExecution:
+      - labelSelector:
+          matchExpressions:
+          - key: app.kubernetes.io/component
+            operator: In
+            values:
+            - tidb
+        topologyKey: kubernetes.io/hostname
+  containers:
+  - image: never-pulled
+    imagePullPolicy: Always
+    name: tidb
+    resources:
+      requests:
+        cpu: "7"
+        memory: 12Gi
+    terminationMessagePath: /dev/termination-log
+    terminationMessagePolicy: File
+    volumeMounts:
+    - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
+      name: kube-api-access-5wfms
+      readOnly: true
+  dnsPolicy: ClusterFirst
+  enableServiceLinks: true
+  hostname: basic-tidb-0
+  nodeName: tidb-v1-33-1
+  nodeSelector:
+    dedicated: tidb
+  preemptionPolicy: PreemptLowerPriority
+  priority: 0
+  restartPolicy: Always
+  schedulerName: default-scheduler
+  securityContext: {}
+  serviceAccount: default
+  serviceAccountName: default
+  terminationGracePeriodSeconds: 30
+  tolerations:
+  - effect: NoSchedule
+    key: dedicated
+    operator: Equal
+    value: tidb
+  - effect: NoExecute
+    key: node.kubernetes.io/not-ready
+    operator: Exists
+    tolerationSeconds: 300
+  - effect: NoExecute
+    key: node.kubernetes.io/unreachable
+    operator: Exists
+    tolerationSeconds: 300
+  topologySpreadConstraints:
+  - labelSelector:
+      matchLabels:
+        app.kubernetes.io/component: tidb
+        app.kubernetes.io/instance: basic
+        app.kubernetes.io/managed-by: tidb-operator
+        app.kubernetes.io/name: tidb-cluster
+    maxSkew: 1
+    topologyKey: topology.kubernetes.io/zone
+    whenUnsatisfiable: DoNotSchedule
+  volumes:
+  - name: kube-api-access-5wfms
+    projected:
+      defaultMode: 420
+      sources:
+      - serviceAccountToken:
+          expirationSeconds: 3607
+          path: token
+      - configMap:
+          items:
+          - key: ca.crt
+            path: ca.crt
+          name: kube-root-ca.crt
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.namespace
+            path: namespace
+status:
+  conditions:
+  - lastProbeTime: null
+    lastTransitionTime: "2026-12-31T17:27:48Z"
+    status: "True"
+    type: PodScheduled
+  - lastProbeTime: null
+    lastTransitionTime: "2026-12-31T17:27:51Z"
+    status: "True"
+    type: Ready
+  phase: Running
+  qosClass: Burstable
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  creationTimestamp: "2026-12-31T17:27:47Z"
+  generateName: basic-tidb-
+  generation: 1
+  labels:
+    app.kubernetes.io/component: tidb
+    app.kubernetes.io/instance: basic
+    app.kubernetes.io/managed-by: tidb-operator
+    app.kubernetes.io/name: tidb-cluster
+    apps.kubernetes.io/pod-index: "1"
+    controller-revision-hash: basic-tidb-78cfcf8495
+    statefulset.kubernetes.io/pod-name: basic-tidb-1
+  name: basic-tidb-1
+  namespace: tidb-cluster
+  ownerReferences:
+  - apiVersion: apps/v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: StatefulSet
+    name: basic-tidb
+    uid: 51aa8402-07e1-413b-b5f0-35034b4a0ea8
+  resourceVersion: "430"
+  uid: eacf8022-6e0a-4c0c-9f2e-9a3a0cc7d33d
+spec:
+  affinity:
+    podAntiAffinity:
+      requiredDuringSchedulingIgnoredDuringExecution:
+      - labelSelector:
+          matchExpressions:
+          - key: app.kubernetes.io/component
+            operator: In
+            values:
+            - tidb
+        topologyKey: kubernetes.io/hostname
+  containers:
+  - image: never-pulled
+    imagePullPolicy: Always
+    name: tidb
+    resources:
+      requests:
+        cpu: "7"
+        memory: 12Gi
+    terminationMessagePath: /dev/termination-log
+    terminationMessagePolicy: File
+    volumeMounts:
+    - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
+      name: kube-api-access-6x4fw
+      readOnly: true
+  dnsPolicy: ClusterFirst
+  enableServiceLinks: true
+  hostname: basic-tidb-1
+  nodeName: tidb-v1-33-0
+  nodeSelector:
+    dedicated: tidb
+  preemptionPolicy: PreemptLowerPriority
+  priority: 0
+  restartPolicy: Always
+  schedulerName: default-scheduler
+  securityContext: {}
+  serviceAccount: default
+  serviceAccountName: default
+  terminationGracePeriodSeconds: 30
+  tolerations:
+  - effect: NoSchedule
+    key: dedicated
+    operator: Equal
+    value: tidb
+  - effect: NoExecute
+    key: node.kubernetes.io/not-ready
+    operator: Exists
+    tolerationSeconds: 300
+  - effect: NoExecute
+    key: node.kubernetes.io/unreachable
+    operator: Exists
+    tolerationSeconds: 300
+  topologySpreadConstraints:
+  - labelSelector:
+      matchLabels:
+        app.kubernetes.io/component: tidb
+        app.kubernetes.io/instance: basic
+        app.kubernetes.io/managed-by: tidb-operator
+        app.kubernetes.io/name: tidb-cluster
+    maxSkew: 1
+    topologyKey: topology.kubernetes.io/zone
+    whenUnsatisfiable: DoNotSchedule
+  volumes:
+  - name: kube-api-access-6x4fw
+    projected:
+      defaultMode: 420
+      sources:
+      - serviceAccountToken:
+          expirationSeconds: 3607
+          path: token
+      - configMap:
+          items:
+          - key: ca.crt
+            path: ca.crt
+          name: kube-root-ca.crt
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.namespace
+            path: namespace
+status:
+  conditions:
+  - lastProbeTime: null
+    lastTransitionTime: "2026-12-31T17:27:48Z"
+    status: "True"
+    type: PodScheduled
+  - lastProbeTime: null
+    lastTransitionTime: "2026-12-31T17:27:52Z"
+    status: "True"
+    type: Ready
+  phase: Running
+  qosClass: Burstable
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  creationTimestamp: "2026-12-31T17:27:47Z"
+  generateName: basic-tidb-dashboard-
+  generation: 1
+  labels:
+    app.kubernetes.io/component: tidb-dashboard
+    app.kubernetes.io/instance: basic
+    app.kubernetes.io/managed-by: tidb-operator
+    app.kubernetes.io/name: tidb-dashboard
+    apps.kubernetes.io/pod-index: "0"
+    controller-revision-hash: basic-tidb-dashboard-6d9858cf59
+    statefulset.kubernetes.io/pod-name: basic-tidb-dashboard-0
+  name: basic-tidb-dashboard-0
+  namespace: tidb-cluster
+  ownerReferences:
+  - apiVersion: apps/v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: StatefulSet
+    name: basic-tidb-dashboard
+    uid: f76cf77a-4d0b-42b6-97fc-bcb0cf9daac7
+  resourceVersion: "469"
+  uid: e8441300-ea2e-4f47-b35b-6c8f06125cf2
+spec:
+  containers:
+  - image: never-pulled
+    imagePullPolicy: Always
+    name: tidb-dashboard
+    resources:
+      requests:
+        cpu: 250m
+        memory: 1Gi
+    terminationMessagePath: /dev/termination-log
+    terminationMessagePolicy: File
+    volumeMounts:
+    - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
+      name: kube-api-access-hvbpj
+      readOnly: true
+  dnsPolicy: ClusterFirst
+  enableServiceLinks: true
+  hostname: basic-tidb-dashboard-0
+  nodeName: admin-1a-0
+  preemptionPolicy: PreemptLowerPriority
+  priority: 0
+  restartPolicy: Always
+  schedulerName: default-scheduler
+  securityContext: {}
+  serviceAccount: default
+  serviceAccountName: default
+  terminationGracePeriodSeconds: 30
+  tolerations:
+  - effect: NoExecute
+    key: node.kubernetes.io/not-ready
+    operator: Exists
+    tolerationSeconds: 300
+  - effect: NoExecute
+    key: node.kubernetes.io/unreachable
+    operator: Exists
+    tolerationSeconds: 300
+  volumes:
+  - name: tidb-dashboard
+    persistentVolumeClaim:
+      claimName: tidb-dashboard-basic-tidb-dashboard-0
+  - name: kube-api-access-hvbpj
+    projected:
+      defaultMode: 420
+      sources:
+      - serviceAccountToken:
+          expirationSeconds: 3607
+          path: token
+      - configMap:
+          items:
+          - key: ca.crt
+            path: ca.crt
+          name: kube-root-ca.crt
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.namespace
+            path: namespace
+status:
+  conditions:
+  - lastProbeTime: null
+    lastTransitionTime: "2026-12-31T17:27:59Z"
+    status: "True"
+    type: PodScheduled
+  - lastProbeTime: null
+    lastTransitionTime: "2026-12-31T17:27:59Z"
+    status: "True"
+    type: Ready
+  phase: Running
+  qosClass: Burstable
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  creationTimestamp: "2026-12-31T17:27:47Z"
+  generateName: basic-tikv-
+  generation: 1
+  labels:
+    app.kubernetes.io/component: tikv
+    app.kubernetes.io/instance: basic
+    app.kubernetes.io/managed-by: tidb-operator
+    app.kubernetes.io/name: tidb-cluster
+    apps.kubernetes.io/pod-index: "0"
+    controller-revision-hash: basic-tikv-68f754bf8f
+    statefulset.kubernetes.io/pod-name: basic-tikv-0
+  name: basic-tikv-0
+  namespace: tidb-cluster
+  ownerReferences:
+  - apiVersion: apps/v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: StatefulSet
+    name: basic-tikv
+    uid: 997ec564-3060-466a-bdd2-5ac61bfcaabb
+  resourceVersion: "436"
+  uid: a303c269-9e4f-493c-b514-3e3d03904a7e
+spec:
+  affinity:
+    podAntiAffinity:
+      requiredDuringSchedulingIgnoredDuringExecution:
+      - labelSelector:
+          matchExpressions:
+          - key: app.kubernetes.io/component
+            operator: In
+            values:
+            - tikv
+        topologyKey: kubernetes.io/hostname
+  containers:
+  - image: never-pulled
+    imagePullPolicy: Always
+    name: tikv
+    resources:
+      requests:
+        cpu: "7"
+        memory: 56Gi
+    terminationMessagePath: /dev/termination-log
+    terminationMessagePolicy: File
+    volumeMounts:
+    - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
+      name: kube-api-access-wr7pj
+      readOnly: true
+  dnsPolicy: ClusterFirst
+  enableServiceLinks: true
+  hostname: basic-tikv-0
+  nodeName: tikv-1a-0
+  nodeSelector:
+    dedicated: tikv
+  preemptionPolicy: PreemptLowerPriority
+  priority: 0
+  restartPolicy: Always
+  schedulerName: default-scheduler
+  securityContext: {}
+  serviceAccount: default
+  serviceAccountName: default
+  terminationGracePeriodSeconds: 30
+  tolerations:
+  - effect: NoSchedule
+    key: dedicated
+    operator: Equal
+    value: tikv
+  - effect: NoExecute
+    key: node.kubernetes.io/not-ready
+    operator: Exists
+    tolerationSeconds: 300
+  - effect: NoExecute
+    key: node.kubernetes.io/unreachable
+    operator: Exists
+    tolerationSeconds: 300
+  topologySpreadConstraints:
+  - labelSelector:
+      matchLabels:
+        app.kubernetes.io/component: tikv
+        app.kubernetes.io/instance: basic
+        app.kubernetes.io/managed-by: tidb-operator
+        app.kubernetes.io/name: tidb-cluster
+    maxSkew: 1
+    topologyKey: topology.kubernetes.io/zone
+    whenUnsatisfiable: DoNotSchedule
+  volumes:
+  - name: tikv
+    persistentVolumeClaim:
+      claimName: tikv-basic-tikv-0
+  - name: kube-api-access-wr7pj
+    projected:
+      defaultMode: 420
+      sources:
+      - serviceAccountToken:
+          expirationSeconds: 3607
+          path: token
+      - configMap:
+          items:
+          - key: ca.crt
+            path: ca.crt
+          name: kube-root-ca.crt
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.namespace
+            path: namespace
+status:
+  conditions:
+  - lastProbeTime: null
+    lastTransitionTime: "2026-12-31T17:27:48Z"
+    status: "True"
+    type: PodScheduled
+  - lastProbeTime: null
+    lastTransitionTime: "2026-12-31T17:27:52Z"
+    status: "True"
+    type: Ready
+  phase: Running
+  qosClass: Burstable
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  creationTimestamp: "2026-12-31T17:27:47Z"
+  generateName: basic-tikv-
+  generation: 1
+  labels:
+    app.kubernetes.io/component: tikv
+    app.kubernetes.io/instance: basic
+    app.kubernetes.io/managed-by: tidb-operator
+    app.kubernetes.io/name: tidb-cluster
+    apps.kubernetes.io/pod-index: "1"
+    controller-revision-hash: basic-tikv-68f754bf8f
+    statefulset.kubernetes.io/pod-name: basic-tikv-1
+  name: basic-tikv-1
+  namespace: tidb-cluster
+  ownerReferences:
+  - apiVersion: apps/v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: StatefulSet
+    name: basic-tikv
+    uid: 997ec564-3060-466a-bdd2-5ac61bfcaabb
+  resourceVersion: "443"
+  uid: dedfb6d4-d719-4e8d-90ae-2ed946e16626
+spec:
+  affinity:
+    podAntiAffinity:
+      requiredDuringSchedulingIgnoredDuringExecution:
+      - labelSelector:
+          matchExpressions:
+          - key: app.kubernetes.io/component
+            operator: In
+            values:
+            - tikv
+        topologyKey: kubernetes.io/hostname
+  containers:
+  - image: never-pulled
+    imagePullPolicy: Always
+    name: tikv
+    resources:
+      requests:
+        cpu: "7"
+        memory: 56Gi
+    terminationMessagePath: /dev/termination-log
+    terminationMessagePolicy: File
+    volumeMounts:
+    - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
+      name: kube-api-access-rbjqz
+      readOnly: true
+  dnsPolicy: ClusterFirst
+  enableServiceLinks: true
+  hostname: basic-tikv-1
+  nodeName: tikv-1b-0
+  nodeSelector:
+    dedicated: tikv
+  preemptionPolicy: PreemptLowerPriority
+  priority: 0
+  restartPolicy: Always
+  schedulerName: default-scheduler
+  securityContext: {}
+  serviceAccount: default
+  serviceAccountName: default
+  terminationGracePeriodSeconds: 30
+  tolerations:
+  - effect: NoSchedule
+    key: dedicated
+    operator: Equal
+    value: tikv
+  - effect: NoExecute
+    key: node.kubernetes.io/not-ready
+    operator: Exists
+    tolerationSeconds: 300
+  - effect: NoExecute
+    key: node.kubernetes.io/unreachable
+    operator: Exists
+    tolerationSeconds: 300
+  topologySpreadConstraints:
+  - labelSelector:
+      matchLabels:
+        app.kubernetes.io/component: tikv
+        app.kubernetes.io/instance: basic
+        app.kubernetes.io/managed-by: tidb-operator
+        app.kubernetes.io/name: tidb-cluster
+    maxSkew: 1
+    topologyKey: topology.kubernetes.io/zone
+    whenUnsatisfiable: DoNotSchedule
+  volumes:
+  - name: tikv
+    persistentVolumeClaim:
+      claimName: tikv-basic-tikv-1
+  - name: kube-api-access-rbjqz
+    projected:
+      defaultMode: 420
+      sources:
+      - serviceAccountToken:
+          expirationSeconds: 3607
+          path: token
+      - configMap:
+          items:
+          - key: ca.crt
+            path: ca.crt
+          name: kube-root-ca.crt
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.namespace
+            path: namespace
+status:
+  conditions:
+  - lastProbeTime: null
+    lastTransitionTime: "2026-12-31T17:27:49Z"
+    status: "True"
+    type: PodScheduled
+  - lastProbeTime: null
+    lastTransitionTime: "2026-12-31T17:27:53Z"
+    status: "True"
+    type: Ready
+  phase: Running
+  qosClass: Burstable
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  creationTimestamp: "2026-12-31T17:27:47Z"
+  generateName: basic-tikv-
+  generation: 1
+  labels:
+    app.kubernetes.io/component: tikv
+    app.kubernetes.io/instance: basic
+    app.kubernetes.io/managed-by: tidb-operator
+    app.kubernetes.io/name: tidb-cluster
+    apps.kubernetes.io/pod-index: "2"
+    controller-revision-hash: basic-tikv-68f754bf8f
+    statefulset.kubernetes.io/pod-name: basic-tikv-2
+  name: basic-tikv-2
+  namespace: tidb-cluster
+  ownerReferences:
+  - apiVersion: apps/v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: StatefulSet
+    name: basic-tikv
+    uid: 997ec564-3060-466a-bdd2-5ac61bfcaabb
+  resourceVersion: "458"
+  uid: 48769929-df3f-4fe5-bd3d-608a415431b9
+spec:
+  affinity:
+    podAntiAffinity:
+      requiredDuringSchedulingIgnoredDuringExecution:
+      - labelSelector:
+          matchExpressions:
+          - key: app.kubernetes.io/component
+            operator: In
+            values:
+            - tikv
+        topologyKey: kubernetes.io/hostname
+  containers:
+  - image: never-pulled
+    imagePullPolicy: Always
+    name: tikv
+    resources:
+      requests:
+        cpu: "7"
+        memory: 56Gi
+    terminationMessagePath: /dev/termination-log
+    terminationMessagePolicy: File
+    volumeMounts:
+    - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
+      name: kube-api-access-gnkdx
+      readOnly: true
+  dnsPolicy: ClusterFirst
+  enableServiceLinks: true
+  hostname: basic-tikv-2
+  nodeName: tikv-1c-0
+  nodeSelector:
+    dedicated: tikv
+  preemptionPolicy: PreemptLowerPriority
+  priority: 0
+  restartPolicy: Always
+  schedulerName: default-scheduler
+  securityContext: {}
+  serviceAccount: default
+  serviceAccountName: default
+  terminationGracePeriodSeconds: 30
+  tolerations:
+  - effect: NoSchedule
+    key: dedicated
+    operator: Equal
+    value: tikv
+  - effect: NoExecute
+    key: node.kubernetes.io/not-ready
+    operator: Exists
+    tolerationSeconds: 300
+  - effect: NoExecute
+    key: node.kubernetes.io/unreachable
+    operator: Exists
+    tolerationSeconds: 300
+  topologySpreadConstraints:
+  - labelSelector:
+      matchLabels:
+        app.kubernetes.io/component: tikv
+        app.kubernetes.io/instance: basic
+        app.kubernetes.io/managed-by: tidb-operator
+        app.kubernetes.io/name: tidb-cluster
+    maxSkew: 1
+    topologyKey: topology.kubernetes.io/zone
+    whenUnsatisfiable: DoNotSchedule
+  volumes:
+  - name: tikv
+    persistentVolumeClaim:
+      claimName: tikv-basic-tikv-2
+  - name: kube-api-access-gnkdx
+    projected:
+      defaultMode: 420
+      sources:
+      - serviceAccountToken:
+          expirationSeconds: 3607
+          path: token
+      - configMap:
+          items:
+          - key: ca.crt
+            path: ca.crt
+          name: kube-root-ca.crt
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.namespace
+            path: namespace
+status:
+  conditions:
+  - lastProbeTime: null
+    lastTransitionTime: "2026-12-31T17:27:50Z"
+    status: "True"
+    type: PodScheduled
+  - lastProbeTime: null
+    lastTransitionTime: "2026-12-31T17:27:55Z"
+    status: "True"
+    type: Ready
+  phase: Running
+  qosClass: Burstable
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  creationTimestamp: "2026-12-31T17:27:43Z"
+  generation: 1
+  name: exporter
+  namespace: default
+  resourceVersion: "402"
+  uid: 3a434214-3949-4844-95ef-afafb157d298
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels:
+      app: exporter
+status:
+  conditions:
+  - lastTransitionTime: "2026-12-31T17:27:50Z"
+    message: ""
+    observedGeneration: 1
+    reason: SufficientPods
+    status: "True"
+    type: DisruptionAllowed
+  currentHealthy: 2
+  desiredHealthy: 1
+  disruptionsAllowed: 1
+  expectedPods: 2
+  observedGeneration: 1
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  annotations:
+    pv.kubernetes.io/bind-completed: "yes"
+    pv.kubernetes.io/bound-by-controller: "yes"
+  creationTimestamp: "2026-12-31T17:27:49Z"
+  finalizers:
+  - kubernetes.io/pvc-protection
+  labels:
+    app.kubernetes.io/component: pd
+    app.kubernetes.io/instance: basic
+    app.kubernetes.io/managed-by: tidb-operator
+    app.kubernetes.io/name: tidb-cluster
+  name: pd-basic-pd-0
+  namespace: tidb-cluster
+  resourceVersion: "416"
+  uid: 1b70419d-afc1-452b-a9c0-5fa75191b8ca
+spec:
+  accessModes:
+  - ReadWriteOnce
+  resources:
+    requests:
+      storage: 1Gi
+  volumeMode: Filesystem
+  volumeName: tidb-cluster-pd-basic-pd-0
+status:
+  accessModes:
+  - ReadWriteOnce
+  capacity:
+    storage: 1Gi
+  phase: Bound
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  annotations:
+    pv.kubernetes.io/bind-completed: "yes"
+    pv.kubernetes.io/bound-by-controller: "yes"
+  creationTimestamp: "2026-12-31T17:27:49Z"
+  finalizers:
+  - kubernetes.io/pvc-protection
+  labels:
+    app.kubernetes.io/component: pd
+    app.kubernetes.io/instance: basic
+    app.kubernetes.io/managed-by: tidb-operator
+    app.kubernetes.io/name: tidb-cluster
+  name: pd-basic-pd-1
+  namespace: tidb-cluster
+  resourceVersion: "429"
+  uid: 53d638de-f070-4870-9833-72c6e62fc4d9
+spec:
+  accessModes:
+  - ReadWriteOnce
+  resources:
+    requests:
+      storage: 1Gi
+  volumeMode: Filesystem
+  volumeName: tidb-cluster-pd-basic-pd-1
+status:
+  accessModes:
+  - ReadWriteOnce
+  capacity:
+    storage: 1Gi
+  phase: Bound
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  annotations:
+    pv.kubernetes.io/bind-completed: "yes"
+    pv.kubernetes.io/bound-by-controller: "yes"
+  creationTimestamp: "2026-12-31T17:27:49Z"
+  finalizers:
+  - kubernetes.io/pvc-protection
+  labels:
+    app.kubernetes.io/component: pd
+    app.kubernetes.io/instance: basic
+    app.kubernetes.io/managed-by: tidb-operator
+    app.kubernetes.io/name: tidb-cluster
+  name: pd-basic-pd-2
+  namespace: tidb-cluster
+  resourceVersion: "439"
+  uid: be6fa0c7-7f82-40ac-8c89-1b8c930bdb33
+spec:
+  accessModes:
+  - ReadWriteOnce
+  resources:
+    requests:
+      storage: 1Gi
+  volumeMode: Filesystem
+  volumeName: tidb-cluster-pd-basic-pd-2
+status:
+  accessModes:
+  - ReadWriteOnce
+  capacity:
+    storage: 1Gi
+  phase: Bound
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  annotations:
+    pv.kubernetes.io/bind-completed: "yes"
+    pv.kubernetes.io/bound-by-controller: "yes"
+  creationTimestamp: "2026-12-31T17:27:46Z"
+  finalizers:
+  - kubernetes.io/pvc-protection
+  labels:
+    app.kubernetes.io/component: tidb-dashboard
+    app.kubernetes.io/instance: basic
+    app.kubernetes.io/managed-by: tidb-operator
+    app.kubernetes.io/name: tidb-dashboard
+  name: tidb-dashboard-basic-tidb-dashboard-0
+  namespace: tidb-cluster
+  resourceVersion: "466"
+  uid: 7aaa9d81-329b-408f-8839-3b1dc7cbccab
+spec:
+  accessModes:
+  - ReadWriteOnce
+  resources:
+    requests:
+      storage: 1Gi
+  volumeMode: Filesystem
+  volumeName: tidb-cluster-tidb-dashboard-basic-tidb-dashboard-0
+status:
+  accessModes:
+  - ReadWriteOnce
+  capacity:
+    storage: 1Gi
+  phase: Bound
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  annotations:
+    pv.kubernetes.io/bind-completed: "yes"
+    pv.kubernetes.io/bound-by-controller: "yes"
+  creationTimestamp: "2026-12-31T17:27:46Z"
+  finalizers:
+  - kubernetes.io/pvc-protection
+  labels:
+    app.kubernetes.io/component: monitor
+    app.kubernetes.io/instance: basic
+    app.kubernetes.io/managed-by: tidb-operator
+    app.kubernetes.io/name: tidb-cluster
+  name: tidbmonitor-basic-monitor-0
+  namespace: tidb-cluster
+  resourceVersion: "310"
+  uid: c4215d13-353d-43bc-90e7-c53a257eef96
+spec:
+  accessModes:
+  - ReadWriteOnce
+  resources:
+    requests:
+      storage: 1Gi
+  volumeMode: Filesystem
+  volumeName: tidb-cluster-tidbmonitor-basic-monitor-0
+status:
+  accessModes:
+  - ReadWriteOnce
+  capacity:
+    storage: 1Gi
+  phase: Bound
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  annotations:
+    pv.kubernetes.io/bind-completed: "yes"
+    pv.kubernetes.io/bound-by-controller: "yes"
+  creationTimestamp: "2026-12-31T17:27:46Z"
+  finalizers:
+  - kubernetes.io/pvc-protection
+  labels:
+    app.kubernetes.io/component: tikv
+    app.kubernetes.io/instance: basic
+    app.kubernetes.io/managed-by: tidb-operator
+    app.kubernetes.io/name: tidb-cluster
+  name: tikv-basic-tikv-0
+  namespace: tidb-cluster
+  resourceVersion: "345"
+  uid: 1dd086b7-0b38-4ca0-af13-ac95f0205122
+spec:
+  accessModes:
+  - ReadWriteOnce
+  resources:
+    requests:
+      storage: 1Gi
+  volumeMode: Filesystem
+  volumeName: tidb-cluster-tikv-basic-tikv-0
+status:
+  accessModes:
+  - ReadWriteOnce
+  capacity:
+    storage: 1Gi
+  phase: Bound
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  annotations:
+    pv.kubernetes.io/bind-completed: "yes"
+    pv.kubernetes.io/bound-by-controller: "yes"
+  creationTimestamp: "2026-12-31T17:27:47Z"
+  finalizers:
+  - kubernetes.io/pvc-protection
+  labels:
+    app.kubernetes.io/component: tikv
+    app.kubernetes.io/instance: basic
+    app.kubernetes.io/managed-by: tidb-operator
+    app.kubernetes.io/name: tidb-cluster
+  name: tikv-basic-tikv-1
+  namespace: tidb-cluster
+  resourceVersion: "375"
+  uid: a0c25289-7a9d-4529-8226-220faa444cbb
+spec:
+  accessModes:
+  - ReadWriteOnce
+  resources:
+    requests:
+      storage: 1Gi
+  volumeMode: Filesystem
+  volumeName: tidb-cluster-tikv-basic-tikv-1
+status:
+  accessModes:
+  - ReadWriteOnce
+  capacity:
+    storage: 1Gi
+  phase: Bound
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  annotations:
+    pv.kubernetes.io/bind-completed: "yes"
+    pv.kubernetes.io/bound-by-controller: "yes"
+  creationTimestamp: "2026-12-31T17:27:47Z"
+  finalizers:
+  - kubernetes.io/pvc-protection
+  labels:
+    app.kubernetes.io/component: tikv
+    app.kubernetes.io/instance: basic
+    app.kubernetes.io/managed-by: tidb-operator
+    app.kubernetes.io/name: tidb-cluster
+  name: tikv-basic-tikv-2
+  namespace: tidb-cluster
+  resourceVersion: "393"
+  uid: a05901af-79fe-426e-ab44-4e8bf72a6e4e
+spec:
+  accessModes:
+  - ReadWriteOnce
+  resources:
+    requests:
+      storage: 1Gi
+  volumeMode: Filesystem
+  volumeName: tidb-cluster-tikv-basic-tikv-2
+status:
+  accessModes:
+  - ReadWriteOnce
+  capacity:
+    storage: 1Gi
+  phase: Bound
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata:
+  creationTimestamp: "2026-12-31T17:27:45Z"
+  finalizers:
+  - kubernetes.io/pv-protection
+  name: tidb-cluster-pd-basic-pd-0
+  resourceVersion: "407"
+  uid: b71e482d-8af6-40b7-98ef-0aabc18a4835
+spec:
+  accessModes:
+  - ReadWriteOnce
+  capacity:
+    storage: 1Gi
+  claimRef:
+    apiVersion: v1
+    kind: PersistentVolumeClaim
+    name: pd-basic-pd-0
+    namespace: tidb-cluster
+    resourceVersion: "357"
+    uid: 1b70419d-afc1-452b-a9c0-5fa75191b8ca
+  csi:
+    driver: network.testbed
+    volumeHandle: tidb-cluster-pd-basic-pd-0
+  nodeAffinity:
+    required:
+      nodeSelectorTerms:
+      - matchExpressions:
+        - key: topology.kubernetes.io/zone
+          operator: In
+          values:
+          - eu-west-1a
+  persistentVolumeReclaimPolicy: Retain
+  volumeMode: Filesystem
+status:
+  lastPhaseTransitionTime: "2026-12-31T17:27:51Z"
+  phase: Bound
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata:
+  creationTimestamp: "2026-12-31T17:27:46Z"
+  finalizers:
+  - kubernetes.io/pv-protection
+  name: tidb-cluster-pd-basic-pd-1
+  resourceVersion: "424"
+  uid: 809cbd06-6f33-4796-88cd-2ea07d26d89c
+spec:
+  accessModes:
+  - ReadWriteOnce
+  capacity:
+    storage: 1Gi
+  claimRef:
+    apiVersion: v1
+    kind: PersistentVolumeClaim
+    name: pd-basic-pd-1
+    namespace: tidb-cluster
+    resourceVersion: "369"
+    uid: 53d638de-f070-4870-9833-72c6e62fc4d9
+  csi:
+    driver: network.testbed
+    volumeHandle: tidb-cluster-pd-basic-pd-1
+  nodeAffinity:
+    required:
+      nodeSelectorTerms:
+      - matchExpressions:
+        - key: topology.kubernetes.io/zone
+          operator: In
+          values:
+          - eu-west-1b
+  persistentVolumeReclaimPolicy: Retain
+  volumeMode: Filesystem
+status:
+  lastPhaseTransitionTime: "2026-12-31T17:27:51Z"
+  phase: Bound
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata:
+  creationTimestamp: "2026-12-31T17:27:46Z"
+  finalizers:
+  - kubernetes.io/pv-protection
+  name: tidb-cluster-pd-basic-pd-2
+  resourceVersion: "435"
+  uid: f976d6cb-4afc-4c9e-b347-3748b91bb3cf
+spec:
+  accessModes:
+  - ReadWriteOnce
+  capacity:
+    storage: 1Gi
+  claimRef:
+    apiVersion: v1
+    kind: PersistentVolumeClaim
+    name: pd-basic-pd-2
+    namespace: tidb-cluster
+    resourceVersion: "371"
+    uid: be6fa0c7-7f82-40ac-8c89-1b8c930bdb33
+  csi:
+    driver: network.testbed
+    volumeHandle: tidb-cluster-pd-basic-pd-2
+  nodeAffinity:
+    required:
+      nodeSelectorTerms:
+      - matchExpressions:
+        - key: topology.kubernetes.io/zone
+          operator: In
+          values:
+          - eu-west-1c
+  persistentVolumeReclaimPolicy: Retain
+  volumeMode: Filesystem
+status:
+  lastPhaseTransitionTime: "2026-12-31T17:27:52Z"
+  phase: Bound
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata:
+  creationTimestamp: "2026-12-31T17:27:44Z"
+  finalizers:
+  - kubernetes.io/pv-protection
+  name: tidb-cluster-tidb-dashboard-basic-tidb-dashboard-0
+  resourceVersion: "464"
+  uid: 00c38965-7f30-4616-a3b7-43b4a8eca2f2
+spec:
+  accessModes:
+  - ReadWriteOnce
+  capacity:
+    storage: 1Gi
+  claimRef:
+    apiVersion: v1
+    kind: PersistentVolumeClaim
+    name: tidb-dashboard-basic-tidb-dashboard-0
+    namespace: tidb-cluster
+    resourceVersion: "269"
+    uid: 7aaa9d81-329b-408f-8839-3b1dc7cbccab
+  csi:
+    driver: network.testbed
+    volumeHandle: tidb-cluster-tidb-dashboard-basic-tidb-dashboard-0
+  nodeAffinity:
+    required:
+      nodeSelectorTerms:
+      - matchExpressions:
+        - key: topology.kubernetes.io/zone
+          operator: In
+          values:
+          - eu-west-1a
+  persistentVolumeReclaimPolicy: Retain
+  volumeMode: Filesystem
+status:
+  lastPhaseTransitionTime: "2026-12-31T17:27:59Z"
+  phase: Bound
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata:
+  creationTimestamp: "2026-12-31T17:27:44Z"
+  finalizers:
+  - kubernetes.io/pv-protection
+  name: tidb-cluster-tidbmonitor-basic-monitor-0
+  resourceVersion: "291"
+  uid: b87ad2db-b729-48a5-b5b5-021af1b1fc48
+spec:
+  accessModes:
+  - ReadWriteOnce
+  capacity:
+    storage: 1Gi
+  claimRef:
+    apiVersion: v1
+    kind: PersistentVolumeClaim
+    name: tidbmonitor-basic-monitor-0
+    namespace: tidb-cluster
+    resourceVersion: "270"
+    uid: c4215d13-353d-43bc-90e7-c53a257eef96
+  csi:
+    driver: network.testbed
+    volumeHandle: tidb-cluster-tidbmonitor-basic-monitor-0
+  nodeAffinity:
+    required:
+      nodeSelectorTerms:
+      - matchExpressions:
+        - key: topology.kubernetes.io/zone
+          operator: In
+          values:
+          - eu-west-1a
+  persistentVolumeReclaimPolicy: Retain
+  volumeMode: Filesystem
+status:
+  lastPhaseTransitionTime: "2026-12-31T17:27:47Z"
+  phase: Bound
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata:
+  creationTimestamp: "2026-12-31T17:27:44Z"
+  finalizers:
+  - kubernetes.io/pv-protection
+  name: tidb-cluster-tikv-basic-tikv-0
+  resourceVersion: "330"
+  uid: 0df9f764-17d0-402b-894d-d4f729f15e34
+spec:
+  accessModes:
+  - ReadWriteOnce
+  capacity:
+    storage: 1Gi
+  claimRef:
+    apiVersion: v1
+    kind: PersistentVolumeClaim
+    name: tikv-basic-tikv-0
+    namespace: tidb-cluster
+    resourceVersion: "271"
+    uid: 1dd086b7-0b38-4ca0-af13-ac95f0205122
+  csi:
+    driver: network.testbed
+    volumeHandle: tidb-cluster-tikv-basic-tikv-0
+  nodeAffinity:
+    required:
+      nodeSelectorTerms:
+      - matchExpressions:
+        - key: topology.kubernetes.io/zone
+          operator: In
+          values:
+          - eu-west-1a
+  persistentVolumeReclaimPolicy: Retain
+  volumeMode: Filesystem
+status:
+  lastPhaseTransitionTime: "2026-12-31T17:27:48Z"
+  phase: Bound
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata:
+  creationTimestamp: "2026-12-31T17:27:44Z"
+  finalizers:
+  - kubernetes.io/pv-protection
+  name: tidb-cluster-tikv-basic-tikv-1
+  resourceVersion: "359"
+  uid: 4cabc53e-eb6a-45f9-be97-8d470c40b967
+spec:
+  accessModes:
+  - ReadWriteOnce
+  capacity:
+    storage: 1Gi
+  claimRef:
+    apiVersion: v1
+    kind: PersistentVolumeClaim
+    name: tikv-basic-tikv-1
+    namespace: tidb-cluster
+    resourceVersion: "295"
+    uid: a0c25289-7a9d-4529-8226-220faa444cbb
+  csi:
+    driver: network.testbed
+    volumeHandle: tidb-cluster-tikv-basic-tikv-1
+  nodeAffinity:
+    required:
+      nodeSelectorTerms:
+      - matchExpressions:
+        - key: topology.kubernetes.io/zone
+          operator: In
+          values:
+          - eu-west-1b
+  persistentVolumeReclaimPolicy: Retain
+  volumeMode: Filesystem
+status:
+  lastPhaseTransitionTime: "2026-12-31T17:27:49Z"
+  phase: Bound
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata:
+  creationTimestamp: "2026-12-31T17:27:44Z"
+  finalizers:
+  - kubernetes.io/pv-protection
+  name: tidb-cluster-tikv-basic-tikv-2
+  resourceVersion: "382"
+  uid: 4452318a-fd91-4a97-b989-b251c3cbd84e
+spec:
+  accessModes:
+  - ReadWriteOnce
+  capacity:
+    storage: 1Gi
+  claimRef:
+    apiVersion: v1
+    kind: PersistentVolumeClaim
+    name: tikv-basic-tikv-2
+    namespace: tidb-cluster
+    resourceVersion: "304"
+    uid: a05901af-79fe-426e-ab44-4e8bf72a6e4e
+  csi:
+    driver: network.testbed
+    volumeHandle: tidb-cluster-tikv-basic-tikv-2
+  nodeAffinity:
+    required:
+      nodeSelectorTerms:
+      - matchExpressions:
+        - key: topology.kubernetes.io/zone
+          operator: In
+          values:
+          - eu-west-1c
+  persistentVolumeReclaimPolicy: Retain
+  volumeMode: Filesystem
+status:
+  lastPhaseTransitionTime: "2026-12-31T17:27:50Z"
+  phase: Bound
+---
+apiVersion: scheduling.k8s.io/v1
+description: Holds room for a database pod that is about to move, and gives way to
+  any other pod.
+kind: PriorityClass
+metadata:
+  creationTimestamp: "2026-12-31T17:28:11Z"
+  generation: 1
+  labels:
+    app.kubernetes.io/name: kuo
+  name: kuo-placeholder
+  resourceVersion: "480"
+  uid: 3bbd8f35-635a-4967-99e2-17e9150c162c
+preemptionPolicy: Never
+value: -1
