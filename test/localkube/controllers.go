@@ -13,7 +13,10 @@ import (
 func (c *Cluster) StartControllers(ctx context.Context, controllers ...string) error {
 	c.controllerNames = controllers
 	for program, flags := range map[string][]string{
-		"kube-scheduler":          nil,
+		// The scheduler can retry a pod before its cache shows that the pod's claim is bound, and then gets
+		// no further event (kubernetes/kubernetes#93552). By default the pod waits five minutes, longer than
+		// any test does. With this flag the scheduler's next sweep, one every 30 seconds, retries the pod.
+		"kube-scheduler":          {"--pod-max-in-unschedulable-pods-duration=1s"},
 		"kube-controller-manager": {"--controllers=" + strings.Join(controllers, ",")},
 	} {
 		path, err := c.findServer(ctx, program)
