@@ -18,7 +18,7 @@ build: ## Build bin/kuo
 test: ## Run the unit and end-to-end tests; installs etcd and kube-apiserver if need be
 	go test -race -count=1 -timeout=40m ./...
 
-test-real: ## Run the end-to-end tests against the real TiDB Operator and Cluster API, which it builds once; RUN=Pattern picks some
+test-real: ## Run the end-to-end tests against the real TiDB Operator, Cluster API and Karpenter, which it builds once; RUN=Pattern picks some
 	go test -race -count=1 -timeout=90m -tags=real -parallel=2 -v ./test/e2e -run 'TestReal$(RUN)'
 
 fuzz: ## Run each fuzz test on FUZZTIME (100000x) inputs; a failing input is saved in its package's testdata

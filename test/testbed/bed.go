@@ -45,6 +45,8 @@ type Bed struct {
 	stops []func()
 	// zones are where volumes are made, in turn. With none, a volume fits any node.
 	zones []string
+	// moreControllers are run by the controller manager, besides those that every test bed needs.
+	moreControllers []string
 
 	turn      sync.Mutex // held for each round of the stand-ins, and guards what follows
 	frozen    bool
@@ -105,8 +107,8 @@ func (b *Bed) prepare(ctx context.Context, projects []func(context.Context) erro
 	if err := b.record(ctx, b.Core); err != nil {
 		return err
 	}
-	return b.StartControllers(ctx, "statefulset", "deployment", "replicaset", "disruption",
-		"serviceaccount", "garbagecollector", "persistentvolume-binder", "pvc-protection", "endpoint", "endpointslice")
+	return b.StartControllers(ctx, append(b.moreControllers, "statefulset", "deployment", "replicaset", "disruption",
+		"serviceaccount", "garbagecollector", "persistentvolume-binder", "pvc-protection", "endpoint", "endpointslice")...)
 }
 
 // installCRDs adds minimal ones of our own.
