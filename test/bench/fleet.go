@@ -20,8 +20,8 @@ type rush struct {
 	footprint
 }
 
-func (r rush) remark(name string) {
-	remark("%s: %.0f writes, %.0f Events; CPU %.1f s in kuo, %.1f s in the API server", name, r.server.writes, r.server.events, r.cpuSeconds, r.server.cpuSeconds)
+func (r rush) remark() {
+	remark("kuo: %.0f writes, %.0f Events; CPU %.1f s in kuo, %.1f s in the API server", r.server.writes, r.server.events, r.cpuSeconds, r.server.cpuSeconds)
 }
 
 // fleet compares a rush with a bare client, and with a rush a tenth the size.
@@ -43,7 +43,7 @@ func (b *bench) fleet(ctx context.Context) error {
 	ratio := large.took.Seconds() / bare.took.Seconds()
 	b.figure(fmt.Sprintf("%d operations at once, against the baseline", count), "at most 1.5x", ratio <= 1.5,
 		"%.2fx: %.1f s against %.1f s, %d workers", ratio, large.took.Seconds(), bare.took.Seconds(), large.workers)
-	large.remark("kuo")
+	large.remark()
 	remark("baseline: %.0f writes, %.0f Events; CPU %.1f s in the API server", bare.server.writes, bare.server.events, bare.server.cpuSeconds)
 	name := fmt.Sprintf("%d to %d operations, ", tenth, count)
 	b.growthWithin(12, name+"writes", "with Events", small.server.writes+small.server.events, large.server.writes+large.server.events)

@@ -46,7 +46,7 @@ func (b *bench) inLab(ctx context.Context, experiment func(*lab) error) (err err
 		}
 		err = errors.Join(err, l.cluster.Stop())
 	}()
-	for _, definition := range b.definitions {
+	for _, definition := range [][]byte{crd.Definition(), crd.RolloutDefinition()} {
 		if err := l.cluster.InstallCRD(ctx, definition); err != nil {
 			return err
 		}

@@ -22,13 +22,12 @@ import (
 
 // bench is one run: its settings, and what its scenarios share.
 type bench struct {
-	kuo         string
-	flags       []string      // added to every `kuo run`
-	definitions [][]byte      // the CRDs
-	pace        time.Duration // of the simulator
-	percent     int
-	missed      int
-	statuses    []crd.Status // of one real upgrade
+	kuo      string
+	flags    []string      // added to every `kuo run`
+	pace     time.Duration // of the simulator
+	percent  int
+	missed   int
+	statuses []crd.Status // of one real upgrade
 }
 
 type scenario struct {
@@ -55,7 +54,7 @@ func main() {
 	for _, s := range scenarios {
 		names = append(names, s.name)
 	}
-	b := bench{definitions: [][]byte{crd.Definition(), crd.RolloutDefinition()}}
+	var b bench
 	flag.StringVar(&b.kuo, "kuo", "bin/kuo", "the binary to measure")
 	flag.IntVar(&b.percent, "scale", 100, "percentage of the operations, components and observation times; the goals are for 100")
 	only := flag.String("run", strings.Join(names, ","), "the scenarios to run")
