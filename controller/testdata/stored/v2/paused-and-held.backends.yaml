@@ -1,0 +1,48 @@
+accepted:
+- accepted: true
+  dataPlane: dp
+  key: d9c87d52d8ca665a5e11c438b3018f69
+  name: UpgradeDataPlane
+  service: dpmgr
+  time: "2027-03-01T00:00:00Z"
+  version: "1.34"
+- accepted: true
+  dataPlane: dp
+  key: c042f55ffbd53206fd9c058d6050b4df
+  name: UpgradeComponents
+  request:
+    componentIds: null
+    componentType: PD
+    nodeVersion: "1.34"
+    requestId: 1c7825e5b1ff4a7eaf8063ec
+    resourcePoolIds: null
+  service: csng
+  time: "2027-03-01T00:04:00Z"
+  version: "1.34"
+- accepted: true
+  dataPlane: dp
+  key: 5b8ff87e29fb39163c4d67d78ad4eeaa
+  name: UpgradeComponents
+  request:
+    componentIds: null
+    componentType: TIKV
+    nodeVersion: "1.34"
+    requestId: bc62c45393ec8afb46775b59
+    resourcePoolIds: null
+  service: csng
+  time: "2027-03-01T00:06:00Z"
+  version: "1.34"
+- accepted: true
+  dataPlane: dp
+  key: 75e8c897e6360850bf635e6b6ad56a33
+  name: WithdrawComponents
+  request:
+    componentIds: null
+    componentType: ""
+    nodeVersion: ""
+    requestId: bc62c45393ec8afb46775b59
+    resourcePoolIds: null
+  service: csng
+  time: "2027-03-01T00:06:20Z"
+  version: ""
+capturedAt: "2027-03-01T01:06:20Z"

@@ -1,0 +1,200 @@
+apiVersion: kvm.ng.tidbcloud.com/v1
+kind: UpgradeOperation
+metadata:
+  creationTimestamp: "2027-03-01T00:00:00Z"
+  generation: 2
+  name: op
+  namespace: ops
+  resourceVersion: "15"
+  uid: uid-0
+spec:
+  dataPlaneId: dp
+  paused: true
+  schedule: "2027-03-01T00:00:00Z"
+  steps:
+  - target: dataplane-infra
+    version: "1.34"
+  - target: PD
+    version: "1.34"
+  - options:
+      interruptible: "true"
+    target: TIKV
+    version: "1.34"
+  - options:
+      versions-to-delete: "1.33"
+    target: cleanup-nodepools
+    version: "1.34"
+  targetVersion: "1.34"
+status:
+  beginTime: "2027-03-01T00:00:00Z"
+  completedSteps:
+  - beginTime: "2027-03-01T00:00:00Z"
+    duration: 4m0s
+    endTime: "2027-03-01T00:04:00Z"
+    lastAPICallTime: "2027-03-01T00:00:00Z"
+    message: the control plane, add-ons and node pools are on 1.34
+    target: dataplane-infra
+    version: "1.34"
+  - beginTime: "2027-03-01T00:04:00Z"
+    duration: 2m0s
+    endTime: "2027-03-01T00:06:00Z"
+    lastAPICallTime: "2027-03-01T00:04:00Z"
+    message: 2 of 2 PD components on 1.34
+    target: PD
+    version: "1.34"
+  conditions:
+  - lastTransitionTime: "2027-03-01T00:00:00Z"
+    message: dp
+    observedGeneration: 2
+    reason: NamedBySpec
+    status: "True"
+    type: DataPlaneObserved
+  - lastTransitionTime: "2027-03-01T00:00:00Z"
+    message: the plan fits the data plane
+    observedGeneration: 2
+    reason: PlanPlayed
+    status: "True"
+    type: PreflightPassed
+  - lastTransitionTime: "2027-03-01T00:06:20Z"
+    message: paused before step 3 of 4 (TIKV 1.34); set spec.paused to false to go
+      on
+    observedGeneration: 2
+    reason: Paused
+    status: "False"
+    type: Progressing
+  - lastTransitionTime: "2027-03-01T00:00:00Z"
+    message: ""
+    observedGeneration: 2
+    reason: Running
+    status: "False"
+    type: Completed
+  - lastTransitionTime: "2027-03-01T00:00:00Z"
+    message: ""
+    observedGeneration: 2
+    reason: Running
+    status: "False"
+    type: Failed
+  - lastTransitionTime: "2027-03-01T00:00:00Z"
+    message: ""
+    observedGeneration: 2
+    reason: WithinTimeout
+    status: "False"
+    type: StepTimedOut
+  - lastTransitionTime: "2027-03-01T00:00:00Z"
+    message: ""
+    observedGeneration: 2
+    reason: WithinExpectedDuration
+    status: "False"
+    type: Overdue
+  - lastTransitionTime: "2027-03-01T00:04:00Z"
+    message: "1.33"
+    observedGeneration: 2
+    reason: CanMoveBack
+    status: "True"
+    type: MovedFrom
+  - lastTransitionTime: "2027-03-01T00:06:00Z"
+    message: 1 2
+    observedGeneration: 2
+    reason: Counted
+    status: "True"
+    type: ComponentsMoved
+  - lastTransitionTime: "2027-03-01T00:06:20Z"
+    message: ""
+    observedGeneration: 2
+    reason: GateShut
+    status: "True"
+    type: Held
+  - lastTransitionTime: "2027-03-01T00:06:20Z"
+    message: TIKV bc62c45393ec8afb46775b59 1
+    observedGeneration: 2
+    reason: Withdrawn
+    status: "True"
+    type: MoveRequest
+  currentStep:
+    beginTime: "2027-03-01T00:06:00Z"
+    message: 'its request is held: Paused'
+    options:
+      interruptible: "true"
+    target: TIKV
+    version: "1.34"
+  k8sInfo:
+    addons:
+    - k8sVersion: "1.34"
+      name: coredns
+      targetVersion: v0.34.0
+      version: v0.34.0
+    - k8sVersion: "1.34"
+      name: kube-proxy
+      targetVersion: v0.34.0
+      version: v0.34.0
+    cloudProvider: simulator
+    controlPlane:
+      name: control-plane
+      version: "1.34"
+    expectedWorkerNodePoolCount: 2
+    nodePools:
+    - count: 4
+      kind: worker
+      name: compute-1.33
+      ready: true
+      version: "1.33"
+    - count: 6
+      kind: worker
+      name: storage-1.33
+      ready: true
+      version: "1.33"
+    - count: 3
+      kind: admin
+      name: admin
+      ready: true
+      version: "1.34"
+    - count: 4
+      kind: worker
+      name: compute-1.34
+      ready: true
+      version: "1.34"
+    - count: 6
+      kind: worker
+      name: storage-1.34
+      ready: true
+      version: "1.34"
+    targetVersion: "1.34"
+  message: 'paused before step 3 of 4 (TIKV 1.34); set spec.paused to false to go
+    on; its request has been withdrawn: the pod in motion finishes, and no other begins
+    ; to abort: kubectl annotate kuo op -n ops --overwrite kvm.ng.tidbcloud.com/abort=20567951af'
+  observedGeneration: 2
+  pendingSteps:
+  - options:
+      versions-to-delete: "1.33"
+    target: cleanup-nodepools
+    version: "1.34"
+  phase: Running
+  resourcePools:
+  - components:
+    - componentType: TIKV
+      id: tikv-2
+      nodeVersion: "1.33"
+      phase: Running
+      version: v8.5.3
+    - componentType: PD
+      id: pd-2
+      nodeVersion: "1.34"
+      phase: Running
+      version: v8.5.3
+    id: pool-2
+    phase: Running
+    version: v8.5.3
+  - components:
+    - componentType: PD
+      id: pd-1
+      nodeVersion: "1.34"
+      phase: Running
+      version: v8.5.3
+    - componentType: TIKV
+      id: tikv-1
+      nodeVersion: "1.34"
+      phase: Running
+      version: v8.5.3
+    id: pool-1
+    phase: Running
+    version: v8.5.3
