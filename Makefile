@@ -7,7 +7,7 @@ FUZZTIME ?= 100000x
 standalone = $(if $(filter-out 0,$(STANDALONE)),manifests/standalone.yaml)
 backend = $(if $(filter-out 0,$(BACKEND)),manifests/backend.yaml)
 
-.PHONY: bench soak help build test test-real fuzz lint demo demo-open demo-nodes demo-eks manifests image install
+.PHONY: bench soak help build test test-quick test-real fuzz lint demo demo-open demo-nodes demo-eks manifests image install
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -17,6 +17,12 @@ build: ## Build bin/kuo
 
 test: ## Run the unit and end-to-end tests; installs etcd and kube-apiserver if need be
 	go test -race -count=1 -timeout=40m ./...
+
+# Every server that a test starts comes from test/localkube, so this leaves out the packages whose tests depend on it.
+# It also leaves out the crash at every point and the random histories, which take most of the remaining time.
+test-quick: ## Run the short tests that need no servers, without the race detector
+	@tests=$$(go list -test -f '{{.ImportPath}} {{join .Deps " "}}' ./...) && \
+	go test -skip '^Test(EveryMishap|RandomHistories)' $$(echo "$$tests" | awk '!/\/test\/localkube[ .]/ && sub(/\.test$$/, "", $$1) { print $$1 }')
 
 test-real: ## Run the end-to-end tests against the real TiDB Operator, Cluster API and Karpenter, which it builds once; RUN=Pattern picks some
 	go test -race -count=1 -timeout=90m -tags=real -parallel=2 -v ./test/e2e -run 'TestReal$(RUN)'
