@@ -1,0 +1,132 @@
+package cluster
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"sync"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
+	"k8s.io/apimachinery/pkg/version"
+	"k8s.io/client-go/dynamic"
+	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/client-go/metadata"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/util/workqueue"
+
+	"github.com/kuo/kuo/crd"
+)
+
+// Options say what a Client reads, beside nodes, volumes, budgets and storage classes.
+type Options struct {
+	// Namespace is kuo's own, which holds the record and the placeholders.
+	Namespace string
+	// PodSelectors match the databases' pods. No pod may match two of them.
+	PodSelectors []string
+	Resources    []CustomResource
+}
+
+// A Client reaches one cluster. Its requests have no time limit but that of their context.
+type Client struct {
+	namespace string
+	http      *http.Client
+	core      typedcorev1.CoreV1Interface
+	dynamic   dynamic.Interface
+	metadata  metadata.Interface
+
+	sources               []*source
+	placeholders, allPods *source
+	stores                sync.Map // of *store by *source, for the sources that are watched
+}
+
+// Connect makes no request.
+func Connect(config *rest.Config, o Options) (c *Client, err error) {
+	config = rest.CopyConfig(config)
+	config.QPS, config.Timeout = -1, 0 // A timeout would end the watches.
+	config.ContentType, config.AcceptContentTypes = runtime.ContentTypeProtobuf, runtime.ContentTypeProtobuf+","+runtime.ContentTypeJSON
+	c = &Client{namespace: o.Namespace}
+	if c.http, err = rest.HTTPClientFor(config); err != nil {
+		return nil, err
+	}
+	if c.core, err = typedcorev1.NewForConfigAndClient(config, c.http); err != nil {
+		return nil, err
+	}
+	if c.dynamic, err = dynamic.NewForConfigAndClient(config, c.http); err != nil {
+		return nil, err
+	}
+	if c.metadata, err = metadata.NewForConfigAndClient(config, c.http); err != nil {
+		return nil, err
+	}
+	c.addSources(o)
+	return c, nil
+}
+
+// Close stops the watches and closes the idle connections. Requests under way are not disturbed.
+func (c *Client) Close() {
+	c.StopWatching()
+	utilnet.CloseIdleConnectionsFor(c.http.Transport)
+}
+
+// Version returns the API server's version. A server that emulates an earlier minor
+// version is on that one, as far as its kubelets are concerned.
+func (c *Client) Version(ctx context.Context) (string, error) {
+	data, err := c.core.RESTClient().Get().AbsPath("/version").SetHeader("Accept", runtime.ContentTypeJSON).DoRaw(ctx)
+	var info version.Info
+	if err == nil {
+		err = json.Unmarshal(data, &info)
+	}
+	if err != nil {
+		return "", fmt.Errorf("reading the API server's version: %w", err)
+	}
+	running, err := crd.ParseVersion(info.GitVersion)
+	if err != nil {
+		return "", fmt.Errorf("the API server's version: %w", err)
+	}
+	if emulated, err := crd.ParseVersion("v" + info.EmulationMajor + "." + info.EmulationMinor); err == nil && emulated.CompareMinor(running) < 0 {
+		return emulated.String(), nil
+	}
+	return info.GitVersion, nil
+}
+
+// Metrics returns the API server's own metrics, as text.
+func (c *Client) Metrics(ctx context.Context) (io.ReadCloser, error) {
+	return c.core.RESTClient().Get().AbsPath("/metrics").SetHeader("Accept", "text/plain").MaxRetries(0).Stream(ctx)
+}
+
+// ProxyGet asks a Service through the API server's proxy.
+func (c *Client) ProxyGet(ctx context.Context, namespace, service, port, path string) (io.ReadCloser, error) {
+	return c.core.Services(namespace).ProxyGet("http", service, port, path, nil).Stream(ctx)
+}
+
+// Pod reads one pod as it is now.
+func (c *Client) Pod(ctx context.Context, namespace, name string) (*corev1.Pod, error) {
+	return c.core.Pods(namespace).Get(ctx, name, metav1.GetOptions{})
+}
+
+// confirmsAtOnce is how many objects Confirm reads at the same time.
+const confirmsAtOnce = 8
+
+// Confirm reads the objects live, and returns a conflict if any has changed or gone since the snapshot.
+func (c *Client) Confirm(ctx context.Context, refs []Ref) error {
+	errs := make([]error, len(refs))
+	workqueue.ParallelizeUntil(ctx, confirmsAtOnce, len(refs), func(i int) {
+		ref := refs[i]
+		live, err := c.metadata.Resource(ref.Resource).Namespace(ref.Namespace).Get(ctx, ref.Name, metav1.GetOptions{})
+		if apierrors.IsNotFound(err) || err == nil && live.ResourceVersion != ref.ResourceVersion {
+			err = apierrors.NewConflict(ref.Resource.GroupResource(), ref.Name, errChanged)
+		}
+		errs[i] = err
+	})
+	for _, err := range errs {
+		if err != nil {
+			return err
+		}
+	}
+	return ctx.Err() // The reads that had not begun were left out.
+}

@@ -1,0 +1,107 @@
+package cluster
+
+import (
+	"slices"
+	"unique"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// A PodSummary is what kuo keeps of every pod in the cluster. It is enough to tell where
+// the pod's neighbours may go, and whether a drain could move the pod.
+type PodSummary struct {
+	Namespace, Name, Node string
+	UID                   types.UID
+	Labels                map[string]string
+	AntiAffinity          []corev1.PodAffinityTerm // only the required terms
+	HostPorts             []corev1.ContainerPort
+	Claims                []string
+	// Controller is the UID of the pod's controller, or "".
+	Controller            types.UID
+	Terminating, Finished bool
+	// StaysWithNode is true of the pods that no drain moves: those of DaemonSets, and static pods.
+	StaysWithNode                       bool
+	ToleratesCordons, HasResourceClaims bool
+}
+
+// Summarize keeps no reference to the pod's spec or status, so that their memory can be freed.
+func Summarize(pod *corev1.Pod) *PodSummary {
+	_, static := pod.Annotations[corev1.MirrorPodAnnotationKey]
+	summary := &PodSummary{
+		Namespace: intern(pod.Namespace), Name: pod.Name, Node: intern(pod.Spec.NodeName), UID: pod.UID,
+		Labels: make(map[string]string, len(pod.Labels)), AntiAffinity: AntiAffinity(pod), HostPorts: HostPorts(pod), Claims: ClaimNames(pod),
+		Terminating: pod.DeletionTimestamp != nil, Finished: Finished(pod), StaysWithNode: static,
+		ToleratesCordons: ToleratesCordons(pod), HasResourceClaims: len(pod.Spec.ResourceClaims) > 0,
+	}
+	for key, value := range pod.Labels {
+		summary.Labels[intern(key)] = intern(value)
+	}
+	if owner := metav1.GetControllerOfNoCopy(pod); owner != nil {
+		summary.Controller, summary.StaysWithNode = owner.UID, static || owner.Kind == "DaemonSet"
+	}
+	return summary
+}
+
+// intern lets the many pods that have the same text share one copy of it.
+func intern(s string) string { return unique.Make(s).Value() }
+
+// ID returns namespace/name.
+func (p *PodSummary) ID() string { return p.Namespace + "/" + p.Name }
+
+// NeedsDrain reports whether a drain of its node would have to move the pod.
+func (p *PodSummary) NeedsDrain() bool { return !p.StaysWithNode && !p.Finished }
+
+// Finished reports whether a pod will never run again.
+func Finished(pod *corev1.Pod) bool {
+	return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
+}
+
+// RunsToCompletion is true of a Job's pod, such as a backup or an initializer.
+func RunsToCompletion(pod *corev1.Pod) bool {
+	return pod.Spec.RestartPolicy == corev1.RestartPolicyNever || pod.Spec.RestartPolicy == corev1.RestartPolicyOnFailure
+}
+
+// Condition returns one of a pod's conditions, or else an empty one.
+func Condition(pod *corev1.Pod, conditionType corev1.PodConditionType) corev1.PodCondition {
+	for _, c := range pod.Status.Conditions {
+		if c.Type == conditionType {
+			return c
+		}
+	}
+	return corev1.PodCondition{}
+}
+
+// PodReady reports whether the pod's Ready condition is true.
+func PodReady(pod *corev1.Pod) bool {
+	return Condition(pod, corev1.PodReady).Status == corev1.ConditionTrue
+}
+
+// AntiAffinity returns the pod's required anti-affinity to other pods.
+func AntiAffinity(pod *corev1.Pod) []corev1.PodAffinityTerm {
+	if pod.Spec.Affinity == nil || pod.Spec.Affinity.PodAntiAffinity == nil {
+		return nil
+	}
+	return pod.Spec.Affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution
+}
+
+// HostPorts returns the ports that the pod takes on its node, without their names.
+func HostPorts(pod *corev1.Pod) (ports []corev1.ContainerPort) {
+	add := func(container *corev1.Container) {
+		for _, port := range container.Ports {
+			if port.Name = ""; port.HostPort != 0 && !slices.Contains(ports, port) {
+				ports = append(ports, port)
+			}
+		}
+	}
+	for i := range pod.Spec.InitContainers {
+		if isSidecar := pod.Spec.InitContainers[i].RestartPolicy != nil; isSidecar {
+			add(&pod.Spec.InitContainers[i])
+		}
+	}
+	for i := range pod.Spec.Containers {
+		add(&pod.Spec.Containers[i])
+	}
+	return ports
+}

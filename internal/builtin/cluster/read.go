@@ -1,0 +1,199 @@
+package cluster
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/tools/cache"
+	"k8s.io/client-go/tools/pager"
+)
+
+// A Scope says how much of a cluster is read.
+type Scope bool
+
+// The scopes.
+const (
+	DatabasePodsOnly Scope = false
+	WithAllPods      Scope = true
+)
+
+// Read lists the cluster as it is now.
+func (c *Client) Read(ctx context.Context, scope Scope) (*Snapshot, error) {
+	return c.build(scope, func(s *source) (*store, error) { return s.list(ctx) })
+}
+
+// Watch returns a snapshot from watches, and starts those that are not running. They run until
+// StopWatching, and call changed after each change that is not to another workload's pod.
+func (c *Client) Watch(ctx context.Context, scope Scope, changed func()) (*Snapshot, error) {
+	if st := c.storeOf(c.allPods); st != nil && scope == DatabasePodsOnly {
+		st.stop()
+		c.stores.Delete(c.allPods)
+	}
+	return c.build(scope, func(s *source) (*store, error) {
+		if st := c.storeOf(s); st != nil && st.current() {
+			return st, nil
+		}
+		st, err := s.list(ctx)
+		if err != nil {
+			return nil, err
+		}
+		notify := changed
+		if s == c.allPods {
+			notify = func() {}
+		}
+		err = st.watch(ctx, notify)
+		c.stores.Store(s, st)
+		return st, err
+	})
+}
+
+// Watched returns a snapshot from the watches without a request, or nil if they are not all running.
+func (c *Client) Watched(scope Scope) *Snapshot {
+	snapshot, _ := c.build(scope, func(s *source) (*store, error) {
+		if st := c.storeOf(s); st != nil && st.current() {
+			return st, nil
+		}
+		return nil, errors.New("not watched")
+	})
+	return snapshot
+}
+
+// StopWatching also frees the memory of the watched objects.
+func (c *Client) StopWatching() {
+	for _, s := range c.sources {
+		if st, watched := c.stores.LoadAndDelete(s); watched {
+			st.(*store).stop()
+		}
+	}
+}
+
+func (c *Client) storeOf(s *source) *store {
+	if st, watched := c.stores.Load(s); watched {
+		return st.(*store)
+	}
+	return nil
+}
+
+// EachPod visits every pod of the cluster, and holds only a page or two of them.
+func (c *Client) EachPod(ctx context.Context, visit func(*corev1.Pod)) error {
+	pods := pager.New(c.allPods.api.ListWithContext)
+	pods.PageBufferSize = 0
+	return pods.EachListItemWithAlloc(ctx, metav1.ListOptions{}, func(object runtime.Object) error {
+		visit(object.(*corev1.Pod))
+		return nil
+	})
+}
+
+// A builder is a snapshot whose sources are still being added.
+type builder struct {
+	Snapshot
+	claims  []*corev1.PersistentVolumeClaim
+	volumes []*corev1.PersistentVolume
+}
+
+func (c *Client) build(scope Scope, read func(*source) (*store, error)) (*Snapshot, error) {
+	b := &builder{Snapshot: Snapshot{Nodes: map[string]*corev1.Node{}, Custom: map[schema.GroupVersionResource][]metav1.Object{}}}
+	for _, s := range c.sources {
+		if s == c.allPods && scope == DatabasePodsOnly || s.needed != nil && !s.needed(b) {
+			continue
+		}
+		st, err := read(s)
+		if err != nil {
+			return nil, err
+		}
+		s.addTo(b, st.values())
+	}
+	b.Volumes = NewVolumes(b.claims, b.volumes, b.Nodes)
+	return &b.Snapshot, nil
+}
+
+// addSources sets the order of reading. Nodes come after pods and volumes after
+// claims, so that a list has the node of every pod and the volume of every claim.
+func (c *Client) addSources(o Options) {
+	for _, r := range o.Resources {
+		s := c.dynamicSource(r.GroupVersionResource, r.New, func(b *builder, values []any) { b.Custom[r.GroupVersionResource] = typed[metav1.Object](values) })
+		if s.fromCRD = true; !r.OnlyWith.Empty() {
+			s.needed = func(b *builder) bool { return len(b.Custom[r.OnlyWith]) > 0 }
+		}
+	}
+	for _, selector := range o.PodSelectors {
+		c.coreSource("pods", "", selector, func(b *builder, values []any) {
+			b.DatabasePods = append(b.DatabasePods, slices.DeleteFunc(typed[*corev1.Pod](values), Finished)...)
+		})
+	}
+	c.placeholders = c.coreSource("pods", o.Namespace, LabelPlaceholder, func(b *builder, values []any) { b.Placeholders = typed[*corev1.Pod](values) })
+	c.allPods = c.coreSource("pods", "", "", func(b *builder, values []any) { b.AllPods = typed[*PodSummary](values) })
+	c.allPods.shrink = func(object runtime.Object) (any, error) { return Summarize(object.(*corev1.Pod)), nil }
+	c.coreSource("nodes", "", "", func(b *builder, values []any) {
+		for _, node := range typed[*corev1.Node](values) {
+			b.Nodes[node.Name] = node
+		}
+	})
+	c.coreSource("persistentvolumeclaims", "", "", func(b *builder, values []any) { b.claims = typed[*corev1.PersistentVolumeClaim](values) })
+	c.coreSource("persistentvolumes", "", "", func(b *builder, values []any) { b.volumes = typed[*corev1.PersistentVolume](values) })
+	c.dynamicSource(policyv1.SchemeGroupVersion.WithResource("poddisruptionbudgets"), func() metav1.Object { return &policyv1.PodDisruptionBudget{} },
+		func(b *builder, values []any) { b.Budgets = typed[*policyv1.PodDisruptionBudget](values) })
+	c.dynamicSource(storagev1.SchemeGroupVersion.WithResource("storageclasses"), func() metav1.Object { return &storagev1.StorageClass{} },
+		func(b *builder, values []any) { b.StorageClasses = typed[*storagev1.StorageClass](values) })
+}
+
+func (c *Client) coreSource(resource, namespace, selector string, addTo func(*builder, []any)) *source {
+	s := &source{
+		resource: corev1.SchemeGroupVersion.WithResource(resource), addTo: addTo,
+		api: cache.NewFilteredListWatchFromClient(c.core.RESTClient(), resource, namespace, func(o *metav1.ListOptions) { o.LabelSelector = selector }),
+		shrink: func(object runtime.Object) (any, error) {
+			object.(metav1.Object).SetManagedFields(nil)
+			if node, isNode := object.(*corev1.Node); isNode {
+				node.Status.Images = nil
+			}
+			return object, nil
+		},
+	}
+	c.sources = append(c.sources, s)
+	return s
+}
+
+func (c *Client) dynamicSource(resource schema.GroupVersionResource, newObject func() metav1.Object, addTo func(*builder, []any)) *source {
+	client := c.dynamic.Resource(resource)
+	s := &source{
+		resource: resource, addTo: addTo,
+		api: &cache.ListWatch{
+			ListWithContextFunc:  func(ctx context.Context, o metav1.ListOptions) (runtime.Object, error) { return client.List(ctx, o) },
+			WatchFuncWithContext: client.Watch,
+		},
+		shrink: func(object runtime.Object) (any, error) { return Decode(object.(*unstructured.Unstructured), newObject()) },
+	}
+	c.sources = append(c.sources, s)
+	return s
+}
+
+// Decode fills into from an unstructured object. A field of into matches its key in any letter case.
+func Decode(u *unstructured.Unstructured, into metav1.Object) (metav1.Object, error) {
+	data, err := u.MarshalJSON()
+	if err == nil {
+		err = json.Unmarshal(data, into)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("reading the %s %s/%s: %w", u.GetKind(), u.GetNamespace(), u.GetName(), err)
+	}
+	into.SetManagedFields(nil)
+	return into, nil
+}
+
+func typed[T any](values []any) []T {
+	objects := make([]T, len(values))
+	for i, value := range values {
+		objects[i] = value.(T)
+	}
+	return objects
+}

@@ -1,0 +1,80 @@
+// Package cluster reaches the Kubernetes cluster that a data plane's databases run in.
+// A Client reads the cluster into a Snapshot, once or through watches, and makes the few
+// kinds of write that the built-in backend needs. The rest of the package does no I/O.
+package cluster
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// A Snapshot is a cluster at one moment. Nothing in it is ever changed, because
+// snapshots share their objects. Its lists are in the order of namespace and name.
+type Snapshot struct {
+	Nodes map[string]*corev1.Node
+	// DatabasePods are the pods that match a driver's selector, and have not finished.
+	DatabasePods []*corev1.Pod
+	Placeholders []*corev1.Pod
+	// AllPods is empty unless it was asked for, because a cluster can have very many pods.
+	AllPods        []*PodSummary
+	Volumes        Volumes
+	Budgets        []*policyv1.PodDisruptionBudget
+	StorageClasses []*storagev1.StorageClass
+	// Custom has the objects of the drivers' resources, as each CustomResource decodes them.
+	Custom map[schema.GroupVersionResource][]metav1.Object
+}
+
+// CustomObjects returns the objects of one of the drivers' resources.
+func CustomObjects[T metav1.Object](s *Snapshot, resource schema.GroupVersionResource) []T {
+	objects := make([]T, len(s.Custom[resource]))
+	for i, object := range s.Custom[resource] {
+		objects[i] = object.(T)
+	}
+	return objects
+}
+
+// A CustomResource is a resource that a driver reads. A cluster without its CRD has no such objects.
+type CustomResource struct {
+	schema.GroupVersionResource
+	// New returns an empty object, with only the fields that the driver needs.
+	New func() metav1.Object
+	// OnlyWith, if set, is an earlier resource. Without an object of that one, this resource is not read.
+	OnlyWith schema.GroupVersionResource
+}
+
+// The built-in resources that a Ref can name.
+var (
+	Nodes = corev1.SchemeGroupVersion.WithResource("nodes")
+	Pods  = corev1.SchemeGroupVersion.WithResource("pods")
+)
+
+// A Ref names an object as a snapshot has it.
+type Ref struct {
+	Resource                         schema.GroupVersionResource
+	Namespace, Name, ResourceVersion string
+}
+
+// RefTo returns the Ref of an object.
+func RefTo(resource schema.GroupVersionResource, object metav1.Object) Ref {
+	return Ref{Resource: resource, Namespace: object.GetNamespace(), Name: object.GetName(), ResourceVersion: object.GetResourceVersion()}
+}
+
+// A Change is an edit of one object, which is made only if the object is still as the Ref says.
+type Change struct {
+	Ref
+	// Labels and Annotations are set to their values. A nil value removes the key.
+	Labels, Annotations map[string]*string
+	// Unschedulable, if set, cordons or uncordons a Node.
+	Unschedulable *bool
+}
+
+// Empty reports whether the change would leave the object as it is.
+func (c Change) Empty() bool {
+	return len(c.Labels)+len(c.Annotations) == 0 && c.Unschedulable == nil
+}
+
+// LabelPlaceholder marks a placeholder pod. Its value says why the placeholder was made.
+const LabelPlaceholder = "kvm.ng.tidbcloud.com/placeholder"

@@ -1,0 +1,200 @@
+package cluster
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	scheduling "k8s.io/component-helpers/scheduling/corev1"
+	"k8s.io/utils/ptr"
+)
+
+// Volumes are a cluster's volume claims and persistent volumes.
+type Volumes struct {
+	claims  map[string]*corev1.PersistentVolumeClaim // by namespace/name
+	volumes map[string]*corev1.PersistentVolume
+	// Local has the claims, by namespace/name, whose data is not shown to be able to follow a pod.
+	Local map[string]LocalClaim
+}
+
+// NewVolumes indexes the claims and volumes. The nodes tell which volumes only one node can reach.
+func NewVolumes(claims []*corev1.PersistentVolumeClaim, volumes []*corev1.PersistentVolume, nodes map[string]*corev1.Node) Volumes {
+	v := Volumes{claims: map[string]*corev1.PersistentVolumeClaim{}, volumes: map[string]*corev1.PersistentVolume{}}
+	for _, claim := range claims {
+		v.claims[claim.Namespace+"/"+claim.Name] = claim
+	}
+	for _, volume := range volumes {
+		v.volumes[volume.Name] = volume
+	}
+	v.Local = v.findLocalClaims(nodes)
+	return v
+}
+
+// Claim returns nil if there is no such claim.
+func (v Volumes) Claim(namespace, name string) *corev1.PersistentVolumeClaim {
+	return v.claims[namespace+"/"+name]
+}
+
+// Bound reports whether every claim of the pod exists and has a volume.
+func (v Volumes) Bound(pod *corev1.Pod) bool {
+	return !slices.ContainsFunc(ClaimNames(pod), func(name string) bool {
+		claim := v.Claim(pod.Namespace, name)
+		return claim == nil || claim.Spec.VolumeName == "" || claim.DeletionTimestamp != nil
+	})
+}
+
+// ClaimNames returns the names of the volume claims that the pod mounts.
+func ClaimNames(pod *corev1.Pod) (names []string) {
+	for _, source := range pod.Spec.Volumes {
+		if source.PersistentVolumeClaim != nil {
+			names = append(names, source.PersistentVolumeClaim.ClaimName)
+		}
+	}
+	return names
+}
+
+// Of returns the volumes that a pod's replacement will need. A pod that has no
+// node yet may have claims with no volume yet.
+func (v Volumes) Of(pod *corev1.Pod) (volumes []*corev1.PersistentVolume, err error) {
+	for _, claimName := range ClaimNames(pod) {
+		name := pod.Namespace + "/" + claimName
+		switch claim := v.claims[name]; {
+		case claim == nil:
+			return nil, fmt.Errorf("the volume claim %s cannot be found", name)
+		case v.volumes[claim.Spec.VolumeName] != nil:
+			volumes = append(volumes, v.volumes[claim.Spec.VolumeName])
+		case claim.Spec.VolumeName != "":
+			return nil, fmt.Errorf("the volume %s of the claim %s cannot be found", claim.Spec.VolumeName, name)
+		case pod.Spec.NodeName != "":
+			return nil, fmt.Errorf("the volume claim %s is bound to no volume", name)
+		}
+	}
+	return volumes, nil
+}
+
+// Split returns the volumes that can follow the pod, and the local claims, which cannot.
+func (v Volumes) Split(pod *corev1.Pod) (following []*corev1.PersistentVolume, staying []LocalClaim, err error) {
+	for _, name := range ClaimNames(pod) {
+		if claim, isLocal := v.Local[pod.Namespace+"/"+name]; isLocal {
+			staying = append(staying, claim)
+		}
+	}
+	following, err = v.Of(pod)
+	return slices.DeleteFunc(following, func(volume *corev1.PersistentVolume) bool {
+		return slices.ContainsFunc(staying, func(claim LocalClaim) bool { return claim.Spec.VolumeName == volume.Name })
+	}), staying, err
+}
+
+// Available reports whether a node has an unclaimed volume for each of some new claims, which are like these.
+func (v Volumes) Available(node *corev1.Node, claims []LocalClaim) bool {
+	var free []*corev1.PersistentVolume
+	for _, volume := range v.volumes {
+		if volume.Status.Phase == corev1.VolumeAvailable && volume.Spec.ClaimRef == nil && volume.DeletionTimestamp == nil && matches(Topology(volume), node) {
+			free = append(free, volume)
+		}
+	}
+	// Each takes the smallest that will do, as it would from the scheduler.
+	slices.SortFunc(free, func(a, b *corev1.PersistentVolume) int {
+		return a.Spec.Capacity.Storage().Cmp(*b.Spec.Capacity.Storage())
+	})
+	for _, claim := range claims {
+		i := slices.IndexFunc(free, func(volume *corev1.PersistentVolume) bool {
+			return volume.Spec.StorageClassName == claim.Class() && volume.Spec.Capacity.Storage().Cmp(*claim.Spec.Resources.Requests.Storage()) >= 0
+		})
+		if i < 0 {
+			return false
+		}
+		free = slices.Delete(free, i, i+1)
+	}
+	return true
+}
+
+// A LocalClaim is a volume claim whose data is on one node, or is not known to be anywhere else.
+type LocalClaim struct {
+	*corev1.PersistentVolumeClaim
+	pinnedTo *corev1.NodeSelector // nil if the volume does not say where it is
+}
+
+// Class returns the name of its StorageClass.
+func (c LocalClaim) Class() string { return ptr.Deref(c.Spec.StorageClassName, "") }
+
+// On reports whether the claim's data is known to be on the node.
+func (c LocalClaim) On(node *corev1.Node) bool { return matches(c.pinnedTo, node) }
+
+// findLocalClaims takes a volume that is pinned by a key of unknown meaning to be local, unless two nodes match it.
+func (v Volumes) findLocalClaims(nodes map[string]*corev1.Node) map[string]LocalClaim {
+	local := map[string]LocalClaim{}
+	for name, claim := range v.claims {
+		switch volume := v.volumes[claim.Spec.VolumeName]; {
+		case claim.Spec.VolumeName == "": // It has no data yet.
+		case volume == nil:
+			local[name] = LocalClaim{claim, nil}
+		case IsLocal(volume), hasKey(volume, isUnknownKey) && !matchesTwo(Topology(volume), nodes):
+			local[name] = LocalClaim{claim, Topology(volume)}
+		}
+	}
+	return local
+}
+
+// Topology returns the nodes from which a volume can be used, or nil if it does not say.
+func Topology(volume *corev1.PersistentVolume) *corev1.NodeSelector {
+	if volume.Spec.NodeAffinity != nil && volume.Spec.NodeAffinity.Required != nil {
+		return volume.Spec.NodeAffinity.Required
+	}
+	// Old volumes have only a label, which the scheduler honours too.
+	for _, key := range []string{corev1.LabelTopologyZone, corev1.LabelFailureDomainBetaZone} {
+		if zones := volume.Labels[key]; zones != "" {
+			return &corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{{MatchExpressions: []corev1.NodeSelectorRequirement{
+				{Key: corev1.LabelTopologyZone, Operator: corev1.NodeSelectorOpIn, Values: strings.Split(zones, "__")},
+			}}}}
+		}
+	}
+	return nil
+}
+
+// IsLocal reports whether a volume says that it is on one node. Local CSI drivers pin
+// a volume with a key of their own, such as topology.topolvm.io/node or openebs.io/nodename.
+func IsLocal(volume *corev1.PersistentVolume) bool {
+	return volume.Spec.Local != nil || volume.Spec.HostPath != nil || hasKey(volume, func(key string) bool {
+		return slices.Contains([]string{metav1.ObjectNameField, "hostname", "node", "nodename", "nodeid"}, strings.ToLower(key[strings.LastIndex(key, "/")+1:]))
+	})
+}
+
+// IsZoneKey reports whether a node label is known to name a zone.
+func IsZoneKey(key string) bool {
+	return slices.Contains([]string{
+		corev1.LabelTopologyZone, corev1.LabelFailureDomainBetaZone,
+		"topology.ebs.csi.aws.com/zone", "topology.gke.io/zone", "topology.disk.csi.azure.com/zone",
+	}, key)
+}
+
+func isUnknownKey(key string) bool {
+	return !IsZoneKey(key) && key != corev1.LabelTopologyRegion && key != corev1.LabelFailureDomainBetaRegion &&
+		!strings.HasPrefix(key, "disk-type.gke.io/")
+}
+
+func hasKey(volume *corev1.PersistentVolume, is func(key string) bool) bool {
+	topology := Topology(volume)
+	return topology != nil && slices.ContainsFunc(topology.NodeSelectorTerms, func(term corev1.NodeSelectorTerm) bool {
+		return slices.ContainsFunc(slices.Concat(term.MatchFields, term.MatchExpressions), func(r corev1.NodeSelectorRequirement) bool { return is(r.Key) })
+	})
+}
+
+func matches(selector *corev1.NodeSelector, node *corev1.Node) bool {
+	matches, _ := scheduling.MatchNodeSelectorTerms(node, selector) // What cannot be read matches nothing.
+	return matches
+}
+
+func matchesTwo(selector *corev1.NodeSelector, nodes map[string]*corev1.Node) bool {
+	found := 0
+	for _, node := range nodes {
+		if matches(selector, node) {
+			if found++; found == 2 {
+				return true
+			}
+		}
+	}
+	return false
+}

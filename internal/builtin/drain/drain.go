@@ -1,0 +1,113 @@
+// Package drain decides how the pods of other workloads leave the nodes that a cleanup removes.
+// A cloud ends whatever still runs on a deleted pool, so kuo evicts those pods first: each within
+// its disruption budget, and only once a placeholder has shown that there is room for it.
+// The package does no I/O.
+package drain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kuo/kuo/internal/builtin/cluster"
+)
+
+// batchSize is how many pods are being moved at once.
+const batchSize = 20
+
+// Remaining is what other workloads still have on the nodes.
+type Remaining struct {
+	// Nodes are those that still have a pod or local data of another workload.
+	Nodes sets.Set[string]
+	// Pods are all such pods, and Evictable those that kuo can evict or that are terminating.
+	Pods, Evictable []*cluster.PodSummary
+	// ForUser says what a person has to move.
+	ForUser []string
+}
+
+// Find needs a snapshot with all pods. It leaves out the databases' pods, which a drain never touches.
+func Find(s *cluster.Snapshot, nodes sets.Set[string]) Remaining {
+	r := Remaining{Nodes: sets.New[string]()}
+	for _, claim := range s.Volumes.Local {
+		for name := range nodes {
+			if node := s.Nodes[name]; node != nil && claim.On(node) {
+				r.Nodes.Insert(name)
+				r.ForUser = append(r.ForUser, fmt.Sprintf("delete the volume claim %s/%s, whose data is on %s", claim.Namespace, claim.Name, name))
+			}
+		}
+	}
+	databasePods := sets.New[types.UID]()
+	for _, pod := range s.DatabasePods {
+		databasePods.Insert(pod.UID)
+	}
+	for _, pod := range s.AllPods {
+		if !nodes.Has(pod.Node) || !pod.NeedsDrain() || databasePods.Has(pod.UID) || pod.Labels[cluster.LabelPlaceholder] != "" {
+			continue
+		}
+		r.Nodes.Insert(pod.Node)
+		r.Pods = append(r.Pods, pod)
+		if obstacle := Obstacle(pod, s.Volumes.Local); obstacle == "" || pod.Terminating {
+			r.Evictable = append(r.Evictable, pod)
+		} else {
+			r.ForUser = append(r.ForUser, fmt.Sprintf("move the pod %s off %s: %s", pod.ID(), pod.Node, obstacle))
+		}
+	}
+	slices.Sort(r.ForUser)
+	return r
+}
+
+// Obstacle says why kuo cannot evict the pod safely, or returns "".
+func Obstacle(pod *cluster.PodSummary, localClaims map[string]cluster.LocalClaim) string {
+	for _, claim := range pod.Claims {
+		if _, isLocal := localClaims[pod.Namespace+"/"+claim]; isLocal {
+			return "its volume " + claim + " cannot follow it"
+		}
+	}
+	switch {
+	case pod.HasResourceClaims:
+		return "no room can be held for its resourceClaims"
+	case pod.Controller == "":
+		return "no controller would re-create it"
+	case pod.ToleratesCordons:
+		return "it tolerates cordons, so it could come back"
+	}
+	return ""
+}
+
+// Batch returns the pods to move now. Terminating pods come first, because their placeholders hold
+// the room of their replacements. Pods whose eviction was refused come last, so that they hold up no others.
+func (r Remaining) Batch(refused func(types.UID) bool) []*cluster.PodSummary {
+	rank := func(pod *cluster.PodSummary) int {
+		switch {
+		case pod.Terminating:
+			return 0
+		case refused(pod.UID):
+			return 2
+		}
+		return 1
+	}
+	pods := slices.SortedStableFunc(slices.Values(r.Evictable), func(a, b *cluster.PodSummary) int { return cmp.Compare(rank(a), rank(b)) })
+	return pods[:min(len(pods), batchSize)]
+}
+
+// WithoutRivals keeps only the first of a controller's pods if they may not share a node or a zone.
+// Placeholders do not repel each other, so two of them could promise such pods the same node.
+func WithoutRivals(pods []*corev1.Pod) []*corev1.Pod {
+	controllers := sets.New[types.UID]()
+	return slices.DeleteFunc(slices.Clone(pods), func(pod *corev1.Pod) bool {
+		summary := cluster.Summarize(pod)
+		spreads := slices.ContainsFunc(pod.Spec.TopologySpreadConstraints, func(c corev1.TopologySpreadConstraint) bool {
+			return c.WhenUnsatisfiable == corev1.DoNotSchedule
+		})
+		if len(summary.AntiAffinity)+len(summary.HostPorts) == 0 && !spreads {
+			return false
+		}
+		hasRival := controllers.Has(summary.Controller)
+		controllers.Insert(summary.Controller)
+		return hasRival
+	})
+}

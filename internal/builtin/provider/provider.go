@@ -1,0 +1,127 @@
+// Package provider is what the built-in backend needs of the infrastructure: a control plane
+// and node pools. A provider stores no goal. It makes one change when it is told to, and the
+// backend tells it only while the operator asks. The backend itself drains pools before they
+// are deleted, and looks after the nodes that no provider manages.
+package provider
+
+import (
+	"context"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/rest"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/dpmgr"
+	"github.com/kuo/kuo/internal/builtin/cluster"
+)
+
+// A Provider finds the data planes that have opted in, and never writes.
+type Provider interface {
+	// CheckAccess says at start-up what the provider lacks in the cluster that kuo talks to, and how to grant it.
+	CheckAccess(ctx context.Context) error
+	List(ctx context.Context) ([]DataPlane, error)
+	// Get returns a NotFoundError for any other ID.
+	Get(ctx context.Context, id string) (DataPlane, error)
+}
+
+// A DataPlane serves one call, or one pass of the loop. The methods after Read act on what Read saw.
+type DataPlane interface {
+	ID() string
+	// Config returns how to reach its cluster. Clients are kept until the revision changes.
+	Config(ctx context.Context) (config *rest.Config, revision string, err error)
+	// Read returns all of the state, or an error. The target is that of the running operation,
+	// or nil if none runs or it is moving pods back.
+	Read(ctx context.Context, w Workload, target *Target) (*State, error)
+	// CheckUpgrade refuses a target that cannot be reached, and changes nothing. The operator has
+	// just asked for the upgrade, so a provider may also allow one more attempt at a change that failed.
+	CheckUpgrade(ctx context.Context, to Target) error
+	// Upgrade takes the infrastructure one change towards the target, or waits; it never blocks.
+	// After a RefusedError it is not called again until the operator repeats its request.
+	Upgrade(ctx context.Context, to Target) error
+	// CheckDelete refuses managed worker pools that must stay, however empty they are.
+	CheckDelete(pools []Pool) error
+	// Delete starts the removal of managed worker pools that have just been seen cordoned and drained.
+	Delete(ctx context.Context, pools []Pool) error
+}
+
+// A PoolRestorer is a DataPlane that can bring back a new pool which is deleted while pods move to it.
+type PoolRestorer interface {
+	// RestorePools changes nothing but missing worker pools of the version.
+	RestorePools(ctx context.Context, version crd.Version) error
+}
+
+// A Migrator is a DataPlane on whose objects an earlier release stored its goals.
+type Migrator interface {
+	// HasFormerState needs no Read.
+	HasFormerState() bool
+	RemoveFormerState(ctx context.Context) error
+}
+
+// A Target is where an upgrade of the infrastructure leads.
+type Target struct {
+	Version crd.Version
+	// ControlPlaneOnly is set for an intermediate version, which needs no new worker pools.
+	ControlPlaneOnly bool
+}
+
+// Workload is a data plane's own cluster. Nothing is asked of it until a method is called.
+type Workload interface {
+	// Version returns the API server's version.
+	Version(ctx context.Context) (string, error)
+	// Contents may come from watches, and so be a moment old.
+	Contents(ctx context.Context) (*Contents, error)
+	// LiveContents reads the cluster now. Use it just before a change that removes nodes.
+	LiveContents(ctx context.Context) (*Contents, error)
+	// EachPod lists every pod of the cluster, which is expensive.
+	EachPod(ctx context.Context, visit func(*corev1.Pod)) error
+}
+
+// Contents are what a provider needs to know of a cluster.
+type Contents struct {
+	Nodes map[string]*corev1.Node
+	// LocalClaims are everybody's, by namespace/name.
+	LocalClaims map[string]cluster.LocalClaim
+	// DatabasePods are all that TiDB Operator manages, helpers and backups included.
+	DatabasePods []*corev1.Pod
+	// ServingPods are the database pods that must run on workers: not discovery, monitors or Jobs.
+	ServingPods []*corev1.Pod
+}
+
+// State is a data plane's infrastructure.
+type State struct {
+	// Info has the control plane, the add-ons and the admin pools. The backend adds the worker pools.
+	Info *dpmgr.K8sInformation
+	// Desired is the version that the control plane has been told to run, by anyone.
+	Desired string
+	// Workers are the worker pools that the provider manages.
+	Workers []Pool
+	// SelfManaged matches the nodes that a person or an autoscaler replaces. It is nil if there can be none.
+	SelfManaged func(*corev1.Node) bool
+	// OutsideWorkers says what is wrong with a database pod on a managed node of no worker pool. The pods' names follow it.
+	OutsideWorkers string
+	// NoWorkers is the blocker for a cluster with no worker pool at all, managed or self-managed.
+	NoWorkers string
+}
+
+// A Pool is a worker pool.
+type Pool struct {
+	dpmgr.NodePool
+	Nodes sets.Set[string]
+	// ReadyNodes is the provider's own count. If Nodes has fewer, some are unknown.
+	ReadyNodes int
+}
+
+// NotFoundError says that no data plane has opted in with an ID.
+type NotFoundError string
+
+func (e NotFoundError) Error() string { return string(e) }
+
+// RefusedError is a reason not to go on that trying again will not remove.
+type RefusedError string
+
+func (e RefusedError) Error() string { return string(e) }
+
+// Refuse returns a RefusedError.
+func Refuse(format string, args ...any) error { return RefusedError(fmt.Sprintf(format, args...)) }
