@@ -87,6 +87,8 @@ type Contents struct {
 	DatabasePods []*corev1.Pod
 	// ServingPods are the database pods that must run on workers: not discovery, monitors or Jobs.
 	ServingPods []*corev1.Pod
+	// InOperation is true while an operation runs on the cluster, also one that is moving pods back.
+	InOperation bool
 }
 
 // State is a data plane's infrastructure.

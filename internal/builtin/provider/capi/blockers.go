@@ -1,0 +1,61 @@
+package capi
+
+import (
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/dpmgr"
+	"github.com/kuo/kuo/internal/text"
+)
+
+const noWorkers = "no worker MachineDeployment has nodes, so there is none to replace"
+
+// blockers would stop an upgrade to any version.
+func (c *cluster) blockers() []string {
+	var blockers []string
+	if c.Spec.Topology != nil {
+		blockers = c.topologyBlockers()
+	}
+	if metav1.HasAnnotation(c.controlPlane.ObjectMeta, annotationPaused) {
+		blockers = append(blockers, "the control plane "+c.controlPlane.Name+" is paused; unpause it")
+	}
+	var strays []string
+	for _, m := range c.machines {
+		// The label alone proves nothing: an orphaned MachineSet keeps it.
+		pooled := slices.ContainsFunc(c.pools, func(p *pool) bool { return p.Name == m.Labels[labelDeploymentName] })
+		if !m.ofControlPlane() && !pooled && m.Labels["cluster.x-k8s.io/pool-name"] == "" && m.DeletionTimestamp == nil {
+			strays = append(strays, m.Name)
+		}
+	}
+	if len(strays) > 0 {
+		blockers = append(blockers, "these Machines have no MachineDeployment, and would stay on the old version; replace them with one: "+text.List(strays))
+	}
+	if _, paused := c.Annotations[annotationPaused]; paused || c.Spec.Paused {
+		blockers = append(blockers, "the Cluster is paused, so Cluster API would do nothing; unpause it")
+	}
+	for _, p := range c.machinePools {
+		blockers = append(blockers, "the MachinePool "+p.Name+" cannot be replaced; move its nodes to a MachineDeployment")
+	}
+	for _, p := range c.pools {
+		if _, err := crd.ParseVersion(p.version()); err != nil {
+			blockers = append(blockers, "the MachineDeployment "+p.Name+" has no readable spec.template.spec.version; set it")
+		}
+		if kind := strings.ToLower(p.Labels[labelPoolKind]); kind != "" && kind != dpmgr.KindAdmin && kind != dpmgr.KindWorker {
+			blockers = append(blockers, "the MachineDeployment "+p.Name+" has an unknown "+labelPoolKind+"; write admin or worker")
+		}
+		if _, paused := p.Annotations[annotationPaused]; paused || p.Spec.Paused {
+			blockers = append(blockers, "the MachineDeployment "+p.Name+" is paused; unpause it")
+		}
+		if p.admin() && p.Spec.Rollout.Strategy.Type == "OnDelete" {
+			blockers = append(blockers, "the admin pool "+p.Name+" has the strategy OnDelete, so it would never roll; use RollingUpdate")
+		}
+	}
+	// The backend reports a cluster with no worker pool at all, but cannot tell that the pools are idle.
+	if len(c.families()) == 0 && slices.ContainsFunc(c.pools, func(p *pool) bool { return !p.admin() }) {
+		blockers = append(blockers, noWorkers)
+	}
+	return blockers
+}

@@ -1,0 +1,163 @@
+package capi
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kuo/kuo/dpmgr"
+	"github.com/kuo/kuo/internal/builtin/object"
+	"github.com/kuo/kuo/internal/builtin/provider"
+)
+
+// rollout is the status that a control plane and a MachineDeployment share.
+type rollout struct {
+	ObservedGeneration                                           int64
+	Replicas, ReadyReplicas, AvailableReplicas, UpToDateReplicas int32
+	Versions                                                     []struct{ Version string }
+	Version                                                      string // before Cluster API v1.14, the only one
+	Conditions                                                   []metav1.Condition
+}
+
+// lowest returns the lowest version that any machine runs, or "" for none.
+func (r *rollout) lowest() string {
+	var versions []string
+	for _, v := range r.Versions {
+		versions = append(versions, v.Version)
+	}
+	return cmp.Or(object.Lowest(versions), r.Version)
+}
+
+type controlPlane struct {
+	metav1.ObjectMeta `json:"metadata"`
+
+	Spec struct {
+		Version         string
+		MachineTemplate struct{ Spec machineSpec }
+	}
+	Status   rollout
+	machines []*machine
+}
+
+type machineSpec struct {
+	Version           string
+	InfrastructureRef reference
+}
+
+// anyBelow reports whether old machines are left. For a moment after a change, the status does not show them.
+func anyBelow(machines []*machine, version string) bool {
+	return slices.ContainsFunc(machines, func(m *machine) bool { return m.Spec.Version != "" && !object.Reached(m.Spec.Version, version) })
+}
+
+func (c *controlPlane) finished() bool {
+	s := &c.Status
+	return s.ObservedGeneration >= c.Generation && object.Reached(s.lowest(), c.Spec.Version) && !anyBelow(c.machines, c.Spec.Version) &&
+		!meta.IsStatusConditionTrue(s.Conditions, "RollingOut") && !meta.IsStatusConditionFalse(s.Conditions, "Available")
+}
+
+// A pool is a MachineDeployment.
+type pool struct {
+	metav1.ObjectMeta `json:"metadata"`
+
+	Spec struct {
+		ClusterName string
+		Replicas    int32
+		Paused      bool
+		Rollout     struct{ Strategy struct{ Type string } }
+		Selector    metav1.LabelSelector
+		Template    struct {
+			Metadata struct{ Labels map[string]string }
+			Spec     machineSpec
+		}
+	}
+	Status   rollout
+	machines []*machine
+	// removed is whether its entry has left the Cluster's topology, so that Cluster API is about to delete it.
+	removed bool
+}
+
+func (p *pool) version() string { return p.Spec.Template.Spec.Version }
+func (p *pool) admin() bool     { return strings.EqualFold(p.Labels[labelPoolKind], dpmgr.KindAdmin) }
+func (p *pool) deleting() bool  { return p.DeletionTimestamp != nil || p.removed }
+
+func (p *pool) ready() bool {
+	s, want := &p.Status, p.Spec.Replicas
+	// The counts can lag behind observedGeneration; the versions tell.
+	return s.ObservedGeneration >= p.Generation && (s.lowest() == "" || object.Reached(s.lowest(), p.version())) && !anyBelow(p.machines, p.version()) &&
+		s.Replicas == want && s.ReadyReplicas == want && s.AvailableReplicas == want && s.UpToDateReplicas == want
+}
+
+// family names the pool that this one descends from, or else itself.
+func (p *pool) family() string { return cmp.Or(p.Annotations[annotationFamily], p.entryName(), p.Name) }
+
+// inUse is true of a pool that has nodes, or that an autoscaler may give some.
+func (p *pool) inUse() bool {
+	_, autoscaled := p.Annotations["cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size"]
+	return p.Spec.Replicas > 0 || autoscaled
+}
+
+// families returns the worker pools that stay, by descent, for each family that is
+// in use. However many hops an upgrade takes, each gets one pool of a version.
+func (c *cluster) families() [][]*pool {
+	byName := map[string][]*pool{}
+	for _, p := range c.pools {
+		if !p.admin() && !p.deleting() {
+			byName[p.family()] = append(byName[p.family()], p)
+		}
+	}
+	var families [][]*pool
+	for _, name := range sets.List(sets.KeySet(byName)) {
+		if slices.ContainsFunc(byName[name], (*pool).inUse) {
+			families = append(families, byName[name])
+		}
+	}
+	return families
+}
+
+func (c *cluster) state(target *provider.Target) *provider.State {
+	cp, desired, hops := c.controlPlane, c.controlPlane.Spec.Version, dpmgr.CapabilityControlPlaneOnly
+	if c.Spec.Topology != nil {
+		desired, hops = c.Spec.Topology.Version, dpmgr.CapabilityCleanupEachHop
+	}
+	info := &dpmgr.K8sInformation{
+		CloudProvider:               strings.ToLower(strings.TrimSuffix(c.Spec.InfrastructureRef.Kind, "Cluster")),
+		TargetVersion:               desired,
+		ControlPlane:                dpmgr.ControlPlane{Name: cp.Name, Version: cp.Status.lowest()},
+		ExpectedWorkerNodePoolCount: int32(len(c.families())),
+		Blockers:                    c.blockers(),
+		Message:                     c.progressMessage(target != nil),
+		Capabilities:                []string{dpmgr.CapabilityFullVersions, hops},
+		// As an admin pool, the control plane is awaited until its rollout has ended.
+		NodePools: []dpmgr.NodePool{{Name: cp.Name, Kind: dpmgr.KindAdmin, Version: cp.Status.lowest(), Count: cp.Status.Replicas, Ready: cp.finished()}},
+	}
+	if target != nil {
+		info.Error = c.missingTemplate()
+	}
+	state := &provider.State{
+		Info: info, Desired: desired,
+		OutsideWorkers: "not on the nodes of a worker MachineDeployment, so Cluster API would drain them with no care for the database",
+		NoWorkers:      noWorkers,
+	}
+	for _, p := range c.pools {
+		pool := dpmgr.NodePool{Name: p.Name, Kind: dpmgr.KindAdmin, Version: p.version(), Count: p.Spec.Replicas, Deleting: p.deleting(), Ready: p.ready()}
+		if p.admin() {
+			info.NodePools = append(info.NodePools, pool)
+			continue
+		}
+		pool.Kind, pool.Ready = dpmgr.KindWorker, pool.Ready && p.inUse() // An idle pool must not stand in for one that is awaited.
+		state.Workers = append(state.Workers, provider.Pool{NodePool: pool, Nodes: nodesOf(p.machines), ReadyNodes: int(p.Status.ReadyReplicas)})
+	}
+	return state
+}
+
+func nodesOf(machines []*machine) sets.Set[string] {
+	nodes := sets.New[string]()
+	for _, m := range machines {
+		nodes.Insert(m.Status.NodeRef.Name)
+	}
+	return nodes.Delete("")
+}

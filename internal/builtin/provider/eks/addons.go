@@ -1,0 +1,136 @@
+package eks
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/eks"
+	"github.com/aws/aws-sdk-go-v2/service/eks/types"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/internal/builtin/object"
+)
+
+// oneMinorAtATime has the add-ons that may skip no minor version of their own.
+var oneMinorAtATime = []string{"vpc-cni", "eks-pod-identity-agent"}
+
+type addon struct {
+	types.Addon
+	offered []types.AddonVersionInfo
+}
+
+func (a addon) name() string    { return aws.ToString(a.AddonName) }
+func (a addon) version() string { return aws.ToString(a.AddonVersion) }
+
+func (a addon) health() string {
+	words := []string{fmt.Sprintf("the add-on %s is %s", a.name(), a.Status)}
+	if a.Health != nil {
+		for _, issue := range a.Health.Issues {
+			words = append(words, string(issue.Code), aws.ToString(issue.Message))
+		}
+	}
+	return strings.Join(words, ": ")
+}
+
+func (c *eksCluster) readAddon(ctx context.Context, name string) (addon, error) {
+	out, err := c.eks.DescribeAddon(ctx, &eks.DescribeAddonInput{ClusterName: c.Name, AddonName: &name})
+	if err != nil {
+		return addon{}, awsError(err)
+	} else if out.Addon == nil {
+		return addon{}, fmt.Errorf("EKS does not describe the add-on %s", name)
+	}
+	known, _ := c.addonVersions.LoadOrStore(name, &cached[[]types.AddonVersionInfo]{})
+	offered, err := known.(*cached[[]types.AddonVersionInfo]).get(c.clock, listLifetime, func() ([]types.AddonVersionInfo, error) {
+		offered, err := pages(ctx, eks.NewDescribeAddonVersionsPaginator(c.eks, &eks.DescribeAddonVersionsInput{AddonName: &name}),
+			func(page *eks.DescribeAddonVersionsOutput) (versions []types.AddonVersionInfo) {
+				for _, info := range page.Addons {
+					versions = append(versions, info.AddonVersions...)
+				}
+				return versions
+			})
+		if hasCode(err, notFound) { // It is no longer offered, and is still installed.
+			return nil, nil
+		}
+		return offered, err
+	})
+	return addon{*out.Addon, offered}, err
+}
+
+// compatible returns the add-on's versions that run on a version of Kubernetes, the lowest first, and EKS's default among them.
+func (a addon) compatible(kubernetes crd.Version) (versions []string, preferred string) {
+	for _, info := range a.offered {
+		for _, c := range info.Compatibilities {
+			if aws.ToString(c.ClusterVersion) != kubernetes.Bare() {
+				continue
+			}
+			if versions = append(versions, aws.ToString(info.AddonVersion)); c.DefaultVersion {
+				preferred = aws.ToString(info.AddonVersion)
+			}
+		}
+	}
+	slices.SortFunc(versions, object.Compare)
+	return versions, preferred
+}
+
+// path returns the versions that take the add-on from one of its own to what Kubernetes needs. It never goes back:
+// it ends with the default if that is newer, or else stays, or else ends with the lowest newer one that runs there.
+func (a addon) path(from string, kubernetes crd.Version) (path []string, err error) {
+	versions, target := a.compatible(kubernetes)
+	at, err := crd.ParseVersion(from)
+	newer := func(version string) bool { return err == nil && object.Compare(version, from) > 0 }
+	if !newer(target) {
+		if slices.Contains(versions, from) {
+			return nil, nil
+		}
+		i := slices.IndexFunc(versions, newer)
+		if i < 0 {
+			return nil, fmt.Errorf("EKS has no version of the add-on %s for %s that is %s or later; remove it, or wait for one", a.name(), kubernetes, from)
+		}
+		target = versions[i]
+	}
+	to, _ := crd.ParseVersion(target) // It is newer than one that can be read.
+	for minor := at.Minor + 1; slices.Contains(oneMinorAtATime, a.name()) && at.Major == to.Major && minor < to.Minor; minor++ {
+		series := slices.DeleteFunc(slices.Clone(versions), func(version string) bool {
+			return object.Compare(version, fmt.Sprintf("%d.%d", at.Major, minor)) != 0
+		})
+		if len(series) == 0 {
+			return nil, fmt.Errorf("the add-on %s goes one minor version at a time, and its v%d.%d does not run on %s; update it that far first", a.name(), at.Major, minor, kubernetes)
+		}
+		path = append(path, series[len(series)-1])
+	}
+	return append(path, target), nil
+}
+
+// addonAction returns no action for an add-on that is healthy, and on the right version.
+func (c *eksCluster) addonAction(ctx context.Context, a addon) (action, error) {
+	path, err := a.path(a.version(), c.running)
+	if err != nil {
+		return action{failure: err.Error()}, nil
+	} else if len(path) == 0 && a.Status == types.AddonStatusActive {
+		return action{}, nil
+	}
+	all, err := c.readUpdates(ctx, eks.ListUpdatesInput{AddonName: a.AddonName}, a.CreatedAt, types.UpdateTypeAddonUpdate)
+	if err != nil {
+		return action{}, err
+	}
+	if a.Status == types.AddonStatusUpdateFailed && asksFor(all.last(), types.UpdateParamTypeAddonVersion, a.version()) {
+		path = []string{a.version()} // It shows the version that it failed to reach.
+	}
+	if len(path) == 0 || !slices.Contains([]types.AddonStatus{types.AddonStatusActive, types.AddonStatusDegraded, types.AddonStatusUpdateFailed}, a.Status) {
+		return action{message: a.health()}, nil
+	}
+	return c.updateAction(wantedUpdate{
+		what: "the add-on " + a.name(), version: path[0], param: types.UpdateParamTypeAddonVersion, value: path[0],
+		send: func(ctx context.Context, token *string) error {
+			// Without its role it would fall back to the nodes'. Its configuration and pod identities stay if they are left out.
+			_, err := c.eks.UpdateAddon(ctx, &eks.UpdateAddonInput{
+				ClusterName: c.Name, AddonName: a.AddonName, AddonVersion: &path[0], ClientRequestToken: token,
+				ServiceAccountRoleArn: a.ServiceAccountRoleArn, ResolveConflicts: types.ResolveConflictsPreserve,
+			}, noRetries)
+			return err
+		},
+	}, all), nil
+}

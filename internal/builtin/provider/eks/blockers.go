@@ -1,0 +1,110 @@
+package eks
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/eks/types"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/dpmgr"
+	"github.com/kuo/kuo/internal/text"
+)
+
+// blockers would stop an upgrade to any version, and a deletion.
+func (c *eksCluster) blockers() (blockers []string) {
+	if c.Status != types.ClusterStatusActive && c.Status != types.ClusterStatusUpdating {
+		blockers = append(blockers, fmt.Sprintf("the cluster %s is %s; wait until it is ACTIVE", *c.Name, c.Status))
+	}
+	if c.ComputeConfig != nil && aws.ToBool(c.ComputeConfig.Enabled) {
+		blockers = append(blockers, "the cluster has Auto Mode, which replaces its nodes by itself after an upgrade, with no care for the database; turn it off")
+	}
+	places := map[string]*group{}
+	for _, g := range c.where(func(g *group) bool { return !g.admin() && !g.deleted() }) {
+		place := g.family() + " " + g.version()
+		if twin := places[place]; twin != nil {
+			blockers = append(blockers, fmt.Sprintf("the node groups %s and %s would share one copy; give each its own %s", twin.name(), g.name(), tagFamily))
+		}
+		places[place] = g
+	}
+	for _, g := range c.groups {
+		if _, err := crd.ParseVersion(g.version()); err != nil {
+			blockers = append(blockers, "EKS reports no version for the node group "+g.name()+"; wait until it does")
+		}
+		if kind := strings.ToLower(g.Tags[tagPoolKind]); kind != "" && kind != dpmgr.KindAdmin && kind != dpmgr.KindWorker {
+			blockers = append(blockers, "the node group "+g.name()+" has an unknown "+tagPoolKind+"; write admin or worker")
+		}
+	}
+	return blockers
+}
+
+// rolledBack blocks only upgrades, and not the whole data plane, because the database may have to move back too.
+func (c *eksCluster) rolledBack() []string {
+	if id := c.history.rollback(); id != "" && c.Tags[tagUpgradeAgain] != id {
+		return []string{fmt.Sprintf("someone has rolled the control plane back; to upgrade it again, tag the cluster %s=%s", tagUpgradeAgain, id)}
+	}
+	return nil
+}
+
+// versionBlockers would stop the upgrade to a version, once the upgrades to the versions before it are done.
+func (c *eksCluster) versionBlockers(to crd.Version, found *preflight) []string {
+	blockers, hop := c.rolledBack(), !c.running.Reached(to)
+	if hop && !slices.ContainsFunc(found.offered, func(v crd.Version) bool { return v.CompareMinor(to) == 0 }) {
+		return []string{notOffered}
+	}
+	if hop {
+		blockers = append(blockers, c.insightBlockers(to, found)...)
+	}
+	for _, a := range c.addons {
+		version := a.version()
+		for next := min(c.running.Minor+1, to.Minor); next <= to.Minor; next++ {
+			path, err := a.path(version, minor(to.Major, next))
+			if err != nil && next == to.Minor {
+				blockers = append(blockers, err.Error())
+			} else if len(path) > 0 {
+				version = path[len(path)-1]
+			}
+		}
+		// The upgrade would wait for it for ever. An update may fix one that is only degraded.
+		if a.Status == types.AddonStatusCreateFailed || a.Status == types.AddonStatusDeleteFailed || a.Status == types.AddonStatusDegraded && version == a.version() {
+			blockers = append(blockers, a.health()+"; fix or remove it")
+		}
+	}
+	admins, parents := c.admins(), c.toCopy(to)
+	for _, g := range admins {
+		if !g.reached(to) {
+			blockers = append(blockers, g.imageBlocker(to), c.contents.AdminPoolBlocker(g.name(), g.nodeNames()))
+		}
+	}
+	var selecting []string
+	for _, g := range parents {
+		blockers, selecting = append(blockers, cmp.Or(g.imageBlocker(to), c.copyBlocker(g, to))), append(selecting, found.selectsByName[g.name()]...)
+	}
+	if len(selecting) > 0 {
+		blockers = append(blockers, "these pods select their node group by its name, which a copy does not have; select another label: "+text.List(sorted(selecting)))
+	}
+	peak := len(c.groups) + len(parents)
+	if hop { // The old groups of any earlier hop have gone by then.
+		peak = len(admins) + len(c.newest()) + len(parents)
+	}
+	if len(parents) > 0 && peak > found.quota {
+		blockers = append(blockers, fmt.Sprintf("the node groups and their copies are %d, and the quota is %d%s; raise \"Managed node groups per cluster\" (%s) in Service Quotas",
+			peak, found.quota, found.quotaDoubt, quotaCode))
+	}
+	return slices.DeleteFunc(blockers, func(b string) bool { return b == "" })
+}
+
+const notOffered = "EKS does not offer that version in this region; aim lower"
+
+// insightBlockers are kuo's own to enforce: EKS may or may not.
+func (c *eksCluster) insightBlockers(to crd.Version, found *preflight) (blockers []string) {
+	for _, insight := range c.relevantInsights(found) {
+		if insight.status == types.InsightStatusValueError && insight.version.CompareMinor(to) == 0 {
+			blockers = append(blockers, fmt.Sprintf("%s; fix it, or add %s to the cluster's tag %s", insight, insight.id, tagIgnoreInsights))
+		}
+	}
+	return blockers
+}

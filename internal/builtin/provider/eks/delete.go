@@ -1,0 +1,111 @@
+package eks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/eks"
+	"github.com/aws/aws-sdk-go-v2/service/eks/types"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kuo/kuo/internal/builtin/provider"
+	"github.com/kuo/kuo/internal/text"
+)
+
+// CheckDelete implements provider.DataPlane.
+func (c *eksCluster) CheckDelete(pools []provider.Pool) error {
+	for _, pool := range pools {
+		if g := c.deletable(pool); g != nil && c.mustStay(g) != "" {
+			return provider.Refuse("not deleting nodes: %s", c.mustStay(g))
+		}
+	}
+	return nil
+}
+
+// deletable returns the pool's node group, or nil if that has gone or EKS has already been asked to delete it.
+func (r *reading) deletable(pool provider.Pool) *group {
+	for _, g := range r.groups {
+		if g.name() == pool.Name && !g.deleted() {
+			return g
+		}
+	}
+	return nil
+}
+
+// Delete implements provider.DataPlane. DeleteNodegroup ends whatever still runs
+// five minutes later and has no precondition, so everything is read again first.
+func (c *eksCluster) Delete(ctx context.Context, pools []provider.Pool) (errs error) {
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	if err := c.refresh(ctx); err != nil {
+		return err
+	}
+	if blockers := c.blockers(); len(blockers) > 0 {
+		return provider.Refuse("not deleting nodes: %s", text.List(blockers))
+	}
+	if err := c.CheckDelete(pools); err != nil {
+		return err
+	}
+	defer c.memory.inventory.forget()
+	for _, pool := range pools {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if g := c.deletable(pool); g != nil {
+			errs = errors.Join(errs, c.deleteGroup(ctx, g, pool))
+		}
+	}
+	return errs
+}
+
+// deleteGroup deletes the group if it is still the pool that the backend has drained.
+func (c *eksCluster) deleteGroup(ctx context.Context, g *group, drained provider.Pool) error {
+	nodes := g.nodeNames()
+	databasePod := slices.IndexFunc(c.contents.DatabasePods, func(pod *corev1.Pod) bool { return nodes.Has(pod.Spec.NodeName) })
+	switch {
+	case g.Status == types.NodegroupStatusCreating || g.Status == types.NodegroupStatusUpdating:
+		return fmt.Errorf("waiting to delete the node group %s, which is %s", g.name(), g.Status)
+	case g.size() > int(drained.Count) || !drained.Nodes.IsSuperset(nodes):
+		return fmt.Errorf("the node group %s has grown; waiting for its new nodes to be drained", g.name())
+	case g.active() && len(nodes) < g.size():
+		return fmt.Errorf("the node group %s should have %d nodes, and only %d are known by name; waiting for the others to join", g.name(), g.size(), len(nodes))
+	case databasePod >= 0:
+		pod := c.contents.DatabasePods[databasePod]
+		return fmt.Errorf("waiting for the database pod %s/%s to leave the node group %s", pod.Namespace, pod.Name, g.name())
+	}
+	_, err := c.eks.DeleteNodegroup(ctx, &eks.DeleteNodegroupInput{ClusterName: c.Name, NodegroupName: g.NodegroupName}, noRetries)
+	if hasCode(err, refusals...) {
+		return provider.Refuse("let kuo delete the node group %s, or delete it yourself: %v", g.name(), awsError(err))
+	}
+	return awsError(err)
+}
+
+// mustStay returns why a group is not to be deleted, however vacant it is.
+func (c *eksCluster) mustStay(g *group) string {
+	if g.admin() {
+		return fmt.Sprintf("the node group %s is an admin group", g.name())
+	}
+	if g.reached(c.running) || c.history.rollback() != "" {
+		return fmt.Sprintf("the control plane is on, or going back to, the version of the node group %s", g.name())
+	}
+	roleStays := len(c.where(func(other *group) bool {
+		return aws.ToString(other.NodeRole) == aws.ToString(g.NodeRole) && !other.deleted() && (other.admin() || other.reached(c.running))
+	})) > 0
+	for _, node := range c.contents.Nodes {
+		if !roleStays && isSelfManaged(node) {
+			return fmt.Sprintf("no other node group has the role of %s, so EKS would remove it from aws-auth, and self-managed nodes may use it; delete that group yourself", g.name())
+		}
+	}
+	return ""
+}
+
+// failedDeletions lists the deletions that a person has to finish, because EKS has given up on them.
+func (r *reading) failedDeletions() (items []string) {
+	for _, g := range r.where(func(g *group) bool { return g.Status == types.NodegroupStatusDeleteFailed }) {
+		items = append(items, "delete the node group "+g.name()+" again, which is DELETE_FAILED"+g.issues())
+	}
+	return items
+}

@@ -1,0 +1,155 @@
+package eks
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/eks/types"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/dpmgr"
+	"github.com/kuo/kuo/internal/builtin/cluster"
+	"github.com/kuo/kuo/internal/builtin/object"
+)
+
+// labelGroup is how EKS says which managed group a node is in.
+const labelGroup = "eks.amazonaws.com/nodegroup"
+
+// A group is a managed node group.
+type group struct {
+	types.Nodegroup
+	nodes []*corev1.Node
+	// lostTypes is whether it is a copy that got EKS's default instance type, which its parent does not have.
+	lostTypes bool
+}
+
+func (g *group) name() string    { return aws.ToString(g.NodegroupName) }
+func (g *group) version() string { return aws.ToString(g.Version) }
+func (g *group) size() int       { return int(aws.ToInt32(g.ScalingConfig.DesiredSize)) }
+func (g *group) admin() bool     { return strings.EqualFold(g.Tags[tagPoolKind], dpmgr.KindAdmin) }
+func (g *group) active() bool    { return g.Status == types.NodegroupStatusActive }
+func (g *group) custom() bool    { return g.AmiType == types.AMITypesCustom }
+
+// family names the group that this one descends from, or else itself.
+func (g *group) family() string { return cmp.Or(g.Tags[tagFamily], g.name()) }
+
+// deleted reports whether EKS has been asked to delete it.
+func (g *group) deleted() bool {
+	return g.Status == types.NodegroupStatusDeleting || g.Status == types.NodegroupStatusDeleteFailed
+}
+
+func (g *group) reached(v crd.Version) bool { return object.Reached(g.version(), v.String()) }
+
+func (g *group) minor() int {
+	v, _ := crd.ParseVersion(g.version()) // A version that cannot be read is a blocker.
+	return v.Minor
+}
+
+func (g *group) nodeNames() sets.Set[string] {
+	names := sets.New[string]()
+	for _, node := range g.nodes {
+		names.Insert(node.Name)
+	}
+	return names
+}
+
+// whyNotReady says why the group is not ready, if it is not. EKS's status lags, so its nodes are asked too.
+func (g *group) whyNotReady() string {
+	var ready int
+	for _, node := range g.nodes {
+		if cluster.Ready(node) {
+			ready++
+		}
+	}
+	switch old := g.oldNode(); {
+	case !g.active():
+		return fmt.Sprintf("the node group %s is %s%s", g.name(), g.Status, g.issues())
+	case old != nil:
+		return fmt.Sprintf("the node group %s should be on %s, but its node %s runs the kubelet %s", g.name(), g.version(), old.Name, old.Status.NodeInfo.KubeletVersion)
+	case g.lostTypes:
+		return fmt.Sprintf("the node group %s runs %s, for neither EKS nor its launch template gave the instance types of its parent", g.name(), defaultType)
+	case ready < g.size():
+		return fmt.Sprintf("the node group %s has %d of %d nodes ready%s", g.name(), ready, g.size(), g.issues())
+	}
+	return ""
+}
+
+// oldNode returns a node whose kubelet is older than the group's version, or nil. With a custom image, EKS cannot know of it.
+func (g *group) oldNode() *corev1.Node {
+	for _, node := range g.nodes {
+		if kubelet := node.Status.NodeInfo.KubeletVersion; kubelet != "" && !object.Reached(kubelet, g.version()) {
+			return node
+		}
+	}
+	return nil
+}
+
+// defaultType is what a group gets when neither the request nor its launch template names one.
+const defaultType = "t3.medium"
+
+func (g *group) runs(defaultTyped bool) bool {
+	return slices.ContainsFunc(g.nodes, func(node *corev1.Node) bool {
+		kind := node.Labels[corev1.LabelInstanceTypeStable]
+		return kind != "" && (kind == defaultType) == defaultTyped
+	})
+}
+
+// noteLostTypes is needed because EKS does not promise to report the instance types of a group with a launch template.
+func (r *reading) noteLostTypes() {
+	for _, g := range r.groups {
+		g.lostTypes = g.runs(true) && slices.ContainsFunc(r.groups, func(parent *group) bool {
+			return parent.family() == g.family() && parent.minor() < g.minor() && len(parent.InstanceTypes) == 0 && parent.runs(false)
+		})
+	}
+}
+
+// issues returns EKS's words on the group's health, to end a sentence with.
+func (g *group) issues() (words string) {
+	if g.Health != nil {
+		for _, issue := range g.Health.Issues {
+			words += fmt.Sprintf(": %s: %s", issue.Code, aws.ToString(issue.Message))
+		}
+	}
+	return words
+}
+
+// newest returns the worker group with the highest version in each family, leaving out deleted groups.
+func (r *reading) newest() (groups []*group) {
+	byFamily := map[string]*group{}
+	for _, g := range r.groups {
+		if other := byFamily[g.family()]; !g.admin() && !g.deleted() && (other == nil || object.Compare(g.version(), other.version()) > 0) {
+			byFamily[g.family()] = g
+		}
+	}
+	for _, family := range slices.Sorted(maps.Keys(byFamily)) {
+		groups = append(groups, byFamily[family])
+	}
+	return groups
+}
+
+// toCopy returns the groups that have no copy on a version yet.
+func (r *reading) toCopy(v crd.Version) []*group {
+	return slices.DeleteFunc(r.newest(), func(g *group) bool { return g.reached(v) })
+}
+
+// admins returns the admin groups that are not being deleted.
+func (r *reading) admins() []*group {
+	return r.where(func(g *group) bool { return g.admin() && !g.deleted() })
+}
+
+func (r *reading) where(keep func(*group) bool) []*group {
+	return slices.DeleteFunc(slices.Clone(r.groups), func(g *group) bool { return !keep(g) })
+}
+
+func namesOf(groups []*group) (names []string) {
+	for _, g := range groups {
+		names = append(names, g.name())
+	}
+	return names
+}

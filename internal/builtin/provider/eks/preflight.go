@@ -1,0 +1,203 @@
+package eks
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/eks"
+	"github.com/aws/aws-sdk-go-v2/service/eks/types"
+	"github.com/aws/aws-sdk-go-v2/service/servicequotas"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/dpmgr"
+	"github.com/kuo/kuo/internal/builtin/cluster"
+	"github.com/kuo/kuo/internal/builtin/drain"
+	"github.com/kuo/kuo/internal/text"
+)
+
+// The quota of managed node groups in a cluster.
+const (
+	quotaCode    = "L-6D54EA21"
+	defaultQuota = 30
+)
+
+// A preflight is what has to be read only before an upgrade.
+type preflight struct {
+	*eksFindings
+	*podFindings
+}
+
+// eksFindings are the part of a preflight that comes from AWS.
+type eksFindings struct {
+	// offered has the versions of Kubernetes in the region.
+	offered []crd.Version
+	// insights are those that do not pass.
+	insights []insight
+	quota    int
+	// quotaDoubt says why the quota is taken to be the default.
+	quotaDoubt string
+}
+
+// podFindings are the part of a preflight that takes a list of every pod in the cluster.
+type podFindings struct {
+	// selectsByName has an entry for each worker group that was checked: the pods that its copy could not take.
+	selectsByName map[string][]string
+	// undrainable has the pods on worker groups that a cleanup would wait for.
+	undrainable []string
+}
+
+type insight struct {
+	id, name, reason string
+	status           types.InsightStatusValue
+	version          crd.Version
+}
+
+func (i insight) String() string {
+	return fmt.Sprintf("the upgrade insight %q for %s is %s: %s", i.name, i.version, i.status, strings.TrimSuffix(i.reason, "."))
+}
+
+// relevantInsights leaves out the insights on versions that have been reached, and those that the user has chosen to ignore.
+func (c *eksCluster) relevantInsights(found *preflight) []insight {
+	ignored := strings.Fields(c.Tags[tagIgnoreInsights])
+	return slices.DeleteFunc(slices.Clone(found.insights), func(i insight) bool { return c.running.Reached(i.version) || slices.Contains(ignored, i.id) })
+}
+
+// reportPreflight returns no error, because a move must not depend on it. What cannot be read blocks every upgrade.
+func (c *eksCluster) reportPreflight(ctx context.Context, info *dpmgr.K8sInformation) {
+	maxAge := c.MaxAge
+	if c.inOperation {
+		maxAge = listLifetime // Only a preflight uses the findings, and few run in the middle of an operation.
+	}
+	found, err := c.readPreflight(ctx, maxAge)
+	if err != nil {
+		info.VersionBlockers = []dpmgr.VersionBlockers{{Blockers: []string{"could not run the EKS preflight checks: " + err.Error()}}}
+		return
+	}
+	later := slices.DeleteFunc(slices.Clone(found.offered), c.running.Reached)
+	for _, v := range append([]crd.Version{c.running}, later...) {
+		info.VersionBlockers = append(info.VersionBlockers, dpmgr.VersionBlockers{Version: v.String(), Blockers: c.versionBlockers(v, found)})
+	}
+	info.VersionBlockers = append(info.VersionBlockers, dpmgr.VersionBlockers{Blockers: []string{notOffered}})
+	for _, i := range c.relevantInsights(found) {
+		if i.status != types.InsightStatusValueError {
+			info.Warnings = append(info.Warnings, i.String())
+		}
+	}
+	if len(found.undrainable) > 0 {
+		info.Warnings = append(info.Warnings, "the cleanup will wait for you to move these pods, which kuo cannot evict safely: "+text.List(found.undrainable))
+	}
+}
+
+// readPreflight reuses findings that are younger than maxAge. During an operation it
+// reuses the findings on pods whatever their age, because listing every pod is expensive.
+func (c *eksCluster) readPreflight(ctx context.Context, maxAge time.Duration) (found *preflight, err error) {
+	found = &preflight{}
+	if found.eksFindings, err = c.eksFindings.get(c.clock, maxAge, func() (*eksFindings, error) { return c.readEKSFindings(ctx) }); err != nil {
+		return nil, err
+	}
+	if c.inOperation {
+		maxAge = math.MaxInt64
+	}
+	found.podFindings, err = c.podFindings.get(c.clock, maxAge, func() (*podFindings, error) { return c.readPodFindings(ctx) })
+	return found, err
+}
+
+// covers reports whether the pods of all these groups were checked.
+func (f *podFindings) covers(groups []*group) bool {
+	return sets.KeySet(f.selectsByName).HasAll(namesOf(groups)...)
+}
+
+func (c *eksCluster) readEKSFindings(ctx context.Context) (found *eksFindings, err error) {
+	found = &eksFindings{quota: defaultQuota}
+	if found.offered, err = c.versions.get(c.clock, listLifetime, func() ([]crd.Version, error) { return c.readVersions(ctx) }); err != nil {
+		return nil, err
+	}
+	if found.insights, err = c.readInsights(ctx); err != nil {
+		return nil, err
+	}
+	if len(c.groups)+len(c.newest()) > defaultQuota {
+		c.readQuota(ctx, found)
+	}
+	return found, nil
+}
+
+func (r *region) readVersions(ctx context.Context) ([]crd.Version, error) {
+	offered, err := pages(ctx, eks.NewDescribeClusterVersionsPaginator(r.eks, &eks.DescribeClusterVersionsInput{}),
+		func(page *eks.DescribeClusterVersionsOutput) (versions []crd.Version) {
+			for _, info := range page.ClusterVersions {
+				if v, err := crd.ParseVersion(aws.ToString(info.ClusterVersion)); err == nil {
+					versions = append(versions, v)
+				}
+			}
+			return versions
+		})
+	slices.SortFunc(offered, crd.Version.Compare)
+	return offered, err
+}
+
+func (c *eksCluster) readInsights(ctx context.Context) ([]insight, error) {
+	filter := &types.InsightsFilter{Categories: []types.Category{types.CategoryUpgradeReadiness}}
+	return pages(ctx, eks.NewListInsightsPaginator(c.eks, &eks.ListInsightsInput{ClusterName: c.Name, Filter: filter}), func(page *eks.ListInsightsOutput) (found []insight) {
+		for _, summary := range page.Insights {
+			i := insight{id: aws.ToString(summary.Id), name: aws.ToString(summary.Name), status: types.InsightStatusValueUnknown, version: minor(c.running.Major, c.running.Minor+1)}
+			if summary.InsightStatus != nil {
+				i.status, i.reason = summary.InsightStatus.Status, aws.ToString(summary.InsightStatus.Reason)
+			}
+			if v, err := crd.ParseVersion(aws.ToString(summary.KubernetesVersion)); err == nil {
+				i.version = v
+			}
+			if i.status != types.InsightStatusValuePassing {
+				found = append(found, i)
+			}
+		}
+		return found
+	})
+}
+
+func (c *eksCluster) readQuota(ctx context.Context, found *eksFindings) {
+	out, err := c.quotas.GetServiceQuota(ctx, &servicequotas.GetServiceQuotaInput{ServiceCode: new("eks"), QuotaCode: new(quotaCode)})
+	switch {
+	case err == nil && out.Quota != nil && out.Quota.Value != nil:
+		found.quota = int(*out.Quota.Value)
+	case err != nil && !hasCode(err, "NoSuchResourceException"): // That is the answer for a quota that was never raised.
+		found.quotaDoubt = " unless it was raised, which cannot be read (" + text.Line(awsError(err).Error(), 200) + ")"
+	}
+}
+
+func (c *eksCluster) readPodFindings(ctx context.Context) (*podFindings, error) {
+	found, workers := &podFindings{selectsByName: map[string][]string{}}, map[string]*group{}
+	for _, g := range c.newest() {
+		found.selectsByName[g.name()], workers[g.name()] = nil, g
+	}
+	databasePods := sets.New[string]()
+	for _, pod := range c.contents.DatabasePods {
+		databasePods.Insert(pod.Namespace + "/" + pod.Name)
+	}
+	err := c.workload.EachPod(ctx, func(pod *corev1.Pod) {
+		node := c.contents.Nodes[pod.Spec.NodeName]
+		if node == nil || cluster.Finished(pod) || pod.Labels[cluster.LabelPlaceholder] != "" {
+			return
+		}
+		g := workers[node.Labels[labelGroup]]
+		if g == nil {
+			return
+		}
+		// A pod that names the copy too, or only keeps off other groups, can run on the copy.
+		summary, nodeOfCopy := cluster.Summarize(pod), *node
+		nodeOfCopy.Labels = renamed(node.Labels, g.copyName(minor(c.running.Major, max(c.running.Minor, g.minor()+1))))
+		if cluster.Selects(pod, node) && !cluster.Selects(pod, &nodeOfCopy) {
+			found.selectsByName[g.name()] = append(found.selectsByName[g.name()], summary.ID())
+		}
+		if summary.NeedsDrain() && !databasePods.Has(summary.ID()) && drain.Obstacle(summary, c.contents.LocalClaims) != "" {
+			found.undrainable = append(found.undrainable, summary.ID())
+		}
+	})
+	return found, err
+}

@@ -1,0 +1,248 @@
+package eks
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/eks"
+	"github.com/aws/aws-sdk-go-v2/service/eks/types"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/internal/builtin/provider"
+	"github.com/kuo/kuo/internal/text"
+)
+
+// An action is what comes next in an upgrade. Read reports it, and Upgrade carries it out.
+type action struct {
+	message string
+	// change is nil while there is only waiting to do.
+	change func(context.Context) error
+	// failure is why the upgrade cannot go on. failedUpdate is the ID of the update that caused it, if any.
+	failure, failedUpdate string
+}
+
+// none reports whether there is nothing to do or to wait for.
+func (a action) none() bool { return a.message == "" && a.failure == "" }
+
+// CheckUpgrade implements provider.DataPlane. After a failed update, it allows one more attempt.
+func (c *eksCluster) CheckUpgrade(ctx context.Context, target provider.Target) error {
+	to := target.Version
+	if to.HasPatch() {
+		return provider.Refuse("EKS chooses the patch release itself; write %d.%d, not %s", to.Major, to.Minor, to)
+	}
+	to = minor(to.Major, to.Minor)
+	if err := c.refresh(ctx); err != nil {
+		return err
+	}
+	if !to.Reached(c.running) {
+		return provider.Refuse("cannot downgrade to %s: the control plane is on %s", to, c.running)
+	}
+	found, err := c.readPreflight(ctx, 0)
+	if err == nil && !found.covers(c.toCopy(to)) { // The findings are of an earlier hop's groups.
+		c.podFindings.forget()
+		found, err = c.readPreflight(ctx, 0)
+	}
+	if err != nil {
+		return err
+	}
+	blockers := append(c.blockers(), c.versionBlockers(to, found)...)
+	if behind := c.behind(); len(behind) > 0 && !c.running.Reached(to) {
+		blockers = append(blockers, mustMatch(behind, c.running))
+	}
+	if len(blockers) > 0 {
+		return provider.Refuse("cannot upgrade to %s: %s", to, text.List(blockers))
+	}
+	next, err := c.nextAction(ctx, to)
+	if next.failedUpdate != "" {
+		c.retryableUpdate.Store(next.failedUpdate)
+	}
+	return err
+}
+
+// Upgrade implements provider.DataPlane.
+func (c *eksCluster) Upgrade(ctx context.Context, target provider.Target) error {
+	return c.carryOut(ctx, func() (action, error) { return c.nextAction(ctx, target.Version) })
+}
+
+// RestorePools implements provider.PoolRestorer. EKS can make a group only on the control plane's version.
+func (c *eksCluster) RestorePools(ctx context.Context, version crd.Version) error {
+	return c.carryOut(ctx, func() (action, error) {
+		if version.CompareMinor(c.running) != 0 || len(c.blockers())+len(c.rolledBack()) > 0 {
+			return action{}, nil
+		}
+		return c.copyAction(), nil
+	})
+}
+
+// carryOut decides again, on a fresh reading, before it changes anything or gives up.
+func (c *eksCluster) carryOut(ctx context.Context, decide func() (action, error)) error {
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	next, err := decide()
+	if err != nil || next.change == nil && next.failure == "" {
+		return err
+	}
+	if err := c.refresh(ctx); err != nil {
+		return err
+	}
+	switch next, err = decide(); {
+	case err != nil:
+		return err
+	case next.failure != "":
+		return provider.RefusedError(next.failure)
+	case next.change == nil:
+		return nil
+	}
+	defer c.memory.inventory.forget()
+	return markRefusal(next.change(ctx))
+}
+
+func minor(major, minor int) crd.Version {
+	v, _ := crd.ParseVersion(fmt.Sprintf("%d.%d", major, minor)) // Any two numbers make a valid version.
+	return v
+}
+
+// behind returns the groups that keep the control plane from going on.
+func (r *reading) behind() []*group {
+	return r.where(func(g *group) bool { return !g.reached(r.running) })
+}
+
+func mustMatch(behind []*group, running crd.Version) string {
+	return fmt.Sprintf("EKS wants every managed node group on %s first; finish that upgrade and its cleanup, for %s", running, text.List(namesOf(behind)))
+}
+
+// nextAction goes in order: the control plane, each add-on, each admin group, and then the new worker groups.
+func (c *eksCluster) nextAction(ctx context.Context, to crd.Version) (next action, err error) {
+	to = minor(to.Major, to.Minor)
+	if blockers := append(c.blockers(), c.rolledBack()...); len(blockers) > 0 {
+		return action{failure: text.List(blockers)}, nil
+	}
+	if !to.Reached(c.running) {
+		return action{}, nil // Someone has taken the control plane further, so nothing of this upgrade is left to do.
+	}
+	if next = c.controlPlaneAction(to); !next.none() {
+		return next, nil
+	}
+	for _, a := range c.addons {
+		if next, err = c.addonAction(ctx, a); err != nil || !next.none() {
+			return next, err
+		}
+	}
+	for _, g := range c.admins() {
+		if next, err = c.adminAction(ctx, g); err != nil || !next.none() {
+			return next, err
+		}
+	}
+	if next = c.copyAction(); !next.none() {
+		return next, nil
+	}
+	return c.awaitCopies(), nil
+}
+
+func (c *eksCluster) controlPlaneAction(to crd.Version) action {
+	switch behind := c.behind(); {
+	case c.running.Reached(to) && c.history.last().Status == types.UpdateStatusInProgress:
+		return action{message: "EKS is finishing the update " + *c.history.last().Id + " of the control plane"}
+	case c.running.Reached(to):
+		return action{}
+	case to.Major != c.running.Major || to.Minor != c.running.Minor+1:
+		return action{failure: fmt.Sprintf("cannot go from %s to %s: upgrade one minor version at a time", c.running, to)}
+	case len(behind) > 0:
+		return action{failure: mustMatch(behind, c.running)}
+	}
+	return c.updateAction(wantedUpdate{
+		what: "the control plane", version: to.String(), param: types.UpdateParamTypeVersion, value: to.String(),
+		send: func(ctx context.Context, token *string) error {
+			// The same call rolls back, if the cluster is past the version; and it has no precondition.
+			now := &eksCluster{region: c.region}
+			if err := now.describe(ctx, *c.Name); err != nil {
+				return err
+			}
+			if aws.ToString(now.Version) != *c.Version || now.Status != types.ClusterStatusActive {
+				return fmt.Errorf("the cluster is %s on %s", now.Status, aws.ToString(now.Version))
+			} else if now.ID() != c.ID() {
+				return errors.New("the cluster's tag " + tagDataPlane + " has changed")
+			}
+			_, err := c.eks.UpdateClusterVersion(ctx, &eks.UpdateClusterVersionInput{Name: c.Name, Version: new(to.String()), ClientRequestToken: token}, noRetries)
+			return err
+		},
+	}, c.history)
+}
+
+// adminAction has EKS roll the group in place. It is never forced, so EKS keeps to disruption budgets.
+func (c *eksCluster) adminAction(ctx context.Context, g *group) (action, error) {
+	if g.reached(c.running) && g.whyNotReady() == "" {
+		return action{}, nil
+	} else if g.reached(c.running) {
+		return action{message: g.whyNotReady()}, nil
+	}
+	if blocker := cmp.Or(g.imageBlocker(c.running), c.contents.AdminPoolBlocker(g.name(), g.nodeNames())); blocker != "" {
+		return action{failure: blocker}, nil
+	}
+	all, err := c.readUpdates(ctx, eks.ListUpdatesInput{NodegroupName: g.NodegroupName}, g.CreatedAt, types.UpdateTypeVersionUpdate)
+	in := &eks.UpdateNodegroupVersionInput{ClusterName: c.Name, NodegroupName: g.NodegroupName, Version: c.Version}
+	wanted := wantedUpdate{
+		what: "the node group " + g.name(), version: *c.Version, param: types.UpdateParamTypeVersion, value: *c.Version,
+		send: func(ctx context.Context, token *string) (err error) {
+			if err := provider.CheckAdminPool(ctx, c.workload, g.name(), g.nodeNames()); err != nil {
+				return err
+			}
+			in.ClientRequestToken = token
+			_, err = c.eks.UpdateNodegroupVersion(ctx, in, noRetries)
+			return err
+		},
+	}
+	if g.templateVersion(c.running) != "" {
+		in.LaunchTemplate = g.template(c.running)
+	}
+	if g.custom() {
+		in.Version, wanted.param, wanted.value = nil, types.UpdateParamTypeLaunchTemplateVersion, g.templateVersion(c.running)
+	}
+	return c.updateAction(wanted, all), err
+}
+
+// copyAction creates the copies that are missing on the control plane's version.
+func (c *eksCluster) copyAction() action {
+	parents := c.toCopy(c.running)
+	if len(parents) == 0 {
+		return action{}
+	}
+	for _, g := range parents {
+		if blocker := cmp.Or(g.imageBlocker(c.running), c.copyBlocker(g, c.running)); blocker != "" {
+			return action{failure: blocker}
+		}
+	}
+	return action{message: "asking EKS for copies of " + text.List(namesOf(parents)), change: func(ctx context.Context) (err error) {
+		for _, g := range parents {
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			// One group's error holds up no other group. A refusal is the error that is worth reporting.
+			_, createErr := c.eks.CreateNodegroup(ctx, g.copy(c.running))
+			if createErr != nil && (err == nil || hasCode(createErr, refusals...)) {
+				err = awsError(createErr)
+			}
+		}
+		return err
+	}}
+}
+
+// awaitCopies returns no action once the newest group of every family is ready.
+func (c *eksCluster) awaitCopies() action {
+	var waits []string
+	for _, g := range c.newest() {
+		switch why := g.whyNotReady(); {
+		case g.Status == types.NodegroupStatusCreateFailed || g.active() && (g.oldNode() != nil || g.lostTypes):
+			return action{failure: why + "; fix the cause and delete that group, and a retry makes it again"}
+		case why != "":
+			waits = append(waits, why)
+		}
+	}
+	if len(waits) > 0 {
+		return action{message: waits[0]}
+	}
+	return action{}
+}
