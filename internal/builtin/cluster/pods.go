@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/component-helpers/resource"
 )
 
 // A PodSummary is what kuo keeps of every pod in the cluster. It is enough to tell where
@@ -18,6 +19,8 @@ type PodSummary struct {
 	AntiAffinity          []corev1.PodAffinityTerm // only the required terms
 	HostPorts             []corev1.ContainerPort
 	Claims                []string
+	// MilliCPU and Memory are its requests.
+	MilliCPU, Memory int64
 	// Controller is the UID of the pod's controller, or "".
 	Controller            types.UID
 	Terminating, Finished bool
@@ -35,6 +38,8 @@ func Summarize(pod *corev1.Pod) *PodSummary {
 		Terminating: pod.DeletionTimestamp != nil, Finished: Finished(pod), StaysWithNode: static,
 		ToleratesCordons: ToleratesCordons(pod), HasResourceClaims: len(pod.Spec.ResourceClaims) > 0,
 	}
+	requests := resource.PodRequests(pod, resource.PodResourcesOptions{})
+	summary.MilliCPU, summary.Memory = requests.Cpu().MilliValue(), requests.Memory().Value()
 	for key, value := range pod.Labels {
 		summary.Labels[intern(key)] = intern(value)
 	}

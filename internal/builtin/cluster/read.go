@@ -171,7 +171,9 @@ func (c *Client) dynamicSource(resource schema.GroupVersionResource, newObject f
 			ListWithContextFunc:  func(ctx context.Context, o metav1.ListOptions) (runtime.Object, error) { return client.List(ctx, o) },
 			WatchFuncWithContext: client.Watch,
 		},
-		shrink: func(object runtime.Object) (any, error) { return Decode(object.(*unstructured.Unstructured), newObject()) },
+		shrink: func(object runtime.Object) (any, error) {
+			return Decode(object.(*unstructured.Unstructured), newObject())
+		},
 	}
 	c.sources = append(c.sources, s)
 	return s

@@ -1,0 +1,213 @@
+package builtin
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/dpmgr"
+	"github.com/kuo/kuo/internal/builtin/cluster"
+	"github.com/kuo/kuo/internal/builtin/drain"
+	"github.com/kuo/kuo/internal/builtin/move"
+	"github.com/kuo/kuo/internal/builtin/nodeclass"
+	"github.com/kuo/kuo/internal/builtin/object"
+	"github.com/kuo/kuo/internal/builtin/provider"
+	"github.com/kuo/kuo/internal/builtin/record"
+	"github.com/kuo/kuo/internal/contract"
+	"github.com/kuo/kuo/internal/text"
+)
+
+// A cleanup cordons the old nodes, and drains them of other workloads. The provider
+// then deletes its pools. Self-managed nodes are labelled, and a person deletes them.
+
+// DeleteNodePool implements contract.Infrastructure.
+func (b *Backend) DeleteNodePool(ctx context.Context, id, version, _ string) error {
+	old, err := contract.ParseVersion("k8s_version", version)
+	if err != nil {
+		return err
+	}
+	return b.call(ctx, id, func(v *visit) (err error) {
+		if v.seen, err = v.readLive(ctx, cluster.DatabasePodsOnly); err != nil {
+			return err
+		}
+		w, err := v.readView(ctx)
+		if err != nil {
+			return err
+		}
+		if err := w.checkDelete(old); err != nil {
+			return err
+		}
+		v.accept()
+		return nil
+	})
+}
+
+func (w *view) checkDelete(version crd.Version) error {
+	nodes := w.input(w.recordForReads()).Nodes
+	all, going := w.workerPools(nodes), poolsToDelete(w.workerPools(nodes), []crd.Version{version})
+	if len(going) == 0 {
+		return nil
+	}
+	objections := slices.Concat(w.state.Info.Blockers, w.blockers(nodes), w.occupantsOf(nodesOf(going)))
+	for _, pool := range going {
+		if !slices.ContainsFunc(all, func(other provider.Pool) bool {
+			return !other.Deleting && object.Compare(other.Version, pool.Version) > 0
+		}) {
+			objections = append(objections, "no newer worker pool replaces "+pool.Name)
+		}
+	}
+	if len(objections) > 0 {
+		return provider.Refuse("not deleting nodes: %s", text.List(objections))
+	}
+	return w.infra.CheckDelete(poolsToDelete(w.state.Workers, []crd.Version{version}))
+}
+
+// poolsToDelete returns the pools of those versions whose deletion has yet to begin.
+func poolsToDelete(pools []provider.Pool, versions []crd.Version) []provider.Pool {
+	return slices.DeleteFunc(slices.Clone(pools), func(pool provider.Pool) bool { return pool.Deleting || !nodeclass.Selects(versions, pool.Version) })
+}
+
+func nodesOf(pools []provider.Pool) sets.Set[string] {
+	nodes := sets.New[string]()
+	for _, pool := range pools {
+		maps.Copy(nodes, pool.Nodes)
+	}
+	return nodes
+}
+
+func (c *contents) occupantsOf(nodes sets.Set[string]) (found []string) {
+	for node, occupants := range c.occupants() {
+		if nodes.Has(node) {
+			found = append(found, occupants...)
+		}
+	}
+	slices.Sort(found)
+	return found
+}
+
+// nodesToDrain returns the nodes of the cleanup that are seen to be cordoned, so that no evicted pod can return to them.
+// A pool that still has anything of a database's is not drained, because it is not going anywhere.
+func (w *view) nodesToDrain(nodes nodeclass.Nodes) sets.Set[string] {
+	toDrain := sets.New[string]()
+	for _, pool := range poolsToDelete(w.workerPools(nodes), w.cleanup()) {
+		if len(w.occupantsOf(pool.Nodes)) > 0 {
+			continue
+		}
+		for name := range pool.Nodes {
+			if n := nodes.ByName[name]; n != nil && n.InCleanup && n.Spec.Unschedulable {
+				toDrain.Insert(name)
+			}
+		}
+	}
+	return toDrain
+}
+
+// nextToDrain reads, live, the pods of other workloads that are to be evicted next.
+func (w *view) nextToDrain(ctx context.Context, in move.Input) (pods []*corev1.Pod, _ error) {
+	if w.request().Delete == nil {
+		return nil, nil
+	}
+	wasRefused := func(uid types.UID) bool { _, refused := in.Outcomes.Refused[uid]; return refused }
+	for _, summary := range drain.Find(w.Snapshot, w.nodesToDrain(in.Nodes)).Batch(wasRefused) {
+		pod, err := w.client.Pod(ctx, summary.Namespace, summary.Name)
+		if err != nil && !apierrors.IsNotFound(err) {
+			return nil, fmt.Errorf("reading the pod %s: %w", summary.ID(), err)
+		}
+		if err == nil && pod.UID == summary.UID {
+			pods = append(pods, pod)
+		}
+	}
+	return drain.WithoutRivals(pods), nil
+}
+
+// deleteDrainedPools has the provider delete the managed pools that a live read shows to be cordoned and empty.
+func (w *view) deleteDrainedPools(ctx context.Context, nodes nodeclass.Nodes) error {
+	pools := w.contents.drained(poolsToDelete(w.state.Workers, w.cleanup()))
+	if len(pools) == 0 {
+		return nil
+	}
+	if blockers := slices.Concat(w.state.Info.Blockers, w.blockers(nodes)); len(blockers) > 0 {
+		return fmt.Errorf("not deleting nodes: %s", text.List(blockers))
+	}
+	// The snapshot showed the nodes cordoned before this read begins, so no pod can come after it.
+	live, err := w.readLive(ctx, cluster.WithAllPods)
+	if err != nil {
+		return err
+	}
+	if pools = live.drained(pools); len(pools) == 0 || !w.stillAsked() {
+		return nil
+	}
+	w.plane.loop.state = nil // The next pass must see that they are being deleted.
+	return w.infra.Delete(ctx, pools)
+}
+
+// drained returns the pools whose nodes are all known and cordoned, and have nothing on them that would be lost.
+func (c *contents) drained(pools []provider.Pool) []provider.Pool {
+	inUse := drain.Find(c.Snapshot, nodesOf(pools)).Nodes.Union(sets.KeySet(c.occupants()))
+	return slices.DeleteFunc(slices.Clone(pools), func(pool provider.Pool) bool {
+		return len(pool.Nodes) < pool.ReadyNodes || slices.ContainsFunc(pool.Nodes.UnsortedList(), func(name string) bool {
+			return inUse.Has(name) || c.Nodes[name] != nil && !c.Nodes[name].Spec.Unschedulable
+		})
+	})
+}
+
+// describeCleanup says what the cleanup is waiting for, and asks a person to remove the self-managed nodes.
+func (w *view) describeCleanup(info *dpmgr.K8sInformation, nodes nodeclass.Nodes) {
+	if w.request().Delete == nil {
+		return
+	}
+	going := poolsToDelete(w.workerPools(nodes), w.cleanup())
+	if occupants := w.occupantsOf(nodesOf(going)); len(occupants) > 0 {
+		addMessage(info, "not deleting nodes: "+text.List(occupants))
+	}
+	for _, pool := range going {
+		if len(pool.Nodes) < pool.ReadyNodes {
+			addMessage(info, fmt.Sprintf("%s has %d ready machines, and only %d are known by name", pool.Name, pool.ReadyNodes, len(pool.Nodes)))
+		}
+	}
+	remaining := drain.Find(w.Snapshot, w.nodesToDrain(nodes))
+	info.WaitingForUser = append(info.WaitingForUser, remaining.ForUser...)
+	if len(remaining.Evictable) > 0 {
+		addMessage(info, "draining "+text.Count(len(remaining.Evictable), "pod")+" of other workloads")
+	}
+	waits := w.plane.lastPass().drainWaits
+	for i, id := range slices.Sorted(maps.Keys(waits)) {
+		if i == 0 {
+			addMessage(info, waits[id].Message)
+		}
+		if waits[id].WaitingForUser != "" {
+			info.WaitingForUser = append(info.WaitingForUser, waits[id].WaitingForUser)
+		}
+	}
+	for _, pool := range poolsToDelete(w.pools.SelfManagedPools(nodes), w.cleanup()) {
+		if item := w.removalItem(pool, remaining); item != "" {
+			info.WaitingForUser = append(info.WaitingForUser, item)
+		}
+	}
+}
+
+// removalItem asks for the removal of a self-managed pool's nodes that are safe to delete. It returns "" if there are none.
+func (w *view) removalItem(pool provider.Pool, remaining drain.Remaining) string {
+	labelled := slices.DeleteFunc(sets.List(pool.Nodes), func(name string) bool { return !record.MarksOf(w.Nodes[name]).SafeToDelete })
+	if len(labelled) == 0 {
+		return ""
+	}
+	item := fmt.Sprintf("drain and remove %s of the pool %s", text.List(labelled), pool.Name)
+	var running []string
+	for _, pod := range remaining.Pods {
+		if pool.Nodes.Has(pod.Node) {
+			running = append(running, pod.ID())
+		}
+	}
+	if len(running) > 0 {
+		item += "; still running there: " + text.List(running)
+	}
+	return item
+}

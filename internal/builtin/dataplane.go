@@ -1,0 +1,230 @@
+package builtin
+
+import (
+	"context"
+	"reflect"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/kuo/kuo/dpmgr"
+	"github.com/kuo/kuo/internal/builtin/driver/pd"
+	"github.com/kuo/kuo/internal/builtin/move"
+	"github.com/kuo/kuo/internal/builtin/provider"
+)
+
+// maxWithdrawn is how many withdrawals a data plane remembers. A report is late by a timeout at most.
+const maxWithdrawn = 64
+
+// A dataPlane is what one process keeps in memory about one data plane. All of it can be lost:
+// the operator repeats its report, and until it has, nothing begins.
+type dataPlane struct {
+	id          string
+	pd          pd.Asker
+	apiWarnings atomic.Pointer[apiWarnings]
+	// hasPermissions is set once kuo has been seen to have all that it needs in the cluster.
+	hasPermissions atomic.Bool
+	loop           loopState
+
+	mu sync.Mutex // guards all that follows
+	// report is the operator's latest, or nil. Its request is valid until expires.
+	report    *dpmgr.OperationsReport
+	expires   time.Time
+	withdrawn []string
+	// called is when a mutating call was last accepted.
+	called time.Time
+	// cancelWork stops the provider's change that is under way for the request.
+	cancelWork context.CancelFunc
+	// marked is whether the cluster was last seen to have a record, marks, or an earlier release's state.
+	marked bool
+	last   lastPass
+
+	cluster  workloadCluster // nil until it is needed
+	revision string
+}
+
+// lastPass is what came of the latest pass, for the next one and for the operator's reads.
+type lastPass struct {
+	outcomes   move.Outcomes
+	drainWaits map[string]move.Progress
+	err        error
+	// providerErr is from the provider's latest change, which it made for the call at providerCall.
+	providerErr  error
+	providerCall time.Time
+}
+
+// An asking is what the operator has said, as of one moment.
+type asking struct {
+	// report is nil if the operator has yet to report, or has stopped reporting on a running operation.
+	report *dpmgr.OperationsReport
+	// running is the running operation, or nil. Its Request is nil if that has been withdrawn.
+	running *dpmgr.Operation
+	called  time.Time
+}
+
+// request returns what is being asked for. All of its fields are nil if nothing is.
+func (a asking) request() dpmgr.Request {
+	if a.running == nil || a.running.Request == nil {
+		return dpmgr.Request{}
+	}
+	return *a.running.Request
+}
+
+// sameRequest reports whether both ask for the same work for the same operation.
+func (a asking) sameRequest(other asking) bool {
+	return a.running != nil && other.running != nil && a.running.UID == other.running.UID && a.running.Version == other.running.Version &&
+		a.running.Back == other.running.Back && reflect.DeepEqual(a.request(), other.request())
+}
+
+func (b *Backend) plane(id string) *dataPlane {
+	plane, _ := b.planes.LoadOrStore(id, &dataPlane{id: id})
+	return plane.(*dataPlane)
+}
+
+// ReportOperations implements contract.OperationTracker. It touches only memory, so that nothing can keep it from stopping work.
+func (b *Backend) ReportOperations(_ context.Context, id string, report dpmgr.OperationsReport) error {
+	now := b.clock.Now()
+	b.changeRequest(id, func(plane *dataPlane) {
+		plane.report, plane.expires = &report, now.Add(time.Duration(report.ValidSeconds)*time.Second)
+	})
+	return nil
+}
+
+// WithdrawComponents implements contract.Reversible. A report that arrives late cannot bring the request back.
+func (b *Backend) WithdrawComponents(_ context.Context, id, requestID, _ string) error {
+	b.changeRequest(id, func(plane *dataPlane) {
+		plane.withdrawn = append(plane.withdrawn[max(0, len(plane.withdrawn)-maxWithdrawn):], requestID)
+	})
+	return nil
+}
+
+func (b *Backend) changeRequest(id string, change func(*dataPlane)) {
+	plane, now := b.plane(id), b.clock.Now()
+	plane.mu.Lock()
+	defer plane.mu.Unlock()
+	before := plane.askingLocked(now)
+	change(plane)
+	after := plane.askingLocked(now)
+	if !after.sameRequest(before) && plane.cancelWork != nil {
+		plane.cancelWork()
+	}
+	if !reflect.DeepEqual(before, after) {
+		b.enqueue(id, 0)
+	}
+}
+
+// ListMarkedDataPlanes implements contract.OperationTracker.
+func (b *Backend) ListMarkedDataPlanes(context.Context) (ids []string, _ error) {
+	now := b.clock.Now()
+	for _, value := range b.planes.Range {
+		plane := value.(*dataPlane)
+		plane.mu.Lock()
+		if plane.marked && plane.askingLocked(now).report == nil {
+			ids = append(ids, plane.id)
+		}
+		plane.mu.Unlock()
+	}
+	slices.Sort(ids)
+	return ids, nil
+}
+
+func (d *dataPlane) asking(now time.Time) asking {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.askingLocked(now)
+}
+
+func (d *dataPlane) askingLocked(now time.Time) asking {
+	a := asking{report: d.report, called: d.called}
+	if d.report == nil {
+		return a
+	}
+	i := slices.IndexFunc(d.report.Operations, func(op dpmgr.Operation) bool { return op.State == dpmgr.OperationRunning })
+	if i < 0 {
+		return a // Nothing in this report can go out of date without another.
+	}
+	if !now.Before(d.expires) {
+		return asking{called: d.called}
+	}
+	a.running = new(d.report.Operations[i])
+	if work := a.request().Move; work != nil && slices.Contains(d.withdrawn, work.RequestID) {
+		a.running.Request = nil
+	}
+	return a
+}
+
+// whileAsked returns a context that ends as soon as a report or a withdrawal changes the request.
+func (d *dataPlane) whileAsked(ctx context.Context, asked asking, now time.Time) (context.Context, context.CancelFunc) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	ctx, cancel := context.WithTimeout(ctx, d.expires.Sub(now))
+	if d.cancelWork = cancel; !d.askingLocked(now).sameRequest(asked) {
+		cancel()
+	}
+	return ctx, cancel
+}
+
+// noteCall records that the operator has asked anew, which allows another attempt at what has failed.
+func (d *dataPlane) noteCall(now time.Time) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.called = now
+}
+
+func (d *dataPlane) lastPass() lastPass {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	last := d.last
+	if !last.providerCall.Equal(d.called) {
+		last.providerErr = nil
+	}
+	return last
+}
+
+func (d *dataPlane) update(change func(*dataPlane)) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	change(d)
+}
+
+// connected returns the cluster's client, which is kept until the credentials change.
+func (d *dataPlane) connected(ctx context.Context, b *Backend, infra provider.DataPlane) (workloadCluster, error) {
+	config, revision, err := infra.Config(ctx)
+	if err != nil {
+		return nil, err
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.cluster != nil && d.revision == revision {
+		return d.cluster, nil
+	}
+	client, err := b.connect(config)
+	if err != nil {
+		return nil, err
+	}
+	if d.cluster != nil {
+		d.cluster.Close()
+		b.enqueue(d.id, 0) // The loop may have been watching through it.
+	}
+	d.cluster, d.revision = client, revision
+	return client, nil
+}
+
+// noteError drops the client if the data plane has opted out, or the client's credentials are refused.
+func (d *dataPlane) noteError(err error) {
+	if isNotFound(err) || apierrors.IsUnauthorized(err) {
+		d.disconnect()
+	}
+}
+
+func (d *dataPlane) disconnect() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.cluster != nil {
+		d.cluster.Close()
+		d.cluster = nil
+	}
+}

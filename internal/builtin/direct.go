@@ -1,0 +1,107 @@
+package builtin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/kuo/kuo/csng"
+	"github.com/kuo/kuo/dpmgr"
+	"github.com/kuo/kuo/internal/contract"
+	"github.com/kuo/kuo/internal/text"
+)
+
+// Direct calls a Backend in the same process, and does what an HTTP client
+// would: it bounds each call, counts it, and names it in an error of one line.
+type Direct struct {
+	Backend *Backend
+	Timeout time.Duration
+	// Observe, if set, is that of httpapi.Options.
+	Observe func(backend, call, code string, took time.Duration)
+}
+
+func (d *Direct) call(ctx context.Context, backend, name string, do func(context.Context) error) error {
+	limited, cancel := context.WithTimeout(ctx, d.Timeout)
+	defer cancel()
+	start, code := time.Now(), strconv.Itoa(http.StatusOK)
+	err := do(limited)
+	if answer, ok := errors.AsType[*contract.Error](err); ok {
+		code = strconv.Itoa(answer.Status)
+	} else if err != nil {
+		code = "error"
+	}
+	if d.Observe != nil {
+		d.Observe(backend, name, code, time.Since(start))
+	}
+	switch {
+	case err == nil:
+		return nil
+	case limited.Err() != nil && ctx.Err() == nil:
+		return fmt.Errorf("%s: no answer within %s: %w", name, text.Duration(d.Timeout), context.DeadlineExceeded)
+	}
+	return fmt.Errorf("%s: %s", name, text.Line(err.Error(), 1000))
+}
+
+// GetK8sInformation implements contract.Infrastructure.
+func (d *Direct) GetK8sInformation(ctx context.Context, id string) (info *dpmgr.K8sInformation, err error) {
+	err = d.call(ctx, "dpmgr", contract.GetK8sInformation, func(ctx context.Context) (err error) {
+		if info, err = d.Backend.GetK8sInformation(ctx, id); err == nil && info.ControlPlane.Version == "" {
+			return errors.New("the control plane reports no version yet")
+		}
+		return err
+	})
+	return info, err
+}
+
+// UpgradeDataPlane implements contract.Infrastructure.
+func (d *Direct) UpgradeDataPlane(ctx context.Context, id, version, key string) error {
+	return d.call(ctx, "dpmgr", contract.UpgradeDataPlane, func(ctx context.Context) error { return d.Backend.UpgradeDataPlane(ctx, id, version, key) })
+}
+
+// UpgradeControlPlane implements contract.ControlPlaneUpgrader.
+func (d *Direct) UpgradeControlPlane(ctx context.Context, id, version, key string) error {
+	return d.call(ctx, "dpmgr", "UpgradeControlPlane", func(ctx context.Context) error { return d.Backend.UpgradeControlPlane(ctx, id, version, key) })
+}
+
+// DeleteNodePool implements contract.Infrastructure.
+func (d *Direct) DeleteNodePool(ctx context.Context, id, version, key string) error {
+	return d.call(ctx, "dpmgr", contract.DeleteNodePool, func(ctx context.Context) error { return d.Backend.DeleteNodePool(ctx, id, version, key) })
+}
+
+// ListResourcePools implements contract.Components.
+func (d *Direct) ListResourcePools(ctx context.Context, id string) ([]csng.ResourcePool, error) {
+	listing, err := d.List(ctx, id)
+	return listing.ResourcePools, err
+}
+
+// List implements contract.Reversible.
+func (d *Direct) List(ctx context.Context, id string) (listing csng.Listing, err error) {
+	err = d.call(ctx, "csng", contract.ListResourcePools, func(ctx context.Context) (err error) {
+		listing, err = d.Backend.List(ctx, id)
+		return err
+	})
+	return listing, err
+}
+
+// WithdrawComponents implements contract.Reversible.
+func (d *Direct) WithdrawComponents(ctx context.Context, id, requestID, key string) error {
+	return d.call(ctx, "csng", contract.WithdrawComponents, func(ctx context.Context) error { return d.Backend.WithdrawComponents(ctx, id, requestID, key) })
+}
+
+// UpgradeComponents implements contract.Components.
+func (d *Direct) UpgradeComponents(ctx context.Context, id string, req csng.UpgradeRequest, key string) error {
+	return d.call(ctx, "csng", contract.UpgradeComponents, func(ctx context.Context) error { return d.Backend.UpgradeComponents(ctx, id, req, key) })
+}
+
+// ReportOperations implements contract.OperationTracker.
+func (d *Direct) ReportOperations(ctx context.Context, id string, report dpmgr.OperationsReport) error {
+	return d.call(ctx, "dpmgr", contract.ReportOperations, func(ctx context.Context) error { return d.Backend.ReportOperations(ctx, id, report) })
+}
+
+// ListMarkedDataPlanes implements contract.OperationTracker. It reads only memory, so it is not counted as a call.
+func (d *Direct) ListMarkedDataPlanes(ctx context.Context) ([]string, error) {
+	return d.Backend.ListMarkedDataPlanes(ctx)
+}

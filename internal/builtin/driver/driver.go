@@ -1,0 +1,169 @@
+// Package driver is what the built-in backend needs to know of a database's operator: which
+// pods there are, what healthy means, and how one pod hands over its duties. Placement, budgets,
+// cordons and the order of moves are the same for all operators, and are not a driver's concern.
+// A driver does no I/O: it says what to read, and interprets the snapshot.
+package driver
+
+import (
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/internal/builtin/cluster"
+)
+
+// A Driver keeps no state. In a cluster without its operator it finds nothing.
+type Driver interface {
+	// Resources are the operator's own, which a snapshot must have.
+	Resources() []cluster.CustomResource
+	// PodSelector matches every pod that no node may be deleted under, backups included.
+	PodSelector() string
+	// Databases interprets a snapshot. A pod that became ready after settled is not healthy yet.
+	Databases(s *cluster.Snapshot, settled time.Time) []*Database
+	// Owns reports whether a volume claim holds a database's data.
+	Owns(claim *corev1.PersistentVolumeClaim) bool
+}
+
+// A Database is everything that shares one PD. Only one of its pods moves at a time.
+type Database struct {
+	ResourcePools []*ResourcePool // in the order of their IDs
+	// PD is nil if it cannot be asked, which Warnings then say.
+	PD *PD
+	// Disturbance is what else is being done to the database, or "". Its status may be frozen meanwhile.
+	Disturbance string
+	Warnings    []string
+	// Objects are the operator's resources from which its health was judged.
+	Objects []cluster.Ref
+}
+
+// A ResourcePool is one TidbCluster, or the like, as the backend contract names it.
+type ResourcePool struct {
+	Namespace, Name, Version string
+	Components               []*Component // in the order in which they move
+	// Resource is the TidbCluster itself, and Annotations are its annotations. Both are empty if there is none.
+	Resource    cluster.Ref
+	Annotations map[string]string
+}
+
+// ID returns namespace/name.
+func (p *ResourcePool) ID() string { return p.Namespace + "/" + p.Name }
+
+// A Component is the long-running pods of one kind in one resource pool.
+type Component struct {
+	ID, Type string
+	// Replicas is how many pods it should have, unless it is Unsized.
+	Replicas int
+	Unsized  bool
+	Pods     []*Pod // in the order of their ordinals
+	Problems Problems
+	// RestUnhealthy is what is wrong with the rest of the database, or "".
+	RestUnhealthy string
+	// Movable is whether the driver can move it. If not, Blockers say why, unless no step selects it.
+	Movable            bool
+	Blockers, Warnings []string
+	// AnyNode is true of a helper, such as a monitor, which may run outside the worker pools.
+	AnyNode bool
+	Role    Role
+	// Container is the name of the pods' main container.
+	Container string
+	// Claims are the labels of its volume claims.
+	Claims labels.Set
+	// Replaceable is whether a pod on local volumes may be removed from the database and
+	// re-created empty. If not, OptIn says how to allow that, where it can be.
+	Replaceable bool
+	OptIn       string
+	// Handover is the pod annotation that has the operator hand over a pod's duties and delete the pod.
+	// Replacement is the one that has it re-create the pod empty. Their keys are empty if there are none.
+	Handover, Replacement Annotation
+}
+
+// A Role is what a component does for the database's data.
+type Role int
+
+// The roles.
+const (
+	Stateless Role = iota
+	PlacementDriver
+	Store // TiKV or TiFlash
+)
+
+// HoldsQuorum is true of PD and the stores. No pod of a database moves while one of theirs is unhealthy.
+func (r Role) HoldsQuorum() bool { return r != Stateless }
+
+// An Annotation is a request to the database's operator.
+type Annotation struct{ Key, Value string }
+
+// AnnotationReplace makes a database's components Replaceable, when it is on its own resource.
+const AnnotationReplace = crd.Group + "/replace-local-volumes"
+
+// A Pod is one of a component's, with what the database says of it.
+type Pod struct {
+	*corev1.Pod
+	Leader bool
+	// CanHandOver is whether the operator would act on the Handover annotation. Other pods are evicted.
+	CanHandOver bool
+	// HandingOver and BeingReplaced are whether the pod has those annotations.
+	HandingOver, BeingReplaced bool
+	// Down is whether it is known to serve nobody, so that nothing is lost if it goes.
+	Down bool
+	// Tombstone is whether its store has left the database for good, and Draining whether it is being emptied.
+	Tombstone, Draining bool
+	// Leaders is how many regions it leads.
+	Leaders int
+	// Process is an ID in the database's status that changes with every restart, if there is one.
+	Process string
+	// Member is its ID in the database, as a store or a member of PD.
+	Member string
+	// ReplacementObstacle is why the operator could not re-create it empty, and the remedy; or "".
+	ReplacementObstacle string
+}
+
+// A Problem is a reason that a component is not healthy.
+type Problem struct {
+	// Pod is empty if the problem is not one pod's.
+	Pod, Message string
+}
+
+// Problems are in the order in which to report them.
+type Problems []Problem
+
+// First returns the first message, or "" if there is none.
+func (ps Problems) First() string { return ps.FirstExcept("") }
+
+// FirstExcept returns the first message that is not about that pod, or "".
+func (ps Problems) FirstExcept(pod string) string {
+	for _, p := range ps {
+		if p.Pod == "" || p.Pod != pod {
+			return p.Message
+		}
+	}
+	return ""
+}
+
+// PD is where a database's PD answers.
+type PD struct {
+	Namespace, Service, Port string
+	// UID tells it from every other PD, in any cluster.
+	UID string
+	// Stores is how many TiKV stores it has.
+	Stores int
+}
+
+// A PDReport is what PD has said of a database.
+type PDReport struct {
+	// Problem holds the database's moves, and Warning is for preflight.
+	Problem, Warning string
+	// Drains are by store ID. They are read only for a database whose local volumes may be replaced.
+	Drains map[string]Drain
+}
+
+// A Drain is what it takes to move all of a store's regions to the other stores.
+type Drain struct {
+	Regions int
+	// Takes is an estimate, at PD's default pace.
+	Takes time.Duration
+	// Obstacle is why the drain would never end, and the remedy; or "".
+	Obstacle string
+}

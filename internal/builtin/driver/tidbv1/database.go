@@ -1,0 +1,149 @@
+package tidbv1
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/kuo/kuo/internal/builtin/cluster"
+	"github.com/kuo/kuo/internal/builtin/driver"
+)
+
+// A database is the instances that share a PD, in the order of their names.
+type database []*instance
+
+// join sorts instances into databases, by spec.cluster.
+func join(instances []*instance, clusters []*tidbCluster) []database {
+	id := func(namespace, name string) string { return namespace + "/" + name }
+	byID := map[string]*tidbCluster{}
+	for _, tc := range clusters {
+		byID[id(tc.Namespace, tc.Name)] = tc
+	}
+	joined := map[string]string{}
+	root := func(id string) string {
+		for joined[id] != "" {
+			id = joined[id]
+		}
+		return id
+	}
+	for _, tc := range clusters {
+		ref := tc.Spec.Cluster
+		if ref.Name == "" {
+			continue
+		}
+		base := id(cmp.Or(ref.Namespace, tc.Namespace), ref.Name)
+		if local := byID[base]; local != nil && ref.ClusterDomain != "" && local.Spec.ClusterDomain != "" && local.Spec.ClusterDomain != ref.ClusterDomain {
+			base += "@" + ref.ClusterDomain // It is a namesake in another Kubernetes cluster.
+		}
+		if from, to := root(id(tc.Namespace, tc.Name)), root(base); from != to {
+			joined[from] = to
+		}
+	}
+	databases := map[string]database{}
+	for _, in := range instances {
+		key := in.String()
+		if in.host != nil {
+			key = root(id(in.host.Namespace, in.host.Name))
+		}
+		databases[key] = append(databases[key], in)
+	}
+	return slices.SortedFunc(maps.Values(databases), func(a, b database) int { return cmp.Compare(a[0].String(), b[0].String()) })
+}
+
+// judge also tells each component what is wrong with the others.
+func (db database) judge() *driver.Database {
+	out := &driver.Database{}
+	var base *tidbCluster // the first that has a PD
+	var stores int
+	for _, in := range db {
+		pool := &driver.ResourcePool{Namespace: in.Namespace, Name: in.Name}
+		out.ResourcePools = append(out.ResourcePools, pool)
+		for _, g := range in.groups {
+			pool.Components = append(pool.Components, g.result)
+			g.result.RestUnhealthy = db.unhealthy(g)
+			if warning := g.warning(db.pods(g.name)); warning != "" {
+				g.result.Warnings = []string{warning}
+			}
+		}
+		if in.dm != nil {
+			out.Objects = append(out.Objects, cluster.RefTo(dmClusters, in.dm))
+		}
+		tc := in.tc
+		if tc == nil {
+			continue
+		}
+		pool.Version, pool.Resource, pool.Annotations = tc.Spec.Version, cluster.RefTo(tidbClusters, tc), tc.Annotations
+		out.Objects = append(out.Objects, pool.Resource)
+		out.Disturbance = cmp.Or(out.Disturbance, in.disturbance())
+		if tc.Spec.Paused {
+			out.Warnings = append(out.Warnings, in.String()+" is paused, and no pod moves until spec.paused is removed")
+		}
+		if base == nil && tc.Spec.PD != nil && tc.Spec.PD.Replicas > 0 {
+			base = tc
+		}
+		stores = max(stores, len(living(tc.Status.TiKV.Stores, tc.Status.TiKV.PeerStores)))
+	}
+	switch {
+	case base == nil:
+		out.Warnings = append(out.Warnings, "its PD is not in this cluster, so kuo sees neither its members nor its regions; watch them during the move")
+	case base.Spec.TLSCluster.Enabled:
+		out.Warnings = append(out.Warnings, "PD wants a client certificate, so kuo cannot see whether regions are short of a replica; watch that during the move")
+	default:
+		out.PD = &driver.PD{Namespace: base.Namespace, Service: base.Name + "-pd", Port: "2379", UID: string(base.UID), Stores: stores}
+	}
+	return out
+}
+
+// pods counts those of one kind.
+func (db database) pods(name string) (count int) {
+	for _, in := range db {
+		for _, g := range in.groups {
+			if g.name == name {
+				count += len(g.pods)
+			}
+		}
+	}
+	return count
+}
+
+// disturbance says what else is being done to a TidbCluster. During any of it,
+// TiDB Operator may leave the status of other groups as it was.
+func (in *instance) disturbance() string {
+	if in.tc.Spec.Paused {
+		return in.String() + " is paused"
+	}
+	for _, g := range in.groups {
+		switch phase := g.status.Phase; {
+		case !g.managed || g.companion:
+		case phase == phaseUpgrade || phase == phaseScale || phase != phaseNormal && len(g.pods) > 0:
+			return fmt.Sprintf("TiDB Operator has %s of %s in phase %.20q", g.name, in, phase)
+		case g.status.VolReplaceInProgress:
+			return fmt.Sprintf("TiDB Operator is replacing the volumes of %s of %s", g.name, in)
+		}
+	}
+	return ""
+}
+
+// unhealthy says what, outside a group, keeps its pods from moving: the members of
+// PD and the stores, wherever they run, and the pods that do the same job.
+func (db database) unhealthy(of *group) string {
+	for _, in := range db {
+		for _, g := range in.groups {
+			sameJob := g.name == of.name && !g.result.AnyNode
+			idle := len(g.pods) == 0 && g.replicas() == 0
+			if !g.managed || idle || !g.role.HoldsQuorum() && !sameJob {
+				continue
+			}
+			if problem := g.result.Problems.First(); problem != "" && g != of {
+				return fmt.Sprintf("%s of %s is not healthy: %s", g.name, in, problem)
+			}
+			for _, peer := range living(g.status.PeerMembers, g.status.PeerStores) {
+				if !peer.healthy() {
+					return fmt.Sprintf("%s reports its %s peer %s as %s", in, g.name, peer.pod(), cmp.Or(peer.State, "unhealthy"))
+				}
+			}
+		}
+	}
+	return ""
+}

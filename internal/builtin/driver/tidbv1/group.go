@@ -1,0 +1,199 @@
+package tidbv1
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/kuo/kuo/internal/builtin/cluster"
+	"github.com/kuo/kuo/internal/builtin/driver"
+	"github.com/kuo/kuo/internal/text"
+)
+
+// An instance is the groups that share an instance label.
+type instance struct {
+	types.NamespacedName
+	tc *tidbCluster // nil if there is none of that name
+	// host is the TidbCluster of whose database it is a part: tc, or else another, or nil.
+	host   *tidbCluster
+	dm     *dmCluster // nil if there is none of that name
+	groups []*group
+}
+
+// A group is the pods of one kind in one instance.
+type group struct {
+	kind
+	// managed is whether a TidbCluster answers for the group, with spec and status.
+	managed bool
+	spec    *groupSpec
+	status  groupStatus
+	// optedIn is whether local volumes may be replaced.
+	optedIn  bool
+	blockers []string
+	pods     []*corev1.Pod
+	result   *driver.Component
+}
+
+// group finds a group, or adds it.
+func (in *instance) group(name string) *group {
+	if i := slices.IndexFunc(in.groups, func(g *group) bool { return g.name == name }); i >= 0 {
+		return in.groups[i]
+	}
+	k, known := kindNamed(name)
+	k.companion = k.companion || name == discovery && in.tc == nil // It is a DMCluster's.
+	if !known {
+		k = kind{name: name, target: strings.ToUpper(strings.ReplaceAll(name, "-", "_"))}
+	}
+	g := &group{kind: k}
+	switch {
+	case !known: // No step selects it; it stops only the cleanup.
+	case (name == dmMaster || name == dmWorker):
+		if g.managed = true; in.dm != nil {
+			g.spec, g.status = in.dm.group(name)
+		} else {
+			g.blockers = []string{"it has no DMCluster, so its health is unknown"}
+		}
+	case k.companion:
+		g.managed, g.status = true, groupStatus{Phase: phaseNormal} // It has no status of its own.
+	case in.tc == nil:
+		g.blockers = []string{"it has no TidbCluster, so its health is unknown"}
+	default:
+		g.managed = true
+		g.spec, g.status = in.tc.group(name)
+		g.optedIn = in.tc.Annotations[driver.AnnotationReplace] == "true"
+		if in.tc.Name != in.tc.instance() {
+			g.blockers = []string{"the TidbCluster's " + labelInstance + " label is not its name, so TiDB Operator would ignore a request to move a pod"}
+		}
+	}
+	in.groups = append(in.groups, g)
+	return g
+}
+
+func (g *group) component(settled time.Time) *driver.Component {
+	c := &driver.Component{
+		ID: g.name, Type: g.target, Replicas: g.replicas(), Unsized: g.companion && g.replicas() == 0, Problems: g.problems(settled),
+		Movable: g.managed, Blockers: g.blockers, AnyNode: g.companion || g.name == discovery, Role: g.role, Container: g.name,
+		Handover: driver.Annotation{Key: g.handover, Value: "delete-pod"},
+	}
+	if g.role.HoldsQuorum() {
+		c.Replaceable, c.Replacement = g.optedIn, driver.Annotation{Key: annotationReplace, Value: "true"}
+		if g.managed && !g.optedIn {
+			c.OptIn = "annotate the TidbCluster " + driver.AnnotationReplace + "=true"
+		}
+	}
+	members, tombstones := byPod(g.status.Members, g.status.Stores, g.status.Captures), g.status.tombstones()
+	for _, pod := range g.pods {
+		m, joined := members[pod.Name]
+		ready := cluster.PodReady(pod)
+		p := &driver.Pod{
+			Pod: pod, Leader: pod.Name == g.status.Leader.pod(), HandingOver: pod.Annotations[g.handover] != "", BeingReplaced: g.replacing(pod),
+			Tombstone: tombstones.Has(pod.Name), Draining: m.State == stateOffline, Member: m.ID,
+			// A pod can fail its probe and still vote, so the database's word counts, where it has one.
+			Down: joined && !m.healthy() && !g.stale() || !ready && (!joined || g.stale()),
+		}
+		// TiDB Operator waits for ever on a pod that is down, which has no duties to hand over.
+		p.CanHandOver = g.handover != "" && len(g.pods) >= g.quorum && ready && (!joined || m.healthy()) && !p.Tombstone
+		switch g.name {
+		case "pd":
+			if len(living(g.status.Members, g.status.PeerMembers)) < g.quorum {
+				p.ReplacementObstacle = "PD has fewer than three members; raise replicas"
+			}
+		case "tikv":
+			p.Leaders = m.LeaderCount
+		case "ticdc":
+			p.Process = m.ID
+		}
+		c.Pods = append(c.Pods, p)
+	}
+	return c
+}
+
+func (g *group) replacing(pod *corev1.Pod) bool {
+	return g.role.HoldsQuorum() && pod.Annotations[annotationReplace] == "true"
+}
+
+// warning says what a move of the group costs, in a database with that many such pods.
+func (g *group) warning(pods int) string {
+	switch {
+	case g.name == monitor && slices.ContainsFunc(g.pods, keepsHistoryOnNode):
+		return "it loses its history when it moves; set persistent: true on the TidbMonitor well beforehand"
+	case len(living(g.status.PeerMembers, g.status.PeerStores)) > 0:
+		return g.cost
+	case g.name == "pd" && pods == 2:
+		return "the database stops while either of its two PDs moves; add a third beforehand"
+	case pods == 1:
+		return cmp.Or(g.alone, g.cost)
+	}
+	return g.cost
+}
+
+func keepsHistoryOnNode(pod *corev1.Pod) bool {
+	return slices.ContainsFunc(pod.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == "tidbmonitor" && v.EmptyDir != nil })
+}
+
+// stale reports whether the status says of itself that it is out of date.
+func (g *group) stale() bool { return g.managed && g.synced && !g.status.Synced }
+
+func (g *group) replicas() int {
+	switch {
+	case g.name == discovery:
+		return 1
+	case g.spec == nil || g.status.Phase == phaseSuspend:
+		return 0
+	}
+	return g.spec.Replicas
+}
+
+// problems judges the group by both its pods and the TidbCluster's status.
+func (g *group) problems(settled time.Time) (problems driver.Problems) {
+	add := func(pod, message string) { problems = append(problems, driver.Problem{Pod: pod, Message: message}) }
+	switch {
+	case g.managed && g.status.Phase != phaseNormal:
+		add("", fmt.Sprintf("TiDB Operator has it in phase %.20q", g.status.Phase))
+	case g.stale() && g.name == "pd" && g.replicas() == 1 && len(g.pods) == 1: // Nobody else can be asked, so it must be free to go.
+		add(g.pods[0].Name, "TiDB Operator cannot tell its health")
+	case g.stale():
+		add("", "TiDB Operator cannot tell its health")
+	case len(g.pods) < g.replicas():
+		add("", fmt.Sprintf("it has %d of %s", len(g.pods), text.Count(g.replicas(), "pod")))
+	}
+	members, tombstones := g.status.all(), g.status.tombstones()
+	failed := byPod(g.status.FailureMembers, g.status.FailureStores)
+	for _, m := range members {
+		if _, failing := failed[m.pod()]; m.State == stateOffline {
+			add("", "the store of "+m.pod()+" is draining") // It is still serving, so it must not go either.
+		} else if failing && !m.healthy() {
+			add(m.pod(), "TiDB Operator is failing over from "+m.pod())
+		}
+	}
+	for _, pod := range g.pods {
+		_, evicting := g.status.EvictLeader[pod.Name]
+		switch ready := cluster.Condition(pod, corev1.PodReady); {
+		case tombstones.Has(pod.Name) && pod.Spec.NodeName != "": // It will never be ready again.
+		case pod.DeletionTimestamp != nil || ready.Status != corev1.ConditionTrue:
+			add(pod.Name, pod.Name+" is not ready")
+		case ready.LastTransitionTime.After(settled):
+			add(pod.Name, pod.Name+" has only just become ready")
+		case g.replacing(pod):
+			add(pod.Name, pod.Name+" is having its volumes replaced")
+		case pod.Annotations[g.handover] != "" || evicting:
+			add(pod.Name, pod.Name+" is handing over its duties")
+		case g.managed && g.members && !slices.ContainsFunc(members, func(m member) bool { return m.pod() == pod.Name }):
+			add(pod.Name, pod.Name+" has not joined the database")
+		}
+	}
+	for _, m := range members {
+		switch {
+		case !m.healthy():
+			add(m.pod(), "the database reports "+m.pod()+" as unhealthy")
+		case !slices.ContainsFunc(g.pods, func(pod *corev1.Pod) bool { return pod.Name == m.pod() }):
+			add(m.pod(), m.pod()+" is missing") // A spare pod can make up the count.
+		}
+	}
+	return problems
+}

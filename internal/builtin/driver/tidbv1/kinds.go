@@ -1,0 +1,72 @@
+package tidbv1
+
+import "github.com/kuo/kuo/internal/builtin/driver"
+
+// A kind is one of TiDB Operator's groups of pods that can be moved.
+type kind struct {
+	// name is the pods' component label, and the component's ID.
+	name   string
+	target string
+	// handover is the pod annotation that has TiDB Operator hand over the pod's
+	// duties and delete it. It never acts on a group of fewer than quorum pods,
+	// which are evicted, as are those of kinds without an annotation.
+	handover string
+	quorum   int
+	// members is whether the TidbCluster's status has each pod's health.
+	members bool
+	// synced is whether that status says when it has gone stale.
+	synced bool
+	role   driver.Role
+	// companion is whether its pods belong to a resource of their own beside the
+	// TidbCluster. They hold no data of the database's, and may run on any node.
+	companion bool
+	// cost is what clients see of a move, and alone what they see if it is the database's only such pod.
+	cost, alone string
+}
+
+// kinds are in the order in which they move, should several be asked for.
+var kinds = []kind{
+	{name: "pd", target: "PD", handover: "tidb.pingcap.com/pd-transfer-leader", quorum: 3, members: true, synced: true, role: driver.PlacementDriver,
+		alone: "the database stops while its only PD moves"},
+	// Every TidbCluster and DMCluster has this helper. Without a target, it would block every cleanup.
+	{name: discovery, target: "PD"},
+	{name: "tso", target: "PD_TSO",
+		cost: "the TSO primary is evicted with no handover, so new transactions wait until another is elected", alone: "new transactions wait while the only TSO pod moves"},
+	{name: "scheduling", target: "PD_SCHEDULING"},
+	{name: "tiflash", target: "TIFLASH_WRITE", members: true, synced: true, role: driver.Store,
+		alone: "queries that need TiFlash fail while its only pod moves"},
+	{name: "tikv", target: "TIKV", handover: "tidb.pingcap.com/evict-leader", quorum: 2, members: true, synced: true, role: driver.Store,
+		alone: "the database stops while its only TiKV moves"},
+	{name: "pump", target: "TIDB", members: true,
+		alone: "writes fail while the only Pump moves, unless TiDB ignores binlog errors"},
+	{name: "tidb", target: "TIDB", handover: "tidb.pingcap.com/tidb-graceful-shutdown", quorum: 1, members: true,
+		alone: "clients cannot connect while the only TiDB moves; add a second beforehand"},
+	{name: "tiproxy", target: "TIPROXY", members: true, synced: true,
+		alone: "clients cannot connect while the only TiProxy moves; add a second beforehand"},
+	{name: "ticdc", target: "TICDC", members: true,
+		cost: "each capture, the owner too, is evicted without being drained, so changefeeds lag until the others take over", alone: "changefeeds stop while the only TiCDC moves"},
+	// These move with TiDB, so that the monitors watch the stores move first.
+	{name: dmMaster, target: "TIDB", members: true, synced: true, companion: true,
+		cost: "DM takes no commands until a new leader is elected, when the old one is evicted last"},
+	{name: dmWorker, target: "TIDB", members: true, synced: true, companion: true,
+		cost: "a worker's migration pauses until it is back, or a free worker takes over"},
+	{name: monitor, target: "TIDB", companion: true},
+	{name: "ng-monitoring", target: "TIDB", companion: true},
+	{name: "tidb-dashboard", target: "TIDB", companion: true},
+}
+
+const (
+	discovery = "discovery"
+	monitor   = "monitor"
+	dmMaster  = "dm-master"
+	dmWorker  = "dm-worker"
+)
+
+func kindNamed(name string) (kind, bool) {
+	for _, k := range kinds {
+		if k.name == name {
+			return k, true
+		}
+	}
+	return kind{}, false
+}

@@ -1,0 +1,143 @@
+package tidbv2
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/kuo/kuo/internal/builtin/cluster"
+	"github.com/kuo/kuo/internal/builtin/driver"
+	"github.com/kuo/kuo/internal/text"
+)
+
+const labelInstance = "pingcap.com/instance"
+
+// A component is all the groups of one kind in one database.
+type component struct {
+	kind
+	db                *database
+	groups, instances []*resource
+	pods              []*corev1.Pod
+}
+
+func (c *component) judge(settled time.Time) *driver.Component {
+	out := &driver.Component{ID: c.id(), Type: c.target, Role: c.role, Container: c.name, Claims: labels.Set{labelCluster: c.db.Name, labelComponent: c.name}}
+	switch {
+	case c.kind.instances == "": // No step selects it; it stops only the cleanup.
+	case c.db.cluster == nil:
+		out.Blockers = []string{"it has no Cluster of TiDB Operator v2, so its health is unknown"}
+	case len(c.groups) == 0 && len(c.pods) > 0:
+		out.Blockers = []string{"it has no group of TiDB Operator v2, so its health is unknown"}
+	default:
+		out.Movable, out.Replicas = true, c.replicas()
+		if warning := c.warning(); warning != "" {
+			out.Warnings = []string{warning}
+		}
+	}
+	if len(c.pods) < out.Replicas {
+		out.Problems = append(out.Problems, driver.Problem{Message: fmt.Sprintf("it has %d of %s", len(c.pods), text.Count(out.Replicas, "pod"))})
+	}
+	if out.Movable && !c.db.suspended() {
+		out.Problems = append(out.Problems, c.instanceProblems()...)
+	}
+	for _, pod := range c.pods {
+		instance := c.instanceOf(pod)
+		problem := podProblem(pod, settled)
+		if problem == "" && out.Movable {
+			problem = c.statusProblem(pod, instance)
+		}
+		if problem != "" {
+			out.Problems = append(out.Problems, driver.Problem{Pod: pod.Name, Message: problem})
+		}
+		out.Pods = append(out.Pods, c.describe(pod, instance))
+	}
+	return out
+}
+
+func (c *component) replicas() (count int) {
+	if c.db.suspended() {
+		return 0
+	}
+	for _, group := range c.groups {
+		count += group.Spec.Replicas
+	}
+	return count
+}
+
+// instanceOf returns nil if the pod has none.
+func (c *component) instanceOf(pod *corev1.Pod) *resource {
+	if i := slices.IndexFunc(c.instances, func(in *resource) bool { return in.Name == pod.Labels[labelInstance] }); i >= 0 {
+		return c.instances[i]
+	}
+	return nil
+}
+
+func (c *component) describe(pod *corev1.Pod, instance *resource) *driver.Pod {
+	p := &driver.Pod{Pod: pod, Down: !cluster.PodReady(pod)}
+	if instance != nil {
+		p.Leader = instance.Status.IsLeader
+		// A store is also called not healthy while it is only busy, or new, and still serves.
+		p.Down = p.Down || c.role != driver.Store && instance.condition("Ready").Reason == "InstanceNotHealthy"
+	}
+	return p
+}
+
+// instanceProblems hold every pod, their own included.
+func (c *component) instanceProblems() (problems driver.Problems) {
+	for _, in := range c.instances {
+		switch {
+		case in.DeletionTimestamp != nil || in.Spec.Offline || in.Status.State == "Removing" || in.Status.State == "Removed":
+			problems = append(problems, driver.Problem{Message: "the instance " + in.Name + " is leaving the database"})
+		case !slices.ContainsFunc(c.pods, func(pod *corev1.Pod) bool { return pod.Labels[labelInstance] == in.Name }):
+			problems = append(problems, driver.Problem{Message: "the instance " + in.Name + " has no pod"})
+		}
+	}
+	for _, pod := range c.pods {
+		if c.instanceOf(pod) == nil {
+			problems = append(problems, driver.Problem{Message: pod.Name + " has no instance, so nothing would re-create it"})
+		}
+	}
+	return problems
+}
+
+func podProblem(pod *corev1.Pod, settled time.Time) string {
+	switch ready := cluster.Condition(pod, corev1.PodReady); {
+	case pod.DeletionTimestamp != nil || ready.Status != corev1.ConditionTrue:
+		return pod.Name + " is not ready"
+	case ready.LastTransitionTime.After(settled):
+		return pod.Name + " has only just become ready"
+	}
+	return ""
+}
+
+// statusProblem is what TiDB Operator has against a pod that is ready.
+func (c *component) statusProblem(pod *corev1.Pod, in *resource) string {
+	if in == nil {
+		return "" // That is one of instanceProblems.
+	}
+	switch lack := cmp.Or(in.lacks("Ready"), in.lacks("Synced")); {
+	case lack != "":
+		return "TiDB Operator reports " + pod.Name + " as " + lack
+	case in.condition("Ready").LastTransitionTime.Time.Before(pod.CreationTimestamp.Time):
+		// The condition is left as it was while PD cannot be asked.
+		return "TiDB Operator's status of " + pod.Name + " is older than the pod"
+	case c.role == driver.Store && in.Status.State != "Serving" && in.Status.State != "Preparing":
+		return fmt.Sprintf("the store of %s is in state %.20q", pod.Name, in.Status.State)
+	}
+	return ""
+}
+
+// warning says what clients will see of a move.
+func (c *component) warning() string {
+	switch {
+	case c.name == "pd" && len(c.pods) == 2:
+		return "the database stops while either of its two PDs moves; add a third beforehand"
+	case len(c.pods) == 1:
+		return cmp.Or(c.alone, c.cost)
+	}
+	return c.cost
+}

@@ -1,0 +1,114 @@
+package tidbv2
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/kuo/kuo/internal/builtin/cluster"
+	"github.com/kuo/kuo/internal/builtin/driver"
+)
+
+// A database is all that names one Cluster.
+type database struct {
+	types.NamespacedName
+	cluster    *clusterResource // nil if there is none of that name
+	components []*component
+}
+
+// component finds one, or adds it.
+func (db *database) component(name string) *component {
+	if i := slices.IndexFunc(db.components, func(c *component) bool { return c.name == name }); i >= 0 {
+		return db.components[i]
+	}
+	c := &component{kind: kindNamed(name), db: db}
+	db.components = append(db.components, c)
+	return c
+}
+
+func (db *database) suspended() bool {
+	return db.cluster != nil && db.cluster.Spec.SuspendAction.SuspendCompute
+}
+
+func (db *database) judge(settled time.Time) *driver.Database {
+	pool := &driver.ResourcePool{Namespace: db.Namespace, Name: db.Name}
+	out := &driver.Database{ResourcePools: []*driver.ResourcePool{pool}}
+	for _, c := range db.components {
+		pool.Components = append(pool.Components, c.judge(settled))
+		for _, group := range c.groups {
+			out.Objects = append(out.Objects, cluster.RefTo(c.groupResource(), group))
+			if c.name == "pd" {
+				pool.Version = group.Status.Version
+			}
+		}
+		for _, instance := range c.instances {
+			out.Objects = append(out.Objects, cluster.RefTo(c.instanceResource(), instance))
+		}
+	}
+	for i, c := range db.components {
+		problem := pool.Components[i].Problems.First()
+		for j, other := range pool.Components {
+			if c.role.HoldsQuorum() && problem != "" && i != j {
+				other.RestUnhealthy = cmp.Or(other.RestUnhealthy, fmt.Sprintf("%s of %s is not healthy: %s", c.name, db, problem))
+			}
+		}
+	}
+	if db.cluster == nil {
+		return out
+	}
+	pool.Resource, pool.Annotations = cluster.RefTo(clusters, db.cluster), db.cluster.Annotations
+	out.Objects, out.Disturbance = append(out.Objects, pool.Resource), db.disturbance()
+	if db.cluster.Spec.Paused {
+		out.Warnings = append(out.Warnings, db.String()+" is paused, and no pod moves until spec.paused is removed")
+	}
+	db.findPD(out)
+	return out
+}
+
+func (db *database) findPD(out *driver.Database) {
+	switch address, err := url.Parse(db.cluster.Status.PD); {
+	case err != nil || address.Port() == "":
+		out.Warnings = append(out.Warnings, "its Cluster names no PD, so kuo cannot see whether regions are short of a replica; watch that during the move")
+	case address.Scheme != "http":
+		out.Warnings = append(out.Warnings, "PD wants a client certificate, so kuo cannot see whether regions are short of a replica; watch that during the move")
+	default:
+		service, _, _ := strings.Cut(address.Hostname(), ".")
+		out.PD = &driver.PD{Namespace: db.Namespace, Service: service, Port: address.Port(), UID: string(db.cluster.UID)}
+		for _, c := range db.components {
+			if c.name == "tikv" {
+				out.PD.Stores = len(c.instances)
+			}
+		}
+	}
+}
+
+// disturbance says what else is being done to the database.
+func (db *database) disturbance() string {
+	switch cl := db.cluster; {
+	case cl.Spec.Paused: // TiDB Operator would not re-create a pod.
+		return db.String() + " is paused"
+	case db.suspended():
+		return db.String() + " is suspended"
+	case cl.DeletionTimestamp != nil:
+		return db.String() + " is being deleted"
+	case cl.Status.ObservedGeneration != cl.Generation:
+		return "TiDB Operator has not seen the last change to " + db.String()
+	}
+	for _, c := range db.components {
+		for _, group := range c.groups {
+			if group.DeletionTimestamp != nil {
+				return fmt.Sprintf("the %s group %s is being deleted", c.name, group.Name)
+			}
+			// A pod that is merely down leaves its group Synced.
+			if lack := group.lacks("Synced"); lack != "" {
+				return fmt.Sprintf("the %s group %s may be rolling or scaling: it is %s", c.name, group.Name, lack)
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,65 @@
+package tidbv2
+
+import (
+	"cmp"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+var (
+	api      = schema.GroupVersion{Group: "core.pingcap.com", Version: "v1alpha1"}
+	clusters = api.WithResource("clusters")
+)
+
+// clusterResource is what is needed of a Cluster.
+type clusterResource struct {
+	metav1.ObjectMeta `json:"metadata"`
+
+	Spec struct {
+		Paused        bool
+		SuspendAction struct{ SuspendCompute bool }
+	}
+	Status struct {
+		ObservedGeneration int64
+		// PD is the URL of PD's Service.
+		PD string
+	}
+}
+
+// resource is what is needed of a group or an instance, of any kind.
+type resource struct {
+	metav1.ObjectMeta `json:"metadata"`
+
+	Spec struct {
+		Cluster  struct{ Name string }
+		Replicas int  // a group's
+		Offline  bool // a store's
+	}
+	Status struct {
+		ObservedGeneration int64
+		Conditions         []metav1.Condition
+		Version            string // a group's
+		State              string // a store's
+		IsLeader           bool   // a PD's
+	}
+}
+
+// condition is Unknown unless TiDB Operator has set it since the spec last changed.
+func (r *resource) condition(name string) metav1.Condition {
+	c := meta.FindStatusCondition(r.Status.Conditions, name)
+	if c == nil || c.ObservedGeneration != r.Generation || r.Status.ObservedGeneration != r.Generation {
+		return metav1.Condition{Status: metav1.ConditionUnknown, Reason: "no current status"}
+	}
+	return *c
+}
+
+// lacks says why a condition is not true, or returns "".
+func (r *resource) lacks(name string) string {
+	if c := r.condition(name); c.Status != metav1.ConditionTrue {
+		return fmt.Sprintf("not %s (%.40s)", name, cmp.Or(c.Reason, string(c.Status)))
+	}
+	return ""
+}

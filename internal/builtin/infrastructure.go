@@ -1,0 +1,279 @@
+package builtin
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/dpmgr"
+	"github.com/kuo/kuo/internal/builtin/move"
+	"github.com/kuo/kuo/internal/builtin/nodeclass"
+	"github.com/kuo/kuo/internal/builtin/object"
+	"github.com/kuo/kuo/internal/builtin/provider"
+	"github.com/kuo/kuo/internal/builtin/record"
+	"github.com/kuo/kuo/internal/contract"
+	"github.com/kuo/kuo/internal/text"
+)
+
+// maxSkew is how many minor versions a kubelet may lag behind its control plane.
+const maxSkew = 3
+
+// GetK8sInformation implements contract.Infrastructure.
+func (b *Backend) GetK8sInformation(ctx context.Context, id string) (info *dpmgr.K8sInformation, err error) {
+	err = b.call(ctx, id, func(v *visit) error {
+		state, err := v.readInfrastructure(ctx)
+		if err != nil {
+			return err
+		}
+		info = state.Info
+		info.Capabilities = append(info.Capabilities, dpmgr.CapabilityOperations)
+		if target := v.target(); target != nil {
+			info.TargetVersion = target.Version.String()
+		}
+		w, err := v.view(ctx, state)
+		switch {
+		case err == nil:
+			w.describeInfrastructure(info)
+			info.Blockers = append(info.Blockers, w.accessBlockers(ctx)...)
+			info.Warnings = append(info.Warnings, v.removedAPIs(ctx, info.ControlPlane.Version)...)
+		case state.SelfManaged == nil && v.asked.request().Upgrade != nil:
+			// A cluster can be out of reach while its control plane is replaced, and the provider still knows why.
+			for _, pool := range state.Workers {
+				info.NodePools = append(info.NodePools, pool.NodePool)
+			}
+		default:
+			return err
+		}
+		v.describeErrors(info)
+		return nil
+	})
+	return info, err
+}
+
+// describeInfrastructure adds to the provider's information the worker pools, and all that is about self-managed nodes.
+func (w *view) describeInfrastructure(info *dpmgr.K8sInformation) {
+	r := w.recordForReads()
+	if info.TargetVersion == "" && w.controlPlaneReached(r.Version) {
+		info.TargetVersion = r.Version
+	}
+	version := w.controlPlaneMinor()
+	if target := w.target(); target != nil && object.Reached(target.Version.String(), version) {
+		version = target.Version.String()
+	}
+	in := w.input(towards(r, version, false))
+	plan := move.Decide(w.input(r))
+	for _, pool := range w.workerPools(in.Nodes) {
+		pool.Deleting = pool.Deleting || nodeclass.Selects(w.cleanup(), pool.Version)
+		info.NodePools = append(info.NodePools, pool.NodePool)
+	}
+	info.Blockers = append(info.Blockers, w.blockers(in.Nodes)...)
+	w.describeSkew(info, in.Nodes)
+	w.describeMissingNodes(info, in, plan.Unprotected)
+	w.describeCleanup(info, in.Nodes)
+	w.describeWhatStays(info, in.Nodes, plan)
+}
+
+func (w *view) controlPlaneReached(version string) bool {
+	return version != "" && object.Reached(w.state.Info.ControlPlane.Version, version)
+}
+
+// blockers would stop any upgrade or cleanup. They are the backend's own, beside the provider's.
+func (w *view) blockers(nodes nodeclass.Nodes) (blockers []string) {
+	switch {
+	case len(w.workerPools(nodes)) > 0:
+	case w.workerSelector != nil:
+		blockers = append(blockers, "no node matches --worker-selector "+w.options.WorkerSelector)
+	case w.state.NoWorkers != "":
+		blockers = append(blockers, w.state.NoWorkers)
+	}
+	var unreadable []string
+	for _, pod := range w.pools.ServingPods {
+		if node := w.Nodes[pod.Spec.NodeName]; node != nil && !nodeclass.Readable(nodeclass.VersionOf(node)) {
+			unreadable = append(unreadable, node.Name)
+		}
+	}
+	if slices.Sort(unreadable); len(unreadable) > 0 {
+		blockers = append(blockers, "nodes under the database report no readable kubelet version: "+text.List(slices.Compact(unreadable)))
+	}
+	const remedy = "; let that operation end and delete it, or run kuo release --all-installations if its installation is gone"
+	if w.foreign && w.record.State == record.Running {
+		return append(blockers, "another installation of kuo is running the operation "+text.Line(w.record.Owner.Operation, 100)+" here"+remedy)
+	}
+	for _, n := range nodes.All {
+		if owner := record.OwnerOf(&n.ObjectMeta); !w.sharesRecord(owner) && n.Class != nodeclass.Other {
+			return append(blockers, fmt.Sprintf("another installation of kuo has marked %s for the operation %s%s", n.Name, text.Line(owner.Operation, 100), remedy))
+		}
+	}
+	return blockers
+}
+
+// accessBlockers tell preflight what kuo may not do in the cluster. A backend that only reads cannot speak for the operator's account.
+func (w *view) accessBlockers(ctx context.Context) []string {
+	if w.installation == "" || w.asked.running != nil {
+		return nil
+	}
+	if !w.plane.hasPermissions.Load() {
+		missing, err := w.client.MissingPermissions(ctx, record.Name)
+		if err != nil {
+			return []string{err.Error()}
+		}
+		if len(missing) > 0 {
+			return []string{"in this cluster kuo is not allowed to " + text.List(missing) + "; grant what manifests/standalone.yaml grants"}
+		}
+		w.plane.hasPermissions.Store(true)
+	}
+	if err := w.client.CreatePlaceholder(ctx, w.placeholderOptions().Trial(), true); err != nil {
+		return []string{"no pod moves without a placeholder, and none can be made: " + err.Error()}
+	}
+	return nil
+}
+
+// describeSkew is about the self-managed nodes that no upgrade of kuo's replaces.
+func (w *view) describeSkew(info *dpmgr.K8sInformation, nodes nodeclass.Nodes) {
+	for i, entry := range info.VersionBlockers {
+		if version, err := crd.ParseVersion(entry.Version); err == nil {
+			info.VersionBlockers[i].Blockers = append(entry.Blockers, skewBlockers(nodes, version)...) //nolint:gocritic // entry is that very element.
+		}
+	}
+	running, err := crd.ParseVersion(info.ControlPlane.Version)
+	if err != nil {
+		return
+	}
+	if blockers := skewBlockers(nodes, running); len(blockers) > 0 {
+		info.Blockers = append(info.Blockers, blockers...)
+	} else if lagging := laggingNodes(nodes, running, 0); lagging != "" {
+		info.Warnings = append(info.Warnings, fmt.Sprintf(
+			"other nodes are behind the control plane, and are yours to upgrade before they lag by more than %d minor versions: %s", maxSkew, lagging))
+	}
+}
+
+func skewBlockers(nodes nodeclass.Nodes, controlPlane crd.Version) []string {
+	if lagging := laggingNodes(nodes, controlPlane, maxSkew); lagging != "" {
+		return []string{fmt.Sprintf("a control plane on %s allows kubelets %d minor versions behind, and no more; upgrade or remove %s", controlPlane, maxSkew, lagging)}
+	}
+	return nil
+}
+
+func laggingNodes(nodes nodeclass.Nodes, controlPlane crd.Version, minors int) string {
+	var lagging []string
+	for _, n := range nodes.All {
+		version, err := crd.ParseVersion(nodeclass.VersionOf(n.Node))
+		if err == nil && n.SelfManaged && n.Class == nodeclass.Other && controlPlane.Minor-version.Minor > minors {
+			lagging = append(lagging, fmt.Sprintf("%s (%s)", n.Name, version))
+		}
+	}
+	return text.List(lagging)
+}
+
+// describeMissingNodes is the checklist. It asks a person for nothing until the operator does.
+func (w *view) describeMissingNodes(info *dpmgr.K8sInformation, in move.Input, unprotected bool) {
+	upgrade, version := w.request().Upgrade, in.Record.Version
+	switch {
+	case w.state.SelfManaged == nil:
+		return
+	case upgrade != nil && unprotected:
+		// Karpenter replaces its nodes as soon as the control plane has moved.
+		info.Pending = append(info.Pending, "the autoscaler protection of the database's nodes")
+		return
+	case !w.controlPlaneReached(version):
+		// Nodes are asked for afterwards, because no kubelet may be ahead of its control plane.
+		if upgrade != nil && slices.Contains(info.Capabilities, dpmgr.CapabilityManual) {
+			info.WaitingForUser = append(info.WaitingForUser, "upgrade the control plane to "+version)
+		}
+		return
+	}
+	missing := move.MissingNodes(in)
+	info.Pending = append(info.Pending, missing.Nodes...)
+	if upgrade == nil || upgrade.ControlPlaneOnly || len(missing.Nodes) == 0 {
+		return
+	}
+	if missing.Stopped != "" {
+		info.WaitingForUser = append(info.WaitingForUser, missing.Remedy)
+		addMessage(info, missing.Stopped)
+	} else if i := slices.IndexFunc(in.Nodes.All, func(n *nodeclass.Node) bool { return n.Late && n.SelfManaged && n.Unsuitable != "" }); i >= 0 {
+		addMessage(info, fmt.Sprintf("the new node %s does not count, because it %s; check its pool's image", in.Nodes.All[i].Name, in.Nodes.All[i].Unsuitable))
+	}
+	for _, node := range missing.Nodes {
+		info.WaitingForUser = append(info.WaitingForUser, "add "+node)
+	}
+}
+
+func (w *view) describeWhatStays(info *dpmgr.K8sInformation, nodes nodeclass.Nodes, plan move.Plan) {
+	if len(plan.KeptProtected) > 0 {
+		info.Afterwards = append(info.Afterwards, "Karpenter's nodes under PD and the stores keep karpenter.sh/do-not-disrupt, because Karpenter would "+
+			"otherwise take them all down at once; give those pods a PodDisruptionBudget, or run kuo release")
+	}
+	var leftAlone []string
+	for _, pod := range w.pools.ServingPods {
+		if n := nodes.ByName[pod.Spec.NodeName]; n != nil && n.Class == nodeclass.Other && n.SelfManaged && n.Unsuitable != "" && w.workerSelector == nil {
+			leftAlone = append(leftAlone, pod.Namespace+"/"+pod.Name)
+		}
+	}
+	if len(leftAlone) > 0 {
+		info.Afterwards = append(info.Afterwards, "these pods stay on their nodes, whose pools did not hold a database when the upgrade began: "+text.List(leftAlone))
+	}
+}
+
+// describeErrors passes on what has kept the loop from doing the request's work.
+func (v *visit) describeErrors(info *dpmgr.K8sInformation) {
+	request, last := v.asked.request(), v.plane.lastPass()
+	if request.Upgrade == nil && request.Delete == nil {
+		return
+	}
+	switch {
+	case isRefusal(last.providerErr) && request.Upgrade != nil:
+		info.Error = last.providerErr.Error()
+	case isRefusal(last.providerErr):
+		info.WaitingForUser = append(info.WaitingForUser, "let kuo delete the old pools, or delete them yourself: "+last.providerErr.Error())
+	case last.providerErr != nil:
+		addMessage(info, last.providerErr.Error())
+	}
+	if ignoreLostRace(last.err) != nil {
+		addMessage(info, "kuo could not go on, and will try again: "+last.err.Error())
+	}
+}
+
+func addMessage(info *dpmgr.K8sInformation, message string) {
+	info.Message = strings.TrimPrefix(info.Message+"; "+message, "; ")
+}
+
+// UpgradeDataPlane implements contract.Infrastructure.
+func (b *Backend) UpgradeDataPlane(ctx context.Context, id, version, _ string) error {
+	return b.checkUpgrade(ctx, id, version, false)
+}
+
+// UpgradeControlPlane implements contract.ControlPlaneUpgrader.
+func (b *Backend) UpgradeControlPlane(ctx context.Context, id, version, _ string) error {
+	return b.checkUpgrade(ctx, id, version, true)
+}
+
+func (b *Backend) checkUpgrade(ctx context.Context, id, version string, controlPlaneOnly bool) error {
+	to, err := contract.ParseVersion("k8sVersion", version)
+	if err != nil {
+		return err
+	}
+	return b.call(ctx, id, func(v *visit) error {
+		w, err := v.readView(ctx)
+		if err != nil {
+			return err
+		}
+		nodes := w.input(w.recordForReads()).Nodes
+		w.state.Info.Blockers = slices.Concat(w.state.Info.Blockers, w.blockers(nodes), skewBlockers(nodes, to))
+		if err := w.state.CheckVersion(to); err != nil {
+			return err
+		}
+		if err := v.infra.CheckUpgrade(ctx, provider.Target{Version: to, ControlPlaneOnly: controlPlaneOnly}); err != nil {
+			return err
+		}
+		v.accept()
+		return nil
+	})
+}
+
+// accept notes that a mutating call has passed its checks. The work follows the operator's reports.
+func (v *visit) accept() {
+	v.plane.noteCall(v.clock.Now())
+	v.enqueue(v.plane.id, 0)
+}

@@ -1,0 +1,78 @@
+package move
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kuo/kuo/internal/text"
+)
+
+// budgets are a cluster's PodDisruptionBudgets, by namespace.
+type budgets map[string][]budget
+
+type budget struct {
+	*policyv1.PodDisruptionBudget
+	selector labels.Selector
+}
+
+func newBudgets(all []*policyv1.PodDisruptionBudget) budgets {
+	b := budgets{}
+	for _, pdb := range all {
+		if selector, err := metav1.LabelSelectorAsSelector(pdb.Spec.Selector); err == nil { // The API server ignores the others too.
+			b[pdb.Namespace] = append(b[pdb.Namespace], budget{pdb, selector})
+		}
+	}
+	return b
+}
+
+func (b budgets) of(pod *corev1.Pod) []budget {
+	return slices.DeleteFunc(slices.Clone(b[pod.Namespace]), func(each budget) bool { return !each.selector.Matches(labels.Set(pod.Labels)) })
+}
+
+func (b budgets) cover(pod *corev1.Pod) bool { return len(b.of(pod)) > 0 }
+
+// shared returns the name of a budget that covers both pods, or "".
+func (b budgets) shared(one, other *corev1.Pod) string {
+	for _, each := range b.of(one) {
+		if one.Namespace == other.Namespace && each.selector.Matches(labels.Set(other.Labels)) {
+			return each.Name
+		}
+	}
+	return ""
+}
+
+// blockers name the budgets under which a component's pods can never be evicted. They
+// are for preflight alone: during a move the API server refuses, and the move waits.
+func (b budgets) blockers(c *component) []string {
+	blockers := sets.New[string]()
+	for _, each := range c.pods {
+		var names []string
+		for _, budget := range b.of(each.Pod.Pod) {
+			names = append(names, budget.Name)
+			if !budget.everAllows(max(c.Replicas, len(c.pods))) {
+				blockers.Insert("the disruption budget " + budget.Name + " can never allow an eviction; let it allow one")
+			}
+		}
+		if len(names) > 1 {
+			blockers.Insert("Kubernetes evicts no pod that has more than one disruption budget; keep one of " + text.List(names))
+		}
+	}
+	return sets.List(blockers)
+}
+
+// everAllows reports whether a pod could be evicted if all were healthy.
+func (b budget) everAllows(pods int) bool {
+	pods = max(pods, int(b.Status.ExpectedPods))
+	if b.Spec.MaxUnavailable != nil {
+		unavailable, err := intstr.GetScaledValueFromIntOrPercent(b.Spec.MaxUnavailable, pods, true)
+		return err == nil && unavailable > 0
+	}
+	available, err := intstr.GetScaledValueFromIntOrPercent(b.Spec.MinAvailable, pods, true) // A budget with neither allows nothing.
+	return err == nil && available < pods
+}

@@ -1,0 +1,152 @@
+package move
+
+import (
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/kuo/kuo/internal/builtin/cluster"
+	"github.com/kuo/kuo/internal/builtin/driver"
+	"github.com/kuo/kuo/internal/builtin/nodeclass"
+	"github.com/kuo/kuo/internal/builtin/placeholder"
+	"github.com/kuo/kuo/internal/text"
+)
+
+// A Report is what there is to say of one component.
+type Report struct {
+	*driver.Component
+	Pool *driver.ResourcePool
+	Progress
+	// Outside is whether it runs only on nodes that kuo never touches, and may stay there.
+	Outside bool
+	// Placed are its pods that have a node, less those of a helper that are outside the workers. They have their volumes.
+	Placed []placeholder.Pod
+	// Blockers keep it from moving at all. PreflightBlockers would only make a move wait, so they refuse no request.
+	Blockers, PreflightBlockers []string
+	// Warnings say what a move would cost, or could not check.
+	Warnings []string
+	CopyTime time.Duration
+}
+
+// Describe reports on every component, as of the plan that Decide would return.
+func Describe(in Input) (reports []Report) {
+	p := newPlanner(in)
+	p.decide()
+	for _, c := range p.components {
+		r := Report{Component: c.Component, Pool: c.pool, Progress: c.progress, Outside: c.outside}
+		for _, each := range c.pods {
+			if each.Spec.NodeName != "" && (c.outside || !c.AnyNode || !each.onOtherNode()) {
+				withVolumes, _ := p.withVolumes(each)
+				r.Placed = append(r.Placed, withVolumes)
+			}
+		}
+		if !c.outside {
+			r.Blockers = p.blockers(c)
+		}
+		if !c.outside && c.Movable && len(c.pods) > 0 {
+			obstacles, costs, copyTime := p.replacementFindings(c)
+			r.PreflightBlockers = slices.Concat(p.couldLandOutside(c), p.budgets.blockers(c), obstacles)
+			r.Warnings, r.CopyTime = slices.Concat(p.warnings(c), costs), copyTime
+		}
+		reports = append(reports, r)
+	}
+	return reports
+}
+
+// blockers say why a component cannot be moved safely.
+func (p *planner) blockers(c *component) (blockers []string) {
+	if len(c.Blockers) > 0 || !c.Movable {
+		return c.Blockers
+	}
+	if blocker := p.volumeBlocker(c); blocker != "" {
+		blockers = append(blockers, blocker)
+	}
+	var managed, selfManaged []string
+	for _, each := range c.pods {
+		switch {
+		case c.AnyNode || !each.onOtherNode():
+		case each.node.SelfManaged:
+			selfManaged = append(selfManaged, each.Name)
+		default:
+			managed = append(managed, each.Name)
+		}
+	}
+	if len(managed) > 0 {
+		blockers = append(blockers, p.OutsideWorkers+": "+text.List(managed))
+	}
+	if len(selfManaged) > 0 && p.Settings.WorkerSelector != "" {
+		blockers = append(blockers, "on nodes that --worker-selector does not match: "+text.List(selfManaged))
+	} else if len(selfManaged) > 0 {
+		blockers = append(blockers, "some of its pods are on a pool that did not hold the database when the upgrade began; keep them off that pool: "+text.List(selfManaged))
+	}
+	return blockers
+}
+
+// couldLandOutside names the nodes that kuo never cordons, and that could take one of the component's pods.
+func (p *planner) couldLandOutside(c *component) []string {
+	if c.AnyNode {
+		return nil
+	}
+	var nodes []string
+	for _, n := range p.Nodes.All {
+		if n.Class == nodeclass.Other && c.find(func(each *pod) bool { return cluster.Admits(n.Node, each.Pod.Pod) }) != nil {
+			nodes = append(nodes, n.Name)
+		}
+	}
+	if len(nodes) == 0 {
+		return nil
+	}
+	return []string{"its pods could land outside the worker pools; " + p.keepOffOtherNodes(nodes)}
+}
+
+func (p *planner) keepOffOtherNodes(nodes []string) string {
+	remedy := "add a node selector, or taint " + text.List(nodes)
+	if p.Nodes.ByName[nodes[0]].SelfManaged {
+		remedy += ", or have kuo replace those nodes too by matching them with --worker-selector"
+	}
+	return remedy
+}
+
+// volumeBlocker names a component's pods whose data cannot be shown to follow them, or with no pods, such claims.
+func (p *planner) volumeBlocker(c *component) string {
+	var names []string
+	for _, each := range c.pods {
+		if each.Spec.NodeName == "" || c.AnyNode && each.onOtherNode() {
+			continue
+		}
+		if _, err := p.Snapshot.Volumes.Of(each.Pod.Pod); err != nil {
+			return "it is not known whether the data of " + each.Name + " can follow it: " + err.Error()
+		}
+		if !each.replace && len(p.localClaims(each)) > 0 {
+			names = append(names, each.Name)
+		}
+	}
+	if len(c.pods) == 0 && len(c.Claims) > 0 {
+		for _, claim := range p.Snapshot.Volumes.Local {
+			if claim.Namespace == c.pool.Namespace && labels.ValidatedSetSelector(c.Claims).Matches(labels.Set(claim.Labels)) {
+				names = append(names, claim.Name)
+			}
+		}
+		slices.Sort(names)
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	blocker := "local volumes, and others that only one node can reach, cannot follow to a new node: " + text.List(names)
+	if c.OptIn != "" && len(c.pods) > 0 {
+		blocker += "; to have each re-created empty, " + c.OptIn
+	}
+	return blocker
+}
+
+func (p *planner) warnings(c *component) []string {
+	warnings := slices.Concat(c.Warnings, c.db.Warnings)
+	if c.db.pd.Warning != "" {
+		warnings = append(warnings, c.db.pd.Warning)
+	}
+	if c.find(func(each *pod) bool { return cluster.ToleratesCordons(each.Pod.Pod) }) != nil {
+		warnings = append(warnings, "its pods tolerate cordons, so they may come back on the old nodes; narrow their tolerations")
+	}
+	return warnings
+}

@@ -1,0 +1,142 @@
+package move
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	storagev1 "k8s.io/api/storage/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
+
+	"github.com/kuo/kuo/internal/builtin/cluster"
+	"github.com/kuo/kuo/internal/builtin/record"
+	"github.com/kuo/kuo/internal/text"
+)
+
+// This file is about pods whose data cannot follow them. The database's operator removes such
+// a pod from the database, deletes its volume claims, and lets it come back empty.
+
+// noProvisioner is that of a class whose volumes are made beforehand.
+const noProvisioner = "kubernetes.io/no-provisioner"
+
+// localClaims returns the claims whose data cannot follow a pod.
+func (p *planner) localClaims(of *pod) []cluster.LocalClaim {
+	_, claims, _ := p.Snapshot.Volumes.Split(of.Pod.Pod) // volumeBlocker reports the error.
+	return claims
+}
+
+func (p *planner) storageClass(claim cluster.LocalClaim) *storagev1.StorageClass {
+	classes := p.Snapshot.StorageClasses
+	if i := slices.IndexFunc(classes, func(class *storagev1.StorageClass) bool { return class.Name == claim.Class() }); i >= 0 {
+		return classes[i]
+	}
+	return nil
+}
+
+// staticClaims returns the local claims of a pod to be replaced for which no provisioner will make a volume.
+func (p *planner) staticClaims(of *pod) []cluster.LocalClaim {
+	if !of.replace {
+		return nil
+	}
+	return slices.DeleteFunc(p.localClaims(of), func(claim cluster.LocalClaim) bool {
+		class := p.storageClass(claim)
+		return class != nil && class.Provisioner != noProvisioner
+	})
+}
+
+// volumesNeeded completes "a node on 1.34".
+func (p *planner) volumesNeeded(of *pod) (needs string) {
+	for _, claim := range p.staticClaims(of) {
+		needs += fmt.Sprintf(" and an available %s volume of class %s", claim.Spec.Resources.Requests.Storage(), claim.Class())
+	}
+	return needs
+}
+
+// replacementObstacle says why a pod cannot be re-created empty, and the remedy; or returns "".
+func (p *planner) replacementObstacle(of *pod) string {
+	c := of.component
+	for _, name := range cluster.ClaimNames(of.Pod.Pod) {
+		claim := p.Snapshot.Volumes.Claim(of.Namespace, name)
+		if claim == nil || !labels.ValidatedSetSelector(c.Claims).Matches(labels.Set(claim.Labels)) {
+			return "TiDB Operator would delete the claim " + name + " too, which is not the component's own; unmount it for the upgrade"
+		}
+	}
+	if of.ReplacementObstacle != "" {
+		return of.ReplacementObstacle
+	}
+	for _, claim := range p.localClaims(of) {
+		if class := p.storageClass(claim); class == nil || ptr.Deref(class.VolumeBindingMode, "") != storagev1.VolumeBindingWaitForFirstConsumer {
+			return fmt.Sprintf("its new claim could be bound to a volume on an old node; it needs a StorageClass %q with volumeBindingMode: WaitForFirstConsumer", claim.Class())
+		}
+	}
+	if of.Tombstone {
+		return ""
+	}
+	return c.db.pd.Drains[of.Member].Obstacle
+}
+
+func (p *planner) cannotBeReplaced(of *pod) string {
+	if !of.replace || p.replacementObstacle(of) == "" {
+		return ""
+	}
+	return of.Name + " cannot be replaced: " + p.replacementObstacle(of)
+}
+
+// followReplacement only waits: once the store may have begun to drain, nothing can take that back.
+func (p *planner) followReplacement(moving *pod) {
+	c, move := moving.component, moving.component.move
+	if move.State != record.Leaving { // A person has asked TiDB Operator for it.
+		move.State, move.Left, move.Member = record.Leaving, p.Now, moving.Member
+	}
+	switch regions := c.db.pd.Drains[moving.Member].Regions; {
+	case moving.Draining && regions > 0:
+		c.wait("draining the store of %s: %s left", moving.Name, text.Count(regions, "region"))
+	case moving.Draining:
+		c.wait("draining the store of %s", moving.Name)
+	default:
+		c.wait("waiting for TiDB Operator to remove %s from the database, and delete its volumes", moving.Name)
+		if !moving.Tombstone && p.Now.Sub(move.Left) >= p.Settings.ScheduleTimeout {
+			// TiDB Operator retries PD's refusal in silence.
+			c.progress.WaitingForUser = "find out why TiDB Operator does not remove " + moving.Name + ": " +
+				cmp.Or(p.replacementObstacle(moving), "see its log; PD refuses if too few stores would be left")
+		}
+	}
+	if moving.Tombstone { // Its claims are being deleted, so they say nothing of the room that it needs.
+		p.keepPlaceholder(c, false)
+	} else if room := p.roomFor(moving, c.asked); !room.found() {
+		c.progress.Message += "; its replacement has no room: " + room.reason
+		c.progress.WaitingForUser = cmp.Or(c.progress.WaitingForUser, room.remedy)
+	}
+}
+
+// replacementFindings are for preflight alone: during a move, an obstacle only holds the pod.
+func (p *planner) replacementFindings(c *component) (blockers, warnings []string, copyTime time.Duration) {
+	var pods, provisioned int
+	podsByObstacle := map[string][]string{}
+	// While one pod is away the others look too few, so they are judged when it is back.
+	underWay := c.find(func(each *pod) bool { return each.BeingReplaced }) != nil
+	for _, each := range c.pods {
+		if !each.replace {
+			continue
+		}
+		pods++
+		provisioned += len(p.localClaims(each)) - len(p.staticClaims(each))
+		copyTime += c.db.pd.Drains[each.Member].Takes
+		if obstacle := p.replacementObstacle(each); obstacle != "" && !underWay {
+			podsByObstacle[obstacle] = append(podsByObstacle[obstacle], each.Name)
+		}
+	}
+	for _, obstacle := range sets.List(sets.KeySet(podsByObstacle)) {
+		blockers = append(blockers, text.List(podsByObstacle[obstacle])+" cannot be replaced: "+obstacle)
+	}
+	if pods > 0 {
+		warnings = append(warnings, "each of its pods on local volumes is removed from the database and re-created empty, which cannot be withdrawn")
+	}
+	if provisioned > 0 {
+		warnings = append(warnings, "its new volumes are made on demand, and kuo cannot see whether the new nodes' disks have the space")
+	}
+	return blockers, warnings, copyTime
+}

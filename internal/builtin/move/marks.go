@@ -1,0 +1,202 @@
+package move
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kuo/kuo/internal/builtin/cluster"
+	"github.com/kuo/kuo/internal/builtin/nodeclass"
+	"github.com/kuo/kuo/internal/builtin/placeholder"
+	"github.com/kuo/kuo/internal/builtin/record"
+)
+
+// This file is the one owner of the marks on nodes. It derives them from the state of the operation:
+//
+//	            cordon                       autoscaler protection            safe-to-delete
+//	running     old nodes that could take    old nodes; new nodes that have   vacant nodes
+//	            back a moved component       or are to get a database pod     in a cleanup
+//	completed   stays on old nodes           stays on old nodes               goes
+//	stopped     goes, after the last pod     stays                            goes
+//	deleted     goes, after the last pod     goes                             goes
+//
+// Only a running operation adds a mark. In every state, a cordon gives way to a database pod that is Pending.
+
+// replacementGrace is how long the replacement of a pod in motion may be unschedulable before the
+// old nodes are uncordoned for it. It may only be waiting for its placeholder to go.
+const replacementGrace = 15 * time.Second
+
+// reopenNodes finds the old nodes that a Pending database pod needs. Without them it could stay Pending for
+// good, and after five minutes TiDB Operator deletes a Pending PD's member and volume claim.
+func (p *planner) reopenNodes() {
+	var candidates []*corev1.Node
+	for _, n := range p.Nodes.All {
+		marks := record.MarksOf(n.Node)
+		cordonedByOthers := n.Spec.Unschedulable && !marks.Cordoned
+		inCleanup := n.InCleanup || n.PoolDeleting || marks.SafeToDelete
+		if n.Class == nodeclass.Old && !cordonedByOthers && !inCleanup && cluster.Ready(n.Node) {
+			candidates = append(candidates, n.Node)
+		}
+	}
+	for _, c := range p.components {
+		for _, each := range c.pods {
+			// A claim that is not bound yet would get its volume on the old node.
+			if len(candidates) == 0 || !p.hasNoNode(each) || !p.Snapshot.Volumes.Bound(each.Pod.Pod) {
+				continue
+			}
+			volumes, _ := p.Snapshot.Volumes.Of(each.Pod.Pod)
+			for _, name := range placeholder.NodesWithRoom(placeholder.Pod{Pod: each.Pod.Pod, Volumes: volumes}, p.Snapshot, candidates) {
+				p.reopened[name] = each.id()
+			}
+		}
+	}
+}
+
+// hasNoNode reports whether the scheduler has found no node for the pod.
+func (p *planner) hasNoNode(of *pod) bool {
+	since, _, is := unschedulable(of.Pod.Pod)
+	c := of.component
+	if is && c.move != nil && (c.move.Pod == of.Name || c.namesake() == nil) {
+		return p.Now.Sub(since) >= min(replacementGrace, p.Settings.ScheduleTimeout)
+	}
+	return is && !of.terminating()
+}
+
+// isForeign reports whether the node is marked by an installation that has a record of its own.
+func (p *planner) isForeign(n *nodeclass.Node) bool {
+	return !record.OwnerOf(&n.ObjectMeta).SharesRecordWith(p.Record.Owner)
+}
+
+// A marker knows what the marks depend on, beside the node itself.
+type marker struct {
+	*planner
+	// moved are the pods of the components that have begun to move, and unmoved the pods that are still on old nodes.
+	moved, unmoved shapes
+	// databaseNodes have a pod of a component. exposedNodes have a PD or a store that no disruption budget covers.
+	databaseNodes, exposedNodes sets.Set[string]
+	// podOnItsWay is whether a pod may have left, and its replacement may yet be scheduled.
+	podOnItsWay bool
+}
+
+func (p *planner) newMarker() *marker {
+	m := &marker{planner: p, moved: shapes{}, unmoved: shapes{}, databaseNodes: sets.New[string](), exposedNodes: sets.New[string]()}
+	for _, c := range p.components {
+		hasBegun := p.running() && p.hasBegun(c)
+		for _, each := range c.pods {
+			m.databaseNodes.Insert(each.Spec.NodeName)
+			if c.Role.HoldsQuorum() && !p.budgets.cover(each.Pod.Pod) {
+				m.exposedNodes.Insert(each.Spec.NodeName)
+			}
+			withVolumes, _ := p.withVolumes(each)
+			if hasBegun {
+				m.moved.add(withVolumes)
+			}
+			if p.running() && each.old && !c.AnyNode {
+				m.unmoved.add(withVolumes)
+			}
+		}
+		if c.move != nil && c.move.State == record.Leaving && !c.replacementHasNode() && c.find(p.hasNoNode) == nil {
+			m.podOnItsWay = true
+		}
+	}
+	return m
+}
+
+// hasBegun reports whether the component's pods must be kept from returning to old nodes.
+// That begins only when a pod has somewhere to go, because a cordon shuts out every workload.
+func (p *planner) hasBegun(c *component) bool {
+	if c.outside {
+		return false
+	}
+	mayGo := func(each *pod) bool { return each.old && (c.asked || each.rescued) && p.hasDestination(each) }
+	hasArrived := func(each *pod) bool { return each.node != nil && each.node.Class == nodeclass.New }
+	stepHasBegun := slices.ContainsFunc(p.Request.MovedTypes, func(moved string) bool { return strings.EqualFold(moved, c.Type) })
+	isLeaving := c.move != nil && c.move.State == record.Leaving
+	return stepHasBegun && (isLeaving || c.find(hasArrived) != nil) || c.find(mayGo) != nil
+}
+
+func (p *planner) setMarks() {
+	m, toLabel := p.newMarker(), p.nodesToLabel()
+	hasPlaceholders := len(p.keptPlaceholders)+len(p.plan.CreatePlaceholders) > 0
+	p.plan.HasMarks = hasPlaceholders || len(p.placeholders) > 0
+	for _, n := range p.Nodes.All {
+		if p.isForeign(n) {
+			continue
+		}
+		if m.keepsProtection(n) && n.Class != nodeclass.Other {
+			p.plan.KeptProtected = append(p.plan.KeptProtected, n.Name)
+		}
+		had := record.MarksOf(n.Node)
+		want := record.Marks{
+			Cordoned: m.wantsCordon(n, had), Protected: m.wantsProtection(n, had), SafeToDelete: m.wantsSafeToDelete(n, had),
+			NodeID: toLabel.Has(n.Name) || had.NodeID && hasPlaceholders,
+		}
+		if want == (record.Marks{}) && !record.IsMarked(n.Node) {
+			continue
+		}
+		p.plan.HasMarks = true
+		p.plan.HasCordons = p.plan.HasCordons || had.Cordoned || want.Cordoned
+		p.plan.Unprotected = p.plan.Unprotected || want.Protected && m.databaseNodes.Has(n.Name) && !record.IsProtected(n.Node)
+		if change := record.SetMarks(n.Node, want, p.Record.Owner); !change.Empty() && (p.Request.Heard || want != had) {
+			p.plan.Marks = append(p.plan.Marks, change)
+		}
+	}
+}
+
+func (m *marker) wantsCordon(n *nodeclass.Node, had record.Marks) bool {
+	_, isReopened := m.reopened[n.Name]
+	switch {
+	case isReopened:
+		return false
+	case n.PoolDeleting || !m.Request.Heard:
+		return had.Cordoned
+	case n.Class != nodeclass.Old:
+		return false
+	case m.Record.State == record.Running:
+		return had.Cordoned || n.InCleanup || n.Unsuitable != "" && m.moved.anyFits(cluster.Booted(n.Node))
+	case m.Record.State == record.Completed:
+		return had.Cordoned
+	}
+	return had.Cordoned && m.podOnItsWay
+}
+
+func (m *marker) wantsProtection(n *nodeclass.Node, had record.Marks) bool {
+	holdsDatabase := m.databaseNodes.Has(n.Name)
+	switch {
+	case !m.Request.Heard || m.Record.State == record.Stopped || had.Protected && m.keepsProtection(n):
+		return had.Protected
+	case m.Record.State == record.Deleted || n.Class == nodeclass.Other:
+		return false
+	case m.Record.State == record.Completed:
+		// The nodes of the older version stay protected until their cleanup, whichever way the pods went.
+		return had.Protected && (n.Class == nodeclass.Old) != m.back
+	case n.Class == nodeclass.New:
+		return had.Protected || holdsDatabase || m.unmoved.anyFits(cluster.Booted(n.Node))
+	case holdsDatabase:
+		return true
+	case m.back || n.InCleanup || n.PoolDeleting || had.SafeToDelete:
+		return false
+	}
+	// An emptied old node is the way back. An old node that has joined late, and never had a pod, only costs money.
+	return had.Protected || !n.Late
+}
+
+// keepsProtection is the one exception to the end of a protection. Karpenter takes all of a
+// database's PDs or stores down at once if nothing stops it, so lifting the protection is itself the outage.
+func (m *marker) keepsProtection(n *nodeclass.Node) bool {
+	return n.Labels[nodeclass.LabelKarpenterPool] != "" && m.exposedNodes.Has(n.Name)
+}
+
+// wantsSafeToDelete labels a node only when the snapshot shows it cordoned, so that no pod can have come after the snapshot.
+func (m *marker) wantsSafeToDelete(n *nodeclass.Node, had record.Marks) bool {
+	switch {
+	case m.Occupied.Has(n.Name):
+		return false
+	case !m.Request.Heard:
+		return had.SafeToDelete
+	}
+	return m.running() && n.SelfManaged && n.Class == nodeclass.Old && n.Spec.Unschedulable && (n.InCleanup || had.SafeToDelete)
+}

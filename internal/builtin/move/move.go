@@ -1,0 +1,152 @@
+// Package move is the built-in backend's core. Decide takes a snapshot of a cluster, the operator's
+// request and the record, and returns what to do about pods, marks and placeholders. It does no I/O,
+// reads no clock and compares no versions, so what is reported of a move and what is done always agree.
+//
+// The states of a move are in pods.go, and the marks on nodes in marks.go.
+package move
+
+import (
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kuo/kuo/dpmgr"
+	"github.com/kuo/kuo/internal/builtin/cluster"
+	"github.com/kuo/kuo/internal/builtin/driver"
+	"github.com/kuo/kuo/internal/builtin/nodeclass"
+	"github.com/kuo/kuo/internal/builtin/placeholder"
+	"github.com/kuo/kuo/internal/builtin/record"
+)
+
+// An Input is all that a decision depends on. Decide changes none of it.
+type Input struct {
+	Now       time.Time
+	Settings  Settings
+	Snapshot  *cluster.Snapshot
+	Nodes     nodeclass.Nodes
+	Databases []*driver.Database
+	PD        map[*driver.Database]driver.PDReport
+	// Occupied are the nodes that have any pod or local data of a database's, backups included.
+	Occupied sets.Set[string]
+	Record   record.Record
+	Request  Request
+	Outcomes Outcomes
+	// OutsideWorkers says what is wrong with a database pod on a node that the provider manages as no worker.
+	OutsideWorkers string
+}
+
+// Settings are the backend's flags.
+type Settings struct {
+	// RetryAfter is how soon a refused eviction is tried again.
+	RetryAfter time.Duration
+	// ScheduleTimeout is how long an autoscaler has to add a node, and HandoverTimeout how long a pod has to hand over.
+	ScheduleTimeout, HandoverTimeout time.Duration
+	// WorkerSelector is the flag of that name, for messages.
+	WorkerSelector string
+	Placeholders   placeholder.Options
+}
+
+// A Request is what the operator is asking for just now. With the zero value nothing begins.
+type Request struct {
+	// Heard is whether the operator has confirmed the record's state. Until it has, no mark is added or removed.
+	Heard bool
+	// MovedTypes and Attempt are those of the running operation.
+	MovedTypes []string
+	Attempt    string
+	// Nodes asks for a placeholder for each new node that is missing, so that an autoscaler adds the node.
+	Nodes bool
+	// Move asks for components to move, and MoveCalled is when the operator last called for that.
+	Move       *dpmgr.MoveWork
+	MoveCalled time.Time
+	// Drain has the pods of other workloads that are to be evicted next.
+	Drain []*corev1.Pod
+}
+
+// Outcomes are what came of earlier plans. They are kept in memory, and losing them only repeats a request.
+type Outcomes struct {
+	// Refused has the pods whose eviction or handover the API server last refused.
+	Refused map[types.UID]Refusal
+	// Withdrawn has the pods that the previous plan saw, live, to be up and not handing over.
+	Withdrawn sets.Set[types.UID]
+	// PlaceholderErrors say, by the placeholder's name, why the previous plan could not create it.
+	PlaceholderErrors map[string]string
+}
+
+// A Refusal is what the API server said, and when.
+type Refusal struct {
+	Message string
+	At      time.Time
+}
+
+// A Plan is carried out in the order of its fields. If the record or a mark
+// cannot be written, only the withdrawals are carried out.
+type Plan struct {
+	Record record.Record
+	// Withdrawals take back handovers. An empty change is for a pod that shows none: it is read live, to be sure.
+	Withdrawals []Withdrawal
+	Marks       []cluster.Change
+	// Placeholders are deleted before any is created, because a new one can have the name of an old one.
+	DeletePlaceholders, CreatePlaceholders []*corev1.Pod
+	// BudgetChecks are pods that are handing over. TiDB Operator ignores disruption budgets, so a dry run asks.
+	BudgetChecks []*corev1.Pod
+	Departures   []Departure
+
+	// HasMarks is whether any node or placeholder is kuo's, before or after this plan. HasCordons is the same for cordons.
+	HasMarks, HasCordons bool
+	// KeptProtected are the Karpenter nodes that stay protected after the operation, for want of a disruption budget.
+	KeptProtected []string
+	// Unprotected is whether a node under the database is still without its autoscaler protection.
+	Unprotected bool
+	// DrainWaits says, by namespace/name, why a pod of Request.Drain is not evicted yet.
+	DrainWaits map[string]Progress
+}
+
+// A Withdrawal makes sure that a pod stays.
+type Withdrawal struct {
+	Pod types.UID
+	cluster.Change
+}
+
+// A Departure takes one pod down.
+type Departure struct {
+	Pod *corev1.Pod
+	// Handover asks the database's operator to delete the pod. If it is empty, the pod is evicted.
+	Handover cluster.Change
+	// Confirm are the objects that the decision rests on. They are read live first, and must not have changed.
+	Confirm []cluster.Ref
+}
+
+// Progress is what a move is waiting for.
+type Progress struct {
+	// Moving is false of a component at rest. Failed means that no pod is touched until the cause is fixed.
+	Moving, Failed bool
+	Message        string
+	// WaitingForUser is what a person has to do, or "".
+	WaitingForUser string
+}
+
+// Decide returns the next plan.
+func Decide(in Input) Plan {
+	p := newPlanner(in)
+	p.decide()
+	return p.plan
+}
+
+func (p *planner) decide() {
+	p.reopenNodes()
+	for _, db := range p.databases {
+		p.rescue(db)
+		p.advance(db)
+	}
+	p.reserveMissingNodes()
+	p.drain()
+	p.settlePlaceholders()
+	p.setMarks()
+	for _, c := range p.components {
+		if c.move != nil {
+			p.plan.Record.Moves = append(p.plan.Record.Moves, *c.move)
+		}
+	}
+}

@@ -1,0 +1,153 @@
+package move
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kuo/kuo/internal/builtin/cluster"
+	"github.com/kuo/kuo/internal/builtin/nodeclass"
+	"github.com/kuo/kuo/internal/builtin/placeholder"
+	"github.com/kuo/kuo/internal/builtin/record"
+	"github.com/kuo/kuo/internal/text"
+)
+
+// A reservation is a pod's need of a placeholder. Every placeholder that has no reservation, and is not kept, is deleted.
+type reservation struct {
+	planner *planner
+	pod     placeholder.Pod
+	wanted  placeholder.Wanted
+	// current is the placeholder that exists, if it will do.
+	current   *corev1.Pod
+	mayCreate bool
+}
+
+func (p *planner) reserve(purpose placeholder.Purpose, pod placeholder.Pod, unusable map[string]string, mayCreate bool) *reservation {
+	mayLabel := func(name string) bool { return p.Nodes.ByName[name].Class != nodeclass.Other }
+	r := &reservation{
+		planner: p, pod: pod, mayCreate: mayCreate && len(pod.Spec.ResourceClaims) == 0,
+		wanted: p.Settings.Placeholders.For(purpose, pod, p.Snapshot, sets.KeySet(unusable), mayLabel),
+	}
+	if existing := p.placeholders[r.wanted.Name]; existing != nil {
+		p.noteUselessNodes(existing, pod, unusable)
+		if r.wanted.MetBy(existing) {
+			r.current = existing
+		}
+	}
+	p.reservations = append(p.reservations, r)
+	return r
+}
+
+// room returns what the scheduler has made of the placeholder. needed describes the node that the pod needs.
+func (r *reservation) room(needed string) room {
+	p := r.planner
+	if len(r.pod.Spec.ResourceClaims) > 0 {
+		return room{reason: "no room can be held for its spec.resourceClaims", remedy: "move " + r.pod.Namespace + "/" + r.pod.Name + " yourself", needsPerson: true}
+	}
+	if r.bound() {
+		node := p.Nodes.ByName[r.current.Spec.NodeName]
+		return room{node: node, evidence: []cluster.Ref{cluster.RefTo(cluster.Pods, r.current), cluster.RefTo(cluster.Nodes, node)}}
+	}
+	switch refusal := p.Outcomes.PlaceholderErrors[r.wanted.Name]; {
+	case p.stoppedFor(r.pod):
+		useless := p.plan.Record.UselessNode
+		return room{reason: "it needs " + needed + "; " + uselessCause(useless), remedy: uselessRemedy(useless), needsPerson: true}
+	case r.current != nil:
+		return noRoom(r.pod, needed, placeholder.WhyPending(r.current))
+	case refusal != "":
+		refusal = text.Line(refusal, 250)
+		return room{reason: "no placeholder can be made: " + refusal, remedy: "let kuo keep a placeholder in " + p.Settings.Placeholders.Namespace + ": " + refusal, needsPerson: true}
+	}
+	return noRoom(r.pod, needed, "the scheduler has yet to be asked")
+}
+
+func (r *reservation) bound() bool { return r.current != nil && r.current.Spec.NodeName != "" }
+
+// placeholderSince returns when the pod's placeholder began to wait for a node.
+func (p *planner) placeholderSince(pod *corev1.Pod) time.Time {
+	if existing := p.placeholders[placeholder.Name(pod.Namespace, pod.Name)]; existing != nil {
+		return existing.CreationTimestamp.Time
+	}
+	return p.Now
+}
+
+// noteUselessNodes finds a node that an autoscaler has added for the placeholder, and that the pod cannot use.
+func (p *planner) noteUselessNodes(existing *corev1.Pod, pod placeholder.Pod, unusable map[string]string) {
+	for _, name := range slices.Sorted(maps.Keys(unusable)) {
+		n, known := p.Nodes.ByName[name], p.plan.Record.UselessNode
+		cameForIt := !n.CreationTimestamp.Before(&existing.CreationTimestamp) && (existing.Spec.NodeName == "" || existing.Spec.NodeName == name)
+		if !cameForIt || known != nil && !n.CreationTimestamp.After(known.Created) {
+			continue
+		}
+		if placeholder.Fits(pod, cluster.Booted(n.Node)) && !placeholder.RulesOut(existing, name) {
+			p.plan.Record.UselessNode = &record.UselessNode{Name: name, Created: n.CreationTimestamp.UTC(), Why: unusable[name], Attempt: p.Request.Attempt}
+		}
+	}
+}
+
+// stoppedFor reports whether the pod gets no placeholder, because an earlier one produced a useless node.
+// A usable node that has come since shows that a person has acted, at least for the pods that fit it.
+func (p *planner) stoppedFor(pod placeholder.Pod) bool {
+	useless := p.plan.Record.UselessNode
+	return useless != nil && !slices.ContainsFunc(p.Nodes.All, func(n *nodeclass.Node) bool {
+		return n.CreationTimestamp.After(useless.Created) && n.Unsuitable == "" && isOpen(n) && placeholder.Fits(pod, n.Node)
+	})
+}
+
+func uselessCause(n *record.UselessNode) string {
+	return fmt.Sprintf("kuo has stopped asking the autoscaler, because the node %s that it added %s", n.Name, n.Why)
+}
+
+func uselessRemedy(n *record.UselessNode) string {
+	return fmt.Sprintf("fix the autoscaler, whose node %s %s; then run kuo pause and kuo resume, or add the nodes yourself", n.Name, n.Why)
+}
+
+// keepPlaceholder lets the placeholder of the component's move stay, so that the room is there for the replacement.
+func (p *planner) keepPlaceholder(c *component, podHasGone bool) {
+	p.keepPlaceholderOf(c.pool.Namespace, c.move.Pod, podHasGone)
+}
+
+func (p *planner) keepPlaceholderOf(namespace, podName string, podHasGone bool) {
+	existing := p.placeholders[placeholder.Name(namespace, podName)]
+	// A pending placeholder holds no room, and would compete with the replacement.
+	if existing != nil && existing.Spec.NodeName != "" && (!podHasGone || !placeholder.MustYield(existing)) {
+		p.keptPlaceholders.Insert(existing.Name)
+	}
+}
+
+// settlePlaceholders creates those that are reserved, and deletes the rest.
+func (p *planner) settlePlaceholders() {
+	for _, r := range p.reservations {
+		switch {
+		case r.bound():
+			p.keptPlaceholders.Insert(r.current.Name)
+		case !r.mayCreate || p.stoppedFor(r.pod):
+			r.mayCreate = false
+		case r.current != nil:
+			p.keptPlaceholders.Insert(r.current.Name)
+		case !p.keptPlaceholders.Has(r.wanted.Name):
+			record.Sign(r.wanted.Pod, p.Record.Owner)
+			p.plan.CreatePlaceholders = append(p.plan.CreatePlaceholders, r.wanted.Pod)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.placeholders)) {
+		if !p.keptPlaceholders.Has(name) {
+			p.plan.DeletePlaceholders = append(p.plan.DeletePlaceholders, p.placeholders[name])
+		}
+	}
+}
+
+// nodesToLabel returns the nodes that need the label by which a pending placeholder keeps off them.
+func (p *planner) nodesToLabel() sets.Set[string] {
+	nodes := sets.New[string]()
+	for _, r := range p.reservations {
+		if r.mayCreate && !r.bound() {
+			nodes.Insert(r.wanted.NodesToLabel()...)
+		}
+	}
+	return nodes
+}

@@ -1,0 +1,161 @@
+package move
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/kuo/kuo/internal/builtin/cluster"
+	"github.com/kuo/kuo/internal/builtin/nodeclass"
+	"github.com/kuo/kuo/internal/builtin/placeholder"
+	"github.com/kuo/kuo/internal/builtin/record"
+	"github.com/kuo/kuo/internal/text"
+)
+
+// A room is the answer to whether a pod's replacement will have a node.
+type room struct {
+	// node is where its placeholder is bound, and evidence names both. They are empty unless there is room.
+	node     *nodeclass.Node
+	evidence []cluster.Ref
+	// reason is why there is none, and remedy what a person can do about that.
+	reason, remedy string
+	// needsPerson is whether waiting for an autoscaler is of no use.
+	needsPerson bool
+}
+
+func (r room) found() bool { return r.node != nil }
+
+func (p *planner) awaitRoom(podName string, r room, since time.Time) Progress {
+	progress := Progress{Moving: true, Message: podName + " stays up until there is room for it: " + r.reason}
+	if r.needsPerson || p.Now.Sub(since) >= p.Settings.ScheduleTimeout {
+		progress.WaitingForUser = r.remedy
+	}
+	return progress
+}
+
+// isOpen reports whether pods can come to the node, or can once kuo has lifted its own marks from a new node.
+func isOpen(n *nodeclass.Node) bool {
+	cordoned := n.Spec.Unschedulable && (n.Class != nodeclass.New || !record.MarksOf(n.Node).Cordoned)
+	return !cordoned && !n.PoolDeleting && cluster.Ready(n.Node)
+}
+
+// isDestination reports whether the component's pods may move to the node, their selectors and its room aside.
+func (c *component) isDestination(n *nodeclass.Node) bool {
+	return isOpen(n) && (n.Class == nodeclass.New || n.Class == nodeclass.Other && c.AnyNode)
+}
+
+// hasDestination reports whether there is a node that the pod could move to, room aside.
+func (p *planner) hasDestination(of *pod) bool {
+	withVolumes, err := p.withVolumes(of)
+	return err == nil && slices.ContainsFunc(p.Nodes.All, func(n *nodeclass.Node) bool {
+		return of.component.isDestination(n) && placeholder.Fits(withVolumes, n.Node)
+	})
+}
+
+// unusableNodes returns the nodes that a pod's placeholder must keep off, each with the reason.
+func (p *planner) unusableNodes(of *pod) map[string]string {
+	unusable, claims := map[string]string{}, p.staticClaims(of)
+	for _, n := range p.Nodes.All {
+		// A new node has time to get its local volumes.
+		hadTime := p.Now.Sub(n.CreationTimestamp.Time) >= p.Settings.ScheduleTimeout
+		switch {
+		case n.Unsuitable != "" && (n.Class == nodeclass.Old || !of.component.AnyNode):
+			unusable[n.Name] = n.Unsuitable
+		case len(claims) > 0 && hadTime && !p.Snapshot.Volumes.Available(n.Node, claims):
+			unusable[n.Name] = "has no available local volume for " + of.Name
+		}
+	}
+	return unusable
+}
+
+// roomFor asks the scheduler about a database pod. Unless mayCreate is set, only a placeholder that exists can answer.
+func (p *planner) roomFor(of *pod, mayCreate bool) room {
+	withVolumes, err := p.withVolumes(of)
+	if err != nil {
+		return room{reason: err.Error()}
+	}
+	if p.Nodes.BadImage != "" { // An autoscaler would go on adding nodes of that image.
+		return room{reason: p.Nodes.BadImage, remedy: "give the new pools an image for nodes" + p.Nodes.Destination, needsPerson: true}
+	}
+	needed := "a node" + p.Nodes.Destination + placeholder.Needs(withVolumes) + p.volumesNeeded(of)
+	r := p.reserve(placeholder.ForMove, withVolumes, p.unusableNodes(of), mayCreate).room(needed)
+	switch claims := p.staticClaims(of); {
+	case !r.found():
+		return r
+	case !of.component.isDestination(r.node) || r.node.Spec.Unschedulable:
+		return noRoom(withVolumes, needed, "its placeholder is on "+r.node.Name+", which is not ready, is cordoned or is not a new worker")
+	case !p.Snapshot.Volumes.Available(r.node.Node, claims):
+		return noRoom(withVolumes, needed, "its placeholder is on "+r.node.Name+", which has no such volume")
+	}
+	if wrong := p.wrongNodeCouldTake(of, withVolumes); wrong.reason != "" {
+		return wrong
+	}
+	return r
+}
+
+func noRoom(pod placeholder.Pod, needed, reason string) room {
+	return room{
+		reason: "it needs " + needed + "; " + text.Line(reason, 250),
+		remedy: fmt.Sprintf("add %s that has room for %s/%s", needed, pod.Namespace, pod.Name),
+	}
+}
+
+// wrongNodeCouldTake finds a node that kuo leaves open, and to which the replacement must not go.
+func (p *planner) wrongNodeCouldTake(of *pod, withVolumes placeholder.Pod) room {
+	for _, n := range p.Nodes.All {
+		pending, isReopened := p.reopened[n.Name]
+		isOpenOther := n.Class == nodeclass.Other && !of.component.AnyNode && !n.Spec.Unschedulable
+		switch {
+		case !isReopened && !isOpenOther && !p.isForeign(n), !placeholder.Fits(withVolumes, cluster.Booted(n.Node)):
+		case isReopened:
+			return room{
+				reason: fmt.Sprintf("it could return to %s, which is uncordoned because %s is Pending", n.Name, pending),
+				remedy: "find out why " + pending + " cannot be scheduled",
+			}
+		case isOpenOther:
+			return room{reason: "it could land on " + n.Name + ", which is not a worker", remedy: p.keepOffOtherNodes([]string{n.Name})}
+		default:
+			return room{reason: "another installation of kuo has marked " + n.Name, remedy: "delete that installation's operation, or run kuo release"}
+		}
+	}
+	return room{}
+}
+
+// waitsForAnotherDatabase says why a pod that has room must still wait for a pod of another database, or returns "".
+func (p *planner) waitsForAnotherDatabase(moving *pod, held room) string {
+	withVolumes, _ := p.withVolumes(moving) // It has room, so its volumes are known.
+	for _, other := range p.components {
+		if other == moving.component || other.move == nil || other.move.State != record.Leaving {
+			continue
+		}
+		name := other.pool.Namespace + "/" + other.move.Pod
+		if other.db == moving.component.db {
+			// Two moves can have begun before their TidbClusters were joined.
+			return name + " of the same database is in motion"
+		}
+		if !other.replacementHasNode() && p.couldSwapRoom(withVolumes, held.node, other) {
+			return "the replacement of " + name + " could take the same node, and has yet to be scheduled"
+		}
+		// A dry run takes nothing from a budget, so a handover that has yet to end is counted here.
+		if going := other.movingPod(); going != nil && !going.terminating() {
+			if budget := p.budgets.shared(moving.Pod.Pod, going.Pod.Pod); budget != "" {
+				return "it shares the disruption budget " + budget + " with " + going.Name + ", which is being moved"
+			}
+		}
+	}
+	return ""
+}
+
+// couldSwapRoom reports whether either of two pods could take the room held for the other. The
+// scheduler cannot tell: placeholders do not repel each other, and a replacement may preempt either.
+func (p *planner) couldSwapRoom(pod placeholder.Pod, node *nodeclass.Node, other *component) bool {
+	going := other.namesake()
+	if going == nil {
+		return true // Its replacement has yet to be created, so nothing is known of it.
+	}
+	if withVolumes, err := p.withVolumes(going); err != nil || placeholder.Fits(withVolumes, node.Node) {
+		return true
+	}
+	held := p.placeholders[placeholder.Name(going.Namespace, going.Name)]
+	return held != nil && p.Snapshot.Nodes[held.Spec.NodeName] != nil && placeholder.Fits(pod, p.Snapshot.Nodes[held.Spec.NodeName])
+}

@@ -1,0 +1,133 @@
+// Package nodeclass says which nodes are old, which are new, and which kuo never touches.
+// It is the one place that compares the versions of nodes: the code that moves pods knows only
+// the classes. It does no I/O.
+package nodeclass
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/internal/builtin/object"
+	"github.com/kuo/kuo/internal/builtin/record"
+)
+
+// A Class is what a move makes of a node.
+type Class int
+
+const (
+	// Other nodes are never touched.
+	Other Class = iota
+	// Old nodes are to be left. In a move back, those are the nodes of the newer version.
+	Old
+	// New nodes may receive pods.
+	New
+)
+
+// A Node is a node and its class.
+type Node struct {
+	*corev1.Node
+	Class Class
+	// SelfManaged is whether a person or an autoscaler replaces it, and not the provider.
+	SelfManaged bool
+	// Unsuitable says why no database pod may move to it, whatever its class, in words that follow its name. It may be "".
+	Unsuitable string
+	// PodsMayStay is true of an old node that is even older than where a move back leads.
+	PodsMayStay bool
+	// Late is whether it has joined since the operation began.
+	Late bool
+	// InCleanup is whether the operator is asking for its pool to be deleted, and PoolDeleting whether the provider is doing so.
+	InCleanup, PoolDeleting bool
+}
+
+// Nodes are all of a cluster's, classified.
+type Nodes struct {
+	All    []*Node // by name
+	ByName map[string]*Node
+	// Destination completes "a node", as in "a node on 1.34".
+	Destination string
+	// BadImage is set if the only nodes of the new pools run the wrong kubelet. It says which.
+	BadImage string
+}
+
+// Classify is the one function that decides which nodes are old. The record says where pods are going,
+// and which self-managed pools are the database's. The cleanup has the versions that are to be deleted now.
+func (c *Cluster) Classify(r record.Record, cleanup []crd.Version) Nodes {
+	target, back := r.Version, r.BackTo != ""
+	if back {
+		target = r.BackTo
+	}
+	nodes := Nodes{ByName: make(map[string]*Node, len(c.Nodes)), Destination: " on " + target}
+	isWorker := c.workerTest(r.Pools)
+	for _, name := range slices.Sorted(maps.Keys(c.Nodes)) {
+		n := &Node{Node: c.Nodes[name], SelfManaged: c.isSelfManaged(c.Nodes[name])}
+		nodes.All, nodes.ByName[name] = append(nodes.All, n), n
+		n.Late = n.CreationTimestamp.After(r.NewestNode)
+
+		version := VersionOf(n.Node)
+		suitable := object.Reached(version, target) && (!back || object.Compare(version, target) == 0)
+		if !suitable && version != "" { // A node that has only just registered has no version yet.
+			n.Unsuitable = fmt.Sprintf("runs the kubelet %.64s, and pods need %s", version, target)
+		}
+		if !isWorker(n.Node) {
+			continue
+		}
+		if n.Class = Old; suitable {
+			n.Class = New
+		}
+		n.PodsMayStay = back && Readable(version) && object.Compare(version, target) < 0
+		poolVersion := version
+		if pool := c.managedPool(name); pool != nil {
+			poolVersion, n.PoolDeleting = pool.Version, pool.Deleting
+		}
+		n.InCleanup = n.Class == Old && Selects(cleanup, poolVersion)
+	}
+	if !back {
+		nodes.BadImage = c.badImage(target)
+	}
+	return nodes
+}
+
+// badImage finds a pool that the provider made for the target, and whose image boots another kubelet.
+func (c *Cluster) badImage(target string) (message string) {
+	for _, pool := range c.ManagedPools {
+		if !object.Reached(pool.Version, target) {
+			continue
+		}
+		for _, name := range slices.Sorted(maps.Keys(pool.Nodes)) {
+			switch version := VersionOf(c.Nodes[name]); {
+			case object.Reached(version, target):
+				return ""
+			case version != "" && message == "":
+				message = fmt.Sprintf("the pool %s should be on %s, but its node %s runs the kubelet %.64s", pool.Name, pool.Version, name, version)
+			}
+		}
+	}
+	return message
+}
+
+// VersionOf returns a node's kubelet version, or "" for a node that is not known.
+func VersionOf(node *corev1.Node) string {
+	if node == nil {
+		return ""
+	}
+	return node.Status.NodeInfo.KubeletVersion
+}
+
+// Readable reports whether the text is a Kubernetes version.
+func Readable(version string) bool {
+	_, err := crd.ParseVersion(version)
+	return err == nil
+}
+
+// Selects reports whether deleting the pools of those versions takes a pool of this one.
+func Selects(cleanup []crd.Version, poolVersion string) bool {
+	if len(cleanup) == 0 {
+		return false
+	}
+	v, err := crd.ParseVersion(poolVersion)
+	return err == nil && slices.ContainsFunc(cleanup, func(old crd.Version) bool { return old.Selects(v) })
+}

@@ -1,0 +1,272 @@
+package builtin
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/kuo/kuo/dpmgr"
+	"github.com/kuo/kuo/internal/builtin/cluster"
+	"github.com/kuo/kuo/internal/builtin/driver"
+	"github.com/kuo/kuo/internal/builtin/move"
+	"github.com/kuo/kuo/internal/builtin/provider"
+	"github.com/kuo/kuo/internal/builtin/record"
+)
+
+const (
+	// readTimeout allows for the first list of a very large cluster, and passTimeout bounds the rest of a pass.
+	readTimeout = 5 * time.Minute
+	passTimeout = time.Minute
+	// reportGrace is how long a process that finds marks waits for the operator's first report, before it acts without one.
+	reportGrace = time.Minute
+	// eventDelay gathers the changes that arrive together into one pass.
+	eventDelay = 50 * time.Millisecond
+	// pdMaxAge is how old PD's answer may be when a pod goes.
+	pdMaxAge = time.Second
+	// staleLimit is how long the watches may disagree with live reads before they are started again.
+	staleLimit = 30 * time.Second
+	// budgetRecheck is how often kuo looks for a disruption budget, while it keeps Karpenter's nodes protected for want of one.
+	budgetRecheck = 10 * time.Minute
+	// never is the wait of a data plane that needs no pass until something changes.
+	never time.Duration = -1
+)
+
+// loopState is used only by a data plane's passes, which never overlap.
+type loopState struct {
+	// watching is whether the last pass found work in progress, and hasMoves whether a pod was in motion.
+	watching, hasMoves bool
+	markedSince        time.Time
+	staleSince         time.Time
+	// The provider is read once in each interval, however often the cluster changes.
+	infra     provider.DataPlane
+	state     *provider.State
+	stateRead time.Time
+	stateFor  asking
+}
+
+// pass takes a data plane one step further, and returns how soon the next pass is due.
+func (b *Backend) pass(ctx context.Context, id string) (wait time.Duration, err error) {
+	plane := b.plane(id)
+	defer func() {
+		if plane.noteError(err); isNotFound(err) { // It has opted out.
+			plane.loop, wait, err = loopState{}, never, nil
+			plane.update(func(d *dataPlane) { d.marked = false })
+		}
+		plane.update(func(d *dataPlane) { d.last.err = err })
+	}()
+	loop, now := &plane.loop, b.clock.Now()
+	asked := plane.asking(now)
+	sameRequest := asked.sameRequest(loop.stateFor) && asked.called.Equal(loop.stateFor.called) || asked.running == nil && loop.stateFor.running == nil
+	if providerDue := loop.state == nil || now.Sub(loop.stateRead) >= b.options.Interval || !sameRequest; providerDue {
+		loop.state = nil
+		limited, cancel := context.WithTimeout(ctx, passTimeout)
+		defer cancel()
+		if loop.infra, err = b.provider.Get(limited, id); err != nil {
+			return 0, err
+		}
+	}
+	return b.visitTo(loop.infra).pass(ctx)
+}
+
+func (v *visit) pass(ctx context.Context) (time.Duration, error) {
+	loop := &v.plane.loop
+	if err := v.readForPass(ctx); err != nil {
+		return 0, fmt.Errorf("reading the workload cluster: %w", err)
+	}
+	ctx, cancel := context.WithTimeout(ctx, passTimeout)
+	defer cancel()
+	if v.asked.running == nil && !loop.watching {
+		if wait, hasWork, err := v.findWork(ctx); !hasWork {
+			return wait, err
+		}
+	}
+	providerRead := loop.state == nil
+	if providerRead {
+		state, err := v.readInfrastructure(ctx)
+		if err != nil {
+			return 0, err
+		}
+		loop.state, loop.stateRead, loop.stateFor = state, v.clock.Now(), v.asked
+	}
+	w, err := v.view(ctx, loop.state)
+	if err != nil {
+		return 0, err
+	}
+	if w.foreign {
+		v.rest()
+		return w.waitWhileForeign(), nil
+	}
+	in := w.input(w.record)
+	if in.Request.Drain, err = w.nextToDrain(ctx, in); err != nil {
+		return 0, err
+	}
+	in.PD = v.plane.pd.Ask(ctx, v.client, movingDatabases(in), pdMaxAge, w.now)
+	plan := move.Decide(in)
+	w.retireRecord(&plan)
+	if err = w.apply(ctx, plan); err == nil && providerRead {
+		err = w.changeInfrastructure(ctx, in)
+	}
+	return w.nextPass(plan), err
+}
+
+// readForPass watches a cluster that has work in progress, and lists any other.
+func (v *visit) readForPass(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
+	c, err := v.cluster(ctx)
+	if err != nil {
+		return err
+	}
+	var snapshot *cluster.Snapshot
+	if loop, id := &v.plane.loop, v.plane.id; v.asked.running != nil || loop.watching {
+		backend := v.Backend
+		snapshot, err = c.Watch(ctx, cluster.Scope(v.asked.running != nil || loop.hasMoves), func() { backend.enqueue(id, eventDelay) })
+	} else {
+		c.StopWatching()
+		snapshot, err = c.Read(ctx, cluster.DatabasePodsOnly)
+	}
+	if err == nil {
+		// The first read can take long, and the request may have changed meanwhile.
+		v.seen, v.asked = v.interpret(snapshot), v.plane.asking(v.clock.Now())
+	}
+	return err
+}
+
+// findWork reports whether a cluster without a running operation has anything of kuo's to look after.
+func (v *visit) findWork(ctx context.Context) (wait time.Duration, hasWork bool, _ error) {
+	marked, err := v.isMarked(ctx)
+	if err != nil {
+		return 0, false, err
+	}
+	v.plane.update(func(d *dataPlane) { d.marked = marked })
+	loop := &v.plane.loop
+	if !marked {
+		v.rest()
+		return never, false, nil
+	}
+	if loop.markedSince.IsZero() {
+		loop.markedSince = v.seen.now
+	}
+	if left := loop.markedSince.Add(reportGrace).Sub(v.seen.now); v.asked.report == nil && left > 0 {
+		return left, false, nil
+	}
+	return 0, true, nil
+}
+
+// isMarked reports whether the data plane has a record, marks, or what an earlier release stored.
+func (v *visit) isMarked(ctx context.Context) (bool, error) {
+	if migrator, migrates := v.infra.(provider.Migrator); migrates && migrator.HasFormerState() {
+		return true, nil
+	}
+	if configMap, err := v.client.ConfigMap(ctx, record.Name); err != nil || configMap != nil {
+		return err == nil, err
+	}
+	contents, err := v.read(ctx)
+	return err == nil && v.hasMarks(contents), err
+}
+
+// rest lets go of the cluster, so that a fleet at rest needs no connections.
+func (v *visit) rest() {
+	v.plane.loop = loopState{markedSince: v.plane.loop.markedSince}
+	v.plane.disconnect()
+}
+
+func (w *view) waitWhileForeign() time.Duration {
+	if w.asked.running == nil {
+		return never
+	}
+	return maxBackoff // The other installation's operation will end.
+}
+
+// movingDatabases are those whose PD has a say in this pass.
+func movingDatabases(in move.Input) []*driver.Database {
+	moving := func(pool *driver.ResourcePool) bool {
+		return slices.ContainsFunc(in.Record.Moves, func(m record.Move) bool { return m.ResourcePool == pool.ID() }) ||
+			slices.ContainsFunc(pool.Components, func(c *driver.Component) bool { return move.Selects(in.Request.Move, pool, c) })
+	}
+	return slices.DeleteFunc(slices.Clone(in.Databases), func(db *driver.Database) bool { return !slices.ContainsFunc(db.ResourcePools, moving) })
+}
+
+// retireRecord empties the record once its owner has ended and nothing is left to undo.
+// Emptied old pools are kept, because a later cleanup or rollback could not find them otherwise.
+func (w *view) retireRecord(plan *move.Plan) {
+	r := plan.Record
+	if w.asked.report == nil || r.State == record.Running || len(r.Moves) > 0 || plan.HasMarks {
+		return
+	}
+	if plan.Record = (record.Record{}); w.pools.HasEmptiedPools(r) {
+		plan.Record = record.Record{Version: r.Version, Pools: r.Pools}
+	}
+}
+
+// changeInfrastructure has the provider make one change for the request, after the nodes have their marks.
+func (w *view) changeInfrastructure(ctx context.Context, in move.Input) error {
+	if migrator, ok := w.infra.(provider.Migrator); ok && w.asked.report != nil && migrator.HasFormerState() {
+		if err := migrator.RemoveFormerState(ctx); err != nil {
+			return fmt.Errorf("removing what an earlier release stored: %w", err)
+		}
+	}
+	request, target := w.request(), w.target()
+	if target == nil || request == (dpmgr.Request{}) {
+		return nil
+	}
+	ctx, cancel := w.plane.whileAsked(ctx, w.asked, w.clock.Now())
+	defer cancel()
+	restorer, restores := w.infra.(provider.PoolRestorer)
+	var err error
+	switch {
+	case ctx.Err() != nil:
+		return nil
+	case request.Upgrade != nil && isRefusal(w.plane.lastPass().providerErr):
+		return nil // Only the operator's next call allows another attempt, and that passes its gates.
+	case request.Upgrade != nil:
+		err = w.infra.Upgrade(ctx, *target)
+	case request.Move != nil && restores:
+		err = restorer.RestorePools(ctx, target.Version)
+	case request.Delete != nil:
+		err = w.deleteDrainedPools(ctx, in.Nodes)
+	}
+	if ctx.Err() != nil || apierrors.IsConflict(err) {
+		err = nil
+	}
+	w.plane.update(func(d *dataPlane) { d.last.providerErr, d.last.providerCall = err, w.asked.called })
+	logError(ctx, err)
+	return nil
+}
+
+// nextPass notes whether the cluster has to be watched, and returns when a pass is due though nothing changes.
+func (w *view) nextPass(plan move.Plan) time.Duration {
+	loop := &w.plane.loop
+	writes := len(plan.Marks)+len(plan.DeletePlaceholders) > 0
+	loop.hasMoves = len(plan.Record.Moves) > 0
+	// A cordon has to give way as soon as a database pod is Pending, so a cluster with cordons is watched too.
+	loop.watching = w.asked.running != nil || loop.hasMoves || plan.HasCordons || writes
+	w.plane.update(func(d *dataPlane) { d.marked = !plan.Record.IsZero() || plan.HasMarks })
+	switch {
+	case w.request() != dpmgr.Request{} || loop.hasMoves || writes:
+		return w.untilNextSettles(w.options.Interval)
+	case plan.HasMarks && len(plan.KeptProtected) > 0 && w.asked.running == nil:
+		if !loop.watching {
+			w.rest()
+		}
+		return budgetRecheck
+	case !loop.watching:
+		w.rest()
+	}
+	return never
+}
+
+// untilNextSettles returns when a pod that has just become ready will count as healthy, or else the limit.
+func (w *view) untilNextSettles(limit time.Duration) time.Duration {
+	for _, pod := range w.DatabasePods {
+		left := cluster.Condition(pod, corev1.PodReady).LastTransitionTime.Add(w.options.Settle).Sub(w.now)
+		if cluster.PodReady(pod) && left > 0 {
+			limit = min(limit, left)
+		}
+	}
+	return limit
+}

@@ -1,0 +1,157 @@
+package placeholder
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	scheduling "k8s.io/component-helpers/scheduling/corev1"
+
+	"github.com/kuo/kuo/internal/builtin/cluster"
+)
+
+// A Pod is one that is to move, with the volumes that its replacement will need.
+type Pod struct {
+	*corev1.Pod
+	Volumes []*corev1.PersistentVolume
+}
+
+// Fits reports whether the pod's selectors, node affinity, tolerations and volumes
+// allow the node. It ignores cordons, and says nothing of whether there is room.
+func Fits(pod Pod, node *corev1.Node) bool {
+	if !cluster.Selects(pod.Pod, node) || !cluster.Tolerates(pod.Pod, node) {
+		return false
+	}
+	for _, topology := range pod.topologies() {
+		if matches, _ := scheduling.MatchNodeSelectorTerms(node, topology); !matches { // What cannot be read matches nothing.
+			return false
+		}
+	}
+	return true
+}
+
+// Shape is the same for pods that Fits cannot tell apart. There are far fewer shapes than pods.
+func (p Pod) Shape() string {
+	parts := []any{p.Spec.NodeSelector, p.Spec.Tolerations, p.requiredNodes(), p.topologies()}
+	key, _ := json.Marshal(parts) // They came from the API server.
+	return string(key)
+}
+
+// topologies returns where each volume can be used, without repeats.
+func (p Pod) topologies() (all []*corev1.NodeSelector) {
+	for _, volume := range p.Volumes {
+		topology := cluster.Topology(volume)
+		if topology == nil && cluster.IsLocal(volume) {
+			topology = &corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{{MatchFields: []corev1.NodeSelectorRequirement{
+				{Key: "metadata.name", Operator: corev1.NodeSelectorOpIn, Values: []string{p.Spec.NodeName}},
+			}}}}
+		}
+		if topology != nil && !slices.ContainsFunc(all, func(s *corev1.NodeSelector) bool { return s.String() == topology.String() }) {
+			all = append(all, topology)
+		}
+	}
+	return all
+}
+
+// requiredNodes returns the pod's required node affinity, or nil.
+func (p Pod) requiredNodes() *corev1.NodeSelector {
+	if p.Spec.Affinity == nil || p.Spec.Affinity.NodeAffinity == nil {
+		return nil
+	}
+	return p.Spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution
+}
+
+// Needs says what a node must have to take the pod, in words that can follow "a node",
+// such as " with dedicated=tikv in eu-west-1b". It may be empty.
+func Needs(pod Pod) string {
+	var labels []string
+	for _, key := range slices.Sorted(maps.Keys(pod.Spec.NodeSelector)) {
+		labels = append(labels, key+"="+pod.Spec.NodeSelector[key])
+	}
+	if required := pod.requiredNodes(); required != nil {
+		labels = append(labels, describe(required))
+	}
+	var zones sets.Set[string]
+	for _, topology := range pod.topologies() {
+		switch these := zonesOf(topology); {
+		case these == nil:
+			labels = append(labels, describe(topology))
+		case zones == nil:
+			zones = these
+		default:
+			zones = zones.Intersection(these)
+		}
+	}
+	var needs string
+	if len(labels) > 0 {
+		needs = " with " + strings.Join(labels, " and ")
+	}
+	if zones = zones.Delete(""); len(zones) > 0 { // An Azure disk without zones has an empty one.
+		needs += " in " + strings.Join(sets.List(zones), " or ")
+	}
+	return needs
+}
+
+// zonesOf returns nil unless every term names zones.
+func zonesOf(selector *corev1.NodeSelector) sets.Set[string] {
+	zones := sets.New[string]()
+	for _, term := range selector.NodeSelectorTerms {
+		i := slices.IndexFunc(term.MatchExpressions, func(r corev1.NodeSelectorRequirement) bool {
+			return cluster.IsZoneKey(r.Key) && r.Operator == corev1.NodeSelectorOpIn
+		})
+		if i < 0 {
+			return nil
+		}
+		zones.Insert(term.MatchExpressions[i].Values...)
+	}
+	return zones
+}
+
+func describe(selector *corev1.NodeSelector) string {
+	var terms []string
+	for _, term := range selector.NodeSelectorTerms {
+		var parts []string
+		for _, r := range slices.Concat(term.MatchFields, term.MatchExpressions) {
+			switch {
+			case r.Operator == corev1.NodeSelectorOpExists:
+				parts = append(parts, r.Key)
+			case r.Operator == corev1.NodeSelectorOpDoesNotExist:
+				parts = append(parts, "!"+r.Key)
+			case r.Operator == corev1.NodeSelectorOpIn && len(r.Values) == 1:
+				parts = append(parts, r.Key+"="+r.Values[0])
+			default:
+				parts = append(parts, fmt.Sprintf("%s %s (%s)", r.Key, strings.ToLower(string(r.Operator)), strings.Join(r.Values, ",")))
+			}
+		}
+		terms = append(terms, strings.Join(parts, " and "))
+	}
+	if len(terms) == 1 {
+		return terms[0]
+	}
+	return "(" + strings.Join(terms, ", or ") + ")"
+}
+
+// NodesWithRoom returns those of the nodes on which the scheduler is likely to find room for a pod that has none:
+// the pod fits, its requests are free, and its anti-affinity allows it. It is an estimate, and takes no placeholder.
+func NodesWithRoom(pod Pod, s *cluster.Snapshot, nodes []*corev1.Node) (names []string) {
+	p := newPlacement(pod, s, sets.New[string]())
+	milliCPU, memory := map[string]int64{}, map[string]int64{}
+	for _, other := range s.AllPods {
+		if isSelf := other.Namespace == pod.Namespace && other.Name == pod.Name; !isSelf && !other.Finished {
+			milliCPU[other.Node] += other.MilliCPU
+			memory[other.Node] += other.Memory
+		}
+	}
+	for _, node := range nodes {
+		free := node.Status.Allocatable
+		hasRoom := milliCPU[node.Name]+p.self.MilliCPU <= free.Cpu().MilliValue() && memory[node.Name]+p.self.Memory <= free.Memory().Value()
+		if hasRoom && Fits(pod, node) && !p.repelled(node) {
+			names = append(names, node.Name)
+		}
+	}
+	return names
+}

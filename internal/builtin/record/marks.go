@@ -1,0 +1,123 @@
+package record
+
+import (
+	"encoding/json"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/internal/builtin/cluster"
+	"github.com/kuo/kuo/internal/builtin/placeholder"
+)
+
+const (
+	// AnnotationMarks says, on a node, which marks are kuo's, and for which operation. On a placeholder it names only the owner.
+	AnnotationMarks = crd.Group + "/marked-by"
+	// LabelSafeToDelete is "true" on a node that a person may remove.
+	LabelSafeToDelete = crd.Group + "/safe-to-delete"
+)
+
+// protectionAnnotations keep cluster-autoscaler and Karpenter from removing a node.
+var protectionAnnotations = []string{"cluster-autoscaler.kubernetes.io/scale-down-disabled", "karpenter.sh/do-not-disrupt"}
+
+// Marks are what kuo has done to a node.
+type Marks struct {
+	Cordoned, Protected, SafeToDelete bool
+	// NodeID is whether the node has the label by which placeholders keep off it.
+	NodeID bool
+}
+
+// claim is the value of AnnotationMarks.
+type claim struct {
+	Owner
+	Cordon bool `json:"cordon,omitempty"`
+	// Annotations are the autoscalers' annotations that kuo added. One that was there before is not kuo's.
+	Annotations []string `json:"annotations,omitempty"`
+}
+
+func claimOf(object *metav1.ObjectMeta) (c claim) {
+	value, marked := object.Annotations[AnnotationMarks]
+	if !marked {
+		return formerClaimOf(object)
+	}
+	if json.Unmarshal([]byte(value), &c) != nil {
+		return claim{} // It claims nothing, so nothing of anyone else's is undone.
+	}
+	c.Annotations = slices.DeleteFunc(c.Annotations, func(key string) bool { return !slices.Contains(protectionAnnotations, key) })
+	return c
+}
+
+// OwnerOf returns who has marked a node, or made a placeholder. An earlier release named nobody.
+func OwnerOf(object *metav1.ObjectMeta) Owner { return claimOf(object).Owner }
+
+// Sign names the owner on a placeholder that is about to be created.
+func Sign(pod *corev1.Pod, owner Owner) {
+	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, AnnotationMarks, encode(claim{Owner: owner}))
+}
+
+// MarksOf returns kuo's marks that are in force. A cordon that a person has lifted is not.
+func MarksOf(node *corev1.Node) Marks {
+	c := claimOf(&node.ObjectMeta)
+	return Marks{
+		Cordoned:     c.Cordon && node.Spec.Unschedulable,
+		Protected:    slices.ContainsFunc(c.Annotations, func(key string) bool { return metav1.HasAnnotation(node.ObjectMeta, key) }),
+		SafeToDelete: node.Labels[LabelSafeToDelete] == "true",
+		NodeID:       metav1.HasLabel(node.ObjectMeta, placeholder.LabelNodeID),
+	}
+}
+
+// IsMarked reports whether the node has anything of kuo's, in this format or an earlier one.
+func IsMarked(node *corev1.Node) bool {
+	return metav1.HasAnnotation(node.ObjectMeta, AnnotationMarks) || MarksOf(node) != Marks{} || hasFormerMarks(node)
+}
+
+// IsProtected reports whether both autoscalers have been told about the node, by anyone.
+func IsProtected(node *corev1.Node) bool {
+	return !slices.ContainsFunc(protectionAnnotations, func(key string) bool { return !metav1.HasAnnotation(node.ObjectMeta, key) })
+}
+
+// SetMarks returns the one change that gives the node exactly these marks of kuo's, and names their owner.
+// It leaves alone a cordon or an autoscaler's annotation that is somebody else's.
+func SetMarks(node *corev1.Node, want Marks, owner Owner) cluster.Change {
+	change := cluster.Change{Ref: cluster.RefTo(cluster.Nodes, node), Labels: map[string]*string{}, Annotations: map[string]*string{}}
+	had, next := claimOf(&node.ObjectMeta), claim{Owner: owner}
+
+	othersCordon := node.Spec.Unschedulable && !had.Cordon
+	if next.Cordon = want.Cordoned && !othersCordon; !othersCordon && want.Cordoned != node.Spec.Unschedulable {
+		change.Unschedulable = &want.Cordoned
+	}
+	for _, key := range protectionAnnotations {
+		if othersAnnotation := metav1.HasAnnotation(node.ObjectMeta, key) && !slices.Contains(had.Annotations, key); othersAnnotation {
+			continue
+		}
+		if set(change.Annotations, node.Annotations, key, "true", want.Protected); want.Protected {
+			next.Annotations = append(next.Annotations, key)
+		}
+	}
+	set(change.Labels, node.Labels, LabelSafeToDelete, "true", want.SafeToDelete)
+	set(change.Labels, node.Labels, placeholder.LabelNodeID, placeholder.NodeID(node.Name), want.NodeID)
+
+	marked := next.Cordon || len(next.Annotations) > 0 || want.SafeToDelete || want.NodeID
+	set(change.Annotations, node.Annotations, AnnotationMarks, encode(next), marked)
+	for _, key := range formerNodeAnnotations {
+		set(change.Annotations, node.Annotations, key, "", false)
+	}
+	return change
+}
+
+// set adds to changes what it takes for the key to have the value, or to be absent if it is not wanted.
+func set(changes map[string]*string, current map[string]string, key, value string, wanted bool) {
+	switch have, has := current[key]; {
+	case wanted && have != value:
+		changes[key] = &value
+	case !wanted && has:
+		changes[key] = nil
+	}
+}
+
+func encode(c claim) string {
+	data, _ := json.Marshal(c) // Strings always can be.
+	return string(data)
+}

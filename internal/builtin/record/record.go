@@ -1,0 +1,164 @@
+// Package record is the stored format of the built-in backend: one ConfigMap in kuo's namespace
+// of the cluster being changed, and one annotation on each node that kuo has marked. It also
+// reads what earlier releases stored. It does no I/O.
+//
+// The record holds facts, and never a goal. Nothing in it can make kuo begin any work.
+package record
+
+import (
+	"encoding/json"
+	"fmt"
+	"path"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+const (
+	// Name is the ConfigMap's.
+	Name = "kuo-record"
+	key  = "record.json"
+	// format follows the two in which earlier releases kept their state in annotations.
+	format = 3
+)
+
+// A Record is what kuo remembers about one cluster. The zero value is no record.
+type Record struct {
+	// Owner is the operation that ran here last. The marks on the nodes follow its State.
+	Owner Owner `json:"owner,omitzero"`
+	State State `json:"state,omitempty"`
+	// Version is where the latest upgrade leads. BackTo is set while the owner moves pods back instead.
+	Version string `json:"version,omitempty"`
+	BackTo  string `json:"backTo,omitempty"`
+	// NewestNode is when the newest node was created, as the owner began. Any later node has joined late.
+	NewestNode time.Time `json:"newestNode,omitzero"`
+	// Pools are the self-managed pools that the upgrade replaces, and their replacements.
+	Pools []Pool `json:"pools,omitempty"`
+	// UselessNode is set once a placeholder has produced a node that kuo cannot use.
+	UselessNode *UselessNode `json:"uselessNode,omitempty"`
+	// Moves has the pod that is in motion in each database.
+	Moves []Move `json:"moves,omitempty"`
+}
+
+// An Owner is an operation, and the installation of kuo that runs it.
+type Owner struct {
+	// Installation is CLUSTER/NAMESPACE: the UID of kube-system in the cluster that holds the operations, and kuo's namespace.
+	Installation string `json:"installation"`
+	// Operation is NAMESPACE/NAME. It is empty for an operation that was deleted before this format existed.
+	Operation string `json:"operation,omitempty"`
+	UID       string `json:"uid,omitempty"`
+}
+
+// SharesRecordWith reports whether two owners keep their record in the same namespace, and so in the same ConfigMap.
+// The owner that an earlier release left unnamed shares every record.
+func (o Owner) SharesRecordWith(other Owner) bool {
+	return o.Installation == "" || other.Installation == "" || path.Base(o.Installation) == path.Base(other.Installation)
+}
+
+// State is what was last heard of the owner.
+type State string
+
+// The states. A record without an owner has none.
+const (
+	Running   State = "running"
+	Stopped   State = "stopped"
+	Completed State = "completed"
+	Deleted   State = "deleted"
+)
+
+// A Pool is the nodes that share a pool label, or one node that has none.
+type Pool struct {
+	Label string `json:"label,omitempty"`
+	Node  string `json:"node,omitempty"`
+	// From leaves out the pool's nodes of earlier versions, which never had the database.
+	From string `json:"from,omitempty"`
+}
+
+// A UselessNode is a node that an autoscaler added for a placeholder, in vain.
+type UselessNode struct {
+	Name    string    `json:"name"`
+	Created time.Time `json:"created"`
+	// Why completes a sentence that begins with the node's name.
+	Why string `json:"why"`
+	// Attempt is the operation's at the time. A person who changes it lets kuo try again.
+	Attempt string `json:"attempt"`
+}
+
+// A Move is recorded before a pod is touched, and removed when its replacement is healthy.
+// A database has at most one, which is what makes its pods move one at a time.
+type Move struct {
+	ResourcePool string    `json:"resourcePool"`
+	Component    string    `json:"component"`
+	Type         string    `json:"type"`
+	Pod          string    `json:"pod"`
+	UID          string    `json:"uid"`
+	State        MoveState `json:"state"`
+	// Back is whether it began as part of a move back.
+	Back bool `json:"back,omitempty"`
+	// Helper is whether the component is known only by its pods, and so is not seen between two of them.
+	Helper bool `json:"helper,omitempty"`
+	// Since is when the move was recorded, and Left when it last became Leaving.
+	Since time.Time `json:"since"`
+	Left  time.Time `json:"left,omitzero"`
+	// OnOldNodes is how many of the component's pods were on old nodes beforehand.
+	OnOldNodes int `json:"onOldNodes"`
+	// Leaders and Process are the pod's, from before it left. Member is that of a pod which is re-created empty.
+	Leaders int    `json:"leaders,omitempty"`
+	Process string `json:"process,omitempty"`
+	Member  string `json:"member,omitempty"`
+	// Returns is how many replacements have landed on old nodes.
+	Returns int `json:"returns,omitempty"`
+	// GaveUp is when a handover that did not end was withdrawn.
+	GaveUp time.Time `json:"gaveUp,omitzero"`
+}
+
+// MoveState is how far a move has come.
+type MoveState string
+
+const (
+	// Waiting means that the pod has not been touched. It waits for room, or for its disruption budget.
+	Waiting MoveState = "waiting"
+	// Leaving is stored before the pod is evicted or asked to hand over, so the pod may go at any moment.
+	// The move goes back to Waiting only once kuo has seen, live, that the pod is up and has no such request.
+	Leaving MoveState = "leaving"
+)
+
+// Clone returns a record that can be changed without changing this one.
+func (r Record) Clone() Record {
+	r.Pools, r.Moves = slices.Clone(r.Pools), slices.Clone(r.Moves)
+	return r
+}
+
+// IsZero reports whether there is nothing to remember.
+func (r Record) IsZero() bool { return r.Owner == Owner{} && len(r.Pools)+len(r.Moves) == 0 }
+
+type stored struct {
+	Format int `json:"format"`
+	Record
+}
+
+// Decode reads a ConfigMap. A record that cannot be read is an error, and must not be overwritten.
+func Decode(configMap *corev1.ConfigMap) (Record, error) {
+	var s stored
+	name := configMap.Namespace + "/" + configMap.Name
+	if err := json.Unmarshal([]byte(configMap.Data[key]), &s); err != nil {
+		return Record{}, fmt.Errorf("kuo's record, the ConfigMap %s, cannot be read (%w); restore it, or delete it while no pod is in motion", name, err)
+	}
+	if s.Format != format {
+		return Record{}, fmt.Errorf("kuo's record, the ConfigMap %s, has format %d, and this release reads format %d; run the release that wrote it", name, s.Format, format)
+	}
+	return s.Record, nil
+}
+
+// Encode returns the ConfigMap to store in place of previous, which is nil if there is none yet.
+func (r Record) Encode(previous *corev1.ConfigMap) *corev1.ConfigMap {
+	configMap := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: Name, Labels: map[string]string{"app.kubernetes.io/name": "kuo"}}}
+	if previous != nil {
+		configMap = previous.DeepCopy()
+	}
+	data, _ := json.Marshal(stored{format, r}) // Strings, numbers and these times always can be.
+	configMap.Data = map[string]string{key: string(data)}
+	return configMap
+}

@@ -1,0 +1,116 @@
+package builtin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/util/retry"
+
+	"github.com/kuo/kuo/internal/builtin/cluster"
+	"github.com/kuo/kuo/internal/builtin/driver"
+	"github.com/kuo/kuo/internal/builtin/provider"
+	"github.com/kuo/kuo/internal/builtin/record"
+	"github.com/kuo/kuo/internal/text"
+)
+
+// Released is what Release has removed from a data plane, or would.
+type Released struct {
+	// Nodes have lost kuo's marks. Those of OthersNodes are another installation's, and were left.
+	Nodes, OthersNodes []string
+	Placeholders       int
+}
+
+// ReleaseOptions say how much Release does.
+type ReleaseOptions struct {
+	// AllInstallations also removes what other installations of kuo have left.
+	AllInstallations bool
+	DryRun           bool
+}
+
+// Release removes every mark, placeholder and record of kuo's from a data plane, whatever
+// the operations say. The caller must have seen that no operation is running there.
+func (b *Backend) Release(ctx context.Context, id string, o ReleaseOptions) (released Released, err error) {
+	if err := b.identify(ctx); err != nil {
+		return released, err
+	}
+	nodes := sets.New[string]()
+	err = retry.RetryOnConflict(retry.DefaultBackoff, func() error {
+		v, err := b.visit(ctx, id)
+		if err != nil {
+			return err
+		}
+		err = v.release(ctx, o, &released)
+		released.Nodes = sets.List(nodes.Insert(released.Nodes...))
+		return err
+	})
+	return released, err
+}
+
+func (v *visit) release(ctx context.Context, o ReleaseOptions, released *Released) error {
+	c, err := v.readLive(ctx, cluster.DatabasePodsOnly)
+	if err != nil {
+		return err
+	}
+	if leaving := leavingPods(c.databases); len(leaving) > 0 {
+		return fmt.Errorf("TiDB Operator is about to delete %s, and without the cordons the replacement could land on an old node; wait until the pod has moved", text.List(leaving))
+	}
+	mayRemove := func(owner record.Owner) bool { return o.AllInstallations || v.isOurs(owner) }
+	var writes []func() error
+	*released = Released{}
+	for _, placeholder := range c.Placeholders {
+		if mayRemove(record.OwnerOf(&placeholder.ObjectMeta)) {
+			released.Placeholders++
+			writes = append(writes, func() error { return v.client.DeletePlaceholder(ctx, placeholder) })
+		}
+	}
+	changes := record.FormerAnnotations(c.databases)
+	for _, name := range sets.List(sets.KeySet(c.Nodes)) {
+		switch node := c.Nodes[name]; {
+		case !record.IsMarked(node):
+		case mayRemove(record.OwnerOf(&node.ObjectMeta)):
+			released.Nodes, changes = append(released.Nodes, name), append(changes, record.SetMarks(node, record.Marks{}, record.Owner{}))
+		default:
+			released.OthersNodes = append(released.OthersNodes, name)
+		}
+	}
+	for _, change := range changes {
+		writes = append(writes, func() error { return v.client.Apply(ctx, change) })
+	}
+	if migrator, migrates := v.infra.(provider.Migrator); migrates && migrator.HasFormerState() {
+		writes = append(writes, func() error { return migrator.RemoveFormerState(ctx) })
+	}
+	configMap, err := v.client.ConfigMap(ctx, record.Name)
+	if err != nil {
+		return err
+	}
+	if configMap != nil {
+		if r, unreadable := record.Decode(configMap); unreadable != nil || mayRemove(r.Owner) {
+			writes = append(writes, func() error { return v.client.DeleteConfigMap(ctx, configMap) })
+		}
+	}
+	if o.DryRun {
+		return nil
+	}
+	var errs []error
+	for _, write := range writes {
+		errs = append(errs, write())
+	}
+	return errors.Join(errs...)
+}
+
+// leavingPods names the pods that are handing over, or being re-created empty.
+func leavingPods(databases []*driver.Database) (names []string) {
+	for _, db := range databases {
+		for _, pool := range db.ResourcePools {
+			for _, c := range pool.Components {
+				if i := slices.IndexFunc(c.Pods, func(pod *driver.Pod) bool { return pod.HandingOver || pod.BeingReplaced }); i >= 0 {
+					names = append(names, pool.Namespace+"/"+c.Pods[i].Name)
+				}
+			}
+		}
+	}
+	return names
+}

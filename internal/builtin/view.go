@@ -1,0 +1,230 @@
+package builtin
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/dpmgr"
+	"github.com/kuo/kuo/internal/builtin/move"
+	"github.com/kuo/kuo/internal/builtin/nodeclass"
+	"github.com/kuo/kuo/internal/builtin/placeholder"
+	"github.com/kuo/kuo/internal/builtin/provider"
+	"github.com/kuo/kuo/internal/builtin/record"
+)
+
+// A view is everything that is known of a data plane at one moment: the cluster,
+// the infrastructure, and the record as it should be after the operator's report.
+type view struct {
+	*visit
+	*contents
+	state *provider.State
+	pools *nodeclass.Cluster
+	// configMap holds the stored record. It is nil if there is none.
+	configMap *corev1.ConfigMap
+	record    record.Record
+	// foreign is whether the record belongs to another installation. This one then changes nothing.
+	foreign bool
+}
+
+// view reads the cluster and the record, unless the visit has done so already.
+func (v *visit) view(ctx context.Context, state *provider.State) (*view, error) {
+	contents, err := v.read(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("reading the workload cluster: %w", err)
+	}
+	w := &view{visit: v, contents: contents, state: state}
+	w.pools = &nodeclass.Cluster{
+		Nodes: contents.Nodes, ServingPods: contents.servingPods(), ManagedPools: state.Workers, SelfManaged: state.SelfManaged,
+		PoolLabel: v.options.PoolLabel, WorkerSelector: v.workerSelector,
+	}
+	if w.configMap, err = v.client.ConfigMap(ctx, record.Name); err != nil {
+		return nil, fmt.Errorf("reading kuo's record, the ConfigMap %s/%s: %w", v.options.Namespace, record.Name, err)
+	}
+	if w.configMap == nil {
+		w.record = w.recoverRecord()
+	} else if w.record, err = record.Decode(w.configMap); err != nil {
+		return nil, err
+	}
+	w.followReport()
+	return w, nil
+}
+
+// readView also asks the provider.
+func (v *visit) readView(ctx context.Context) (*view, error) {
+	state, err := v.readInfrastructure(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return v.view(ctx, state)
+}
+
+// recoverRecord is for a cluster without a record. An earlier release may have
+// left its state in annotations, or somebody may have deleted the record.
+func (w *view) recoverRecord() record.Record {
+	r := w.pools.FormerUpgrade()
+	r.Moves = record.FormerMoves(w.databases, w.now)
+	for _, name := range sets.List(sets.KeySet(w.Nodes)) {
+		if owner := record.OwnerOf(&w.Nodes[name].ObjectMeta); owner.Installation != "" && w.sharesRecord(owner) {
+			r.Owner = owner
+		}
+	}
+	return r
+}
+
+func (v *visit) sharesRecord(owner record.Owner) bool {
+	return owner.SharesRecordWith(record.Owner{Installation: "/" + v.options.Namespace})
+}
+
+// hasMarks reports whether the cluster has anything of kuo's beside the record.
+func (v *visit) hasMarks(c *contents) bool {
+	for _, node := range c.Nodes {
+		if record.IsMarked(node) && v.sharesRecord(record.OwnerOf(&node.ObjectMeta)) {
+			return true
+		}
+	}
+	return len(c.Placeholders) > 0 || len(record.FormerAnnotations(c.databases)) > 0
+}
+
+// isOurs reports whether the operator's report would list the owner's operation, if that still existed.
+func (v *visit) isOurs(owner record.Owner) bool {
+	report := v.asked.report
+	inScope := report == nil || report.Namespace == "" || owner.Operation == "" || strings.HasPrefix(owner.Operation, report.Namespace+"/")
+	return owner.Installation == "" || v.installation == "" || owner.Installation == v.installation && inScope
+}
+
+// followReport makes the running operation the record's owner, or notes what has become of the last one.
+func (w *view) followReport() {
+	r, report := &w.record, w.asked.report
+	w.foreign = !w.isOurs(r.Owner)
+	switch {
+	case report == nil || w.foreign && r.State == record.Running:
+	case w.asked.running != nil:
+		w.foreign = false
+		w.followRunning(*w.asked.running)
+	case w.foreign:
+	case r.Owner != record.Owner{}:
+		w.followEnded(slices.IndexFunc(report.Operations, func(op dpmgr.Operation) bool { return op.UID == r.Owner.UID }))
+	case w.hasMarks(w.contents):
+		// An earlier release named no owner, so its marks are taken for those of the latest operation.
+		r.Owner = record.Owner{Installation: w.installation}
+		w.followEnded(len(report.Operations) - 1)
+	}
+}
+
+func (w *view) followRunning(op dpmgr.Operation) {
+	r := &w.record
+	if r.Owner.UID != op.UID {
+		r.Pools, r.UselessNode = w.pools.PoolsAtStart(*r), nil
+		// Another attempt at the same upgrade must not take the nodes that came for the last one to be the originals.
+		if r.NewestNode.IsZero() || !op.Back && r.Version != op.Version {
+			r.NewestNode = w.pools.NewestNode()
+		}
+	}
+	r.State = record.Running
+	w.setOwner(op)
+	r.Pools = w.pools.WithNewPools(*r)
+}
+
+// followEnded is given the owner's index in the report, which is negative if the owner has been deleted.
+func (w *view) followEnded(i int) {
+	if i < 0 {
+		w.record.State = record.Deleted
+		return
+	}
+	op := w.asked.report.Operations[i]
+	if w.record.State == "" { // The record has only just been recovered.
+		w.setOwner(op)
+	}
+	if w.record.State = record.Stopped; op.State == dpmgr.OperationCompleted {
+		w.record.State = record.Completed
+	}
+}
+
+func (w *view) setOwner(op dpmgr.Operation) {
+	w.record.Owner = record.Owner{Installation: w.installation, Operation: op.Name, UID: op.UID}
+	w.record = towards(w.record, op.Version, op.Back)
+}
+
+// towards returns the record as it would be if pods were moving to the version.
+func towards(r record.Record, version string, back bool) record.Record {
+	if r.BackTo = ""; back {
+		r.BackTo = version
+	} else {
+		r.Version = version
+	}
+	return r
+}
+
+// controlPlaneMinor returns such as 1.34, or "" if the control plane reports no version.
+func (w *view) controlPlaneMinor() string {
+	running, err := crd.ParseVersion(w.state.Info.ControlPlane.Version)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprintf("%d.%d", running.Major, running.Minor)
+}
+
+// recordForReads returns the record with the pools that the next operation would have, unless one is running.
+func (w *view) recordForReads() record.Record {
+	r := w.record
+	if r.State != record.Running {
+		r.Pools = w.pools.PoolsAtStart(r)
+	}
+	return r
+}
+
+// request returns what the operator is asking for, which is nothing in another installation's cluster.
+func (w *view) request() dpmgr.Request {
+	if w.foreign {
+		return dpmgr.Request{}
+	}
+	return w.asked.request()
+}
+
+// cleanup returns the versions whose worker pools the operator is asking to delete.
+func (w *view) cleanup() []crd.Version {
+	if w.request().Delete == nil {
+		return nil
+	}
+	versions, _ := crd.ParseVersions(strings.Join(w.request().Delete.Versions, ",")) // A report with a bad version is refused.
+	return versions
+}
+
+// input classifies the nodes by a record, and gathers all else that package move decides on, but for PD's answers.
+func (w *view) input(r record.Record) move.Input {
+	classifyBy := r
+	if r.Version == "" {
+		classifyBy.Version = w.controlPlaneMinor()
+	}
+	in := move.Input{
+		Now: w.now, Snapshot: w.Snapshot, Databases: w.databases, Record: r, Nodes: w.pools.Classify(classifyBy, w.cleanup()),
+		Occupied: sets.KeySet(w.occupants()), Outcomes: w.plane.lastPass().outcomes, OutsideWorkers: w.state.OutsideWorkers,
+		Request: move.Request{Heard: w.asked.report != nil && !w.foreign, Move: w.request().Move, MoveCalled: w.asked.called},
+		Settings: move.Settings{
+			RetryAfter: w.options.Interval, ScheduleTimeout: w.options.ScheduleTimeout, HandoverTimeout: w.options.HandoverTimeout,
+			WorkerSelector: w.options.WorkerSelector, Placeholders: w.placeholderOptions(),
+		},
+	}
+	if op := w.asked.running; op != nil {
+		in.Request.MovedTypes, in.Request.Attempt = op.MovedTypes, op.Attempt
+	}
+	// Until the control plane is there, an autoscaler could only add old nodes.
+	upgrade := w.request().Upgrade
+	in.Request.Nodes = upgrade != nil && !upgrade.ControlPlaneOnly && w.controlPlaneReached(r.Version)
+	return in
+}
+
+func (v *visit) placeholderOptions() placeholder.Options {
+	return placeholder.Options{Namespace: v.options.Namespace, Image: v.options.PlaceholderImage}
+}
+
+// workerPools returns the provider's pools and the self-managed ones.
+func (w *view) workerPools(nodes nodeclass.Nodes) []provider.Pool {
+	return slices.Concat(w.state.Workers, w.pools.SelfManagedPools(nodes))
+}
