@@ -39,7 +39,6 @@ linters:
             - "**/controller/internal/decide/*.go"
             - "**/internal/bookkeeping/*.go"
             - "**/internal/gate/*.go"
-            - "**/internal/openbackend/mover/*.go"
             - "**/steps/*.go"
             - "!$test"
           allow:
@@ -62,12 +61,32 @@ linters:
             - github.com/kuo/kuo/internal/bookkeeping$
             - github.com/kuo/kuo/internal/gate$
             - github.com/kuo/kuo/internal/text$
+        move: # It has no client, and no package that can compare two versions.
+          list-mode: strict
+          files: ["**/internal/builtin/move/*.go", "!$test"]
+          allow:
+            - $gostd
+            - k8s.io/api/
+            - k8s.io/apimachinery/pkg/apis/meta/v1$
+            - k8s.io/apimachinery/pkg/labels$
+            - k8s.io/apimachinery/pkg/types$
+            - k8s.io/apimachinery/pkg/util/intstr$
+            - k8s.io/apimachinery/pkg/util/sets$
+            - k8s.io/utils/ptr$
+            - github.com/kuo/kuo/dpmgr$
+            - github.com/kuo/kuo/internal/builtin/cluster$
+            - github.com/kuo/kuo/internal/builtin/driver$
+            - github.com/kuo/kuo/internal/builtin/nodeclass$
+            - github.com/kuo/kuo/internal/builtin/placeholder$
+            - github.com/kuo/kuo/internal/builtin/record$
+            - github.com/kuo/kuo/internal/text$
         no-standard-io:
           files:
             - "**/controller/internal/decide/*.go"
             - "**/internal/bookkeeping/*.go"
             - "**/internal/gate/*.go"
-            - "**/internal/openbackend/mover/*.go"
+            - "**/internal/builtin/{move,drain,nodeclass,placeholder,record}/*.go"
+            - "**/internal/builtin/driver/{tidbv1,tidbv2}/*.go"
             - "**/steps/*.go"
             - "!$test"
           deny:
@@ -81,25 +100,27 @@ linters:
             - {pkg: github.com/kuo/kuo/hack, desc: the product does not import its build tools}
             - {pkg: sigs.k8s.io/controller-runtime, desc: kuo uses client-go alone}
         providers:
-          files: ["**/internal/openbackend/provider/**", "!$test", "!**/providertest/**"]
+          files: ["**/internal/builtin/provider/**", "!$test", "!**/providertest/**"]
           deny:
-            - {pkg: github.com/kuo/kuo/internal/openbackend/driver, desc: a provider knows nothing of any database's operator}
-            - {pkg: github.com/kuo/kuo/internal/openbackend/mover, desc: a provider moves no pod}
+            - {pkg: github.com/kuo/kuo/internal/builtin/driver, desc: a provider knows nothing of any database's operator}
+            - {pkg: github.com/kuo/kuo/internal/builtin/move, desc: a provider moves no pod}
             - {pkg: github.com/kuo/kuo/internal/contract, desc: return the errors of package provider}
         drivers:
-          files: ["**/internal/openbackend/driver/**", "!$test", "!**/drivertest/**"]
+          files: ["**/internal/builtin/driver/**", "!$test"]
           deny:
-            - {pkg: github.com/kuo/kuo/internal/openbackend/provider, desc: a driver works with every provider}
+            - {pkg: github.com/kuo/kuo/internal/builtin/provider, desc: a driver works with every provider}
             - {pkg: github.com/kuo/kuo/internal/contract, desc: a driver serves no call}
         operator:
           files: ["**/controller/**", "!$test"]
           deny:
-            - {pkg: github.com/kuo/kuo/internal/openbackend, desc: the operator knows backends only by the contract}
+            - {pkg: github.com/kuo/kuo/internal/builtin, desc: the operator knows backends only by the contract}
             - {pkg: github.com/kuo/kuo/internal/simulator, desc: the operator knows backends only by the contract}
     forbidigo:
       forbid:
         - {pattern: '^time\.(Now|Since|Until|Sleep|After|AfterFunc|NewTimer|NewTicker|Tick)$', msg: the time is an input}
         - {pattern: '^(csng|dpmgr)\.(NewClient|Client)$', msg: only their types are for use here}
+        - {pattern: '^cluster\.(Connect|Client)$', msg: only the snapshot is for use here}
+        - {pattern: '(\.KubeletVersion|^nodeclass\.(VersionOf|Readable|Selects|Cluster))$', msg: versions are compared in package nodeclass alone}
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -111,8 +132,11 @@ linters:
     presets:
       - std-error-handling
     rules:
-      - path-except: ^(controller/internal/decide|internal/bookkeeping|internal/gate|internal/openbackend/mover|steps)/
+      - path-except: ^(controller/internal/decide|internal/bookkeeping|internal/gate|internal/builtin/(move|drain|nodeclass|placeholder|record)|steps)/
         linters: [forbidigo]
+      - path: ^internal/builtin/nodeclass/
+        linters: [forbidigo]
+        text: versions are compared
       - path: _test\.go
         linters: [unparam] # A scenario reads better when it names its operation.
 

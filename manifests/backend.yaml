@@ -61,6 +61,27 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: kuo-back
 subjects:
 - {kind: ServiceAccount, name: kuo-backend, namespace: "kuo-system"}
 ---
+# The UID of kube-system names this installation in the marks that it leaves on nodes.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: kuo-backend-identity
+  labels: {app.kubernetes.io/name: kuo-backend}
+rules:
+- apiGroups: [""]
+  resources: [namespaces]
+  resourceNames: [kube-system]
+  verbs: [get]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: kuo-backend-identity
+  labels: {app.kubernetes.io/name: kuo-backend}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: kuo-backend-identity}
+subjects:
+- {kind: ServiceAccount, name: kuo-backend, namespace: "kuo-system"}
+---
 apiVersion: v1
 kind: ServiceAccount
 metadata:

@@ -891,6 +891,10 @@ rules:
   verbs: [list]
 - nonResourceURLs: [/metrics] # for the APIs that are in use and about to be removed
   verbs: [get]
+- apiGroups: [""]
+  resources: [configmaps]
+  resourceNames: [kuo-record]
+  verbs: [get] # for the old pools of an upgrade that is not finished
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -822,6 +822,18 @@ rules:
   resources: [jobs]
   verbs: [get, create]
 ---
+# The UID of kube-system names this installation in the marks that it leaves on nodes.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: kuo-identity
+  labels: {app.kubernetes.io/name: kuo}
+rules:
+- apiGroups: [""]
+  resources: [namespaces]
+  resourceNames: [kube-system]
+  verbs: [get]
+---
 # The operator carries out operations. It cannot create one, or edit a spec.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -851,31 +863,31 @@ metadata:
 rules:
 - apiGroups: [""]
   resources: [nodes, pods, persistentvolumeclaims, persistentvolumes]
-  verbs: [list]
+  verbs: [get, list, watch]
 - apiGroups: [pingcap.com]
   resources: [tidbclusters, dmclusters]
-  verbs: [list]
+  verbs: [get, list, watch]
 - apiGroups: [core.pingcap.com] # TiDB Operator v2
   resources: [clusters, pdgroups, pds, tsogroups, tsos, schedulinggroups, schedulings, schedulergroups, schedulers,
     tiflashgroups, tiflashes, tikvgroups, tikvs, tidbgroups, tidbs, tiproxygroups, tiproxies, ticdcgroups, ticdcs]
-  verbs: [list]
+  verbs: [get, list, watch]
 - apiGroups: [storage.k8s.io]
   resources: [storageclasses]
-  verbs: [list] # for whether a local volume can be replaced
+  verbs: [get, list, watch] # for whether a local volume can be replaced
 - apiGroups: [policy]
   resources: [poddisruptionbudgets]
-  verbs: [list]
+  verbs: [get, list, watch]
 - nonResourceURLs: [/metrics] # for the APIs that are in use and about to be removed
   verbs: [get]
 - apiGroups: [""]
   resources: [nodes, pods]
-  verbs: [get, patch] # kuo's own marks, and cordons
+  verbs: [patch] # kuo's own marks, cordons, and requests to TiDB Operator
 - apiGroups: [""]
   resources: [pods/eviction]
   verbs: [create]
 - apiGroups: [pingcap.com]
   resources: [tidbclusters]
-  verbs: [patch] # kuo's own annotations
+  verbs: [patch] # only to remove the annotations of earlier releases
 - apiGroups: [core.pingcap.com]
   resources: [clusters]
   verbs: [patch] # the same, for TiDB Operator v2
@@ -940,6 +952,19 @@ rules:
   verbs: [list]
 - nonResourceURLs: [/metrics] # for the APIs that are in use and about to be removed
   verbs: [get]
+- apiGroups: [""]
+  resources: [configmaps]
+  resourceNames: [kuo-record]
+  verbs: [get] # for the old pools of an upgrade that is not finished
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: kuo-identity
+  labels: {app.kubernetes.io/name: kuo}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: kuo-identity}
+subjects:
+- {kind: ServiceAccount, name: kuo, namespace: "kuo-system"}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -981,6 +1006,13 @@ rules:
 - apiGroups: [""]
   resources: [pods]
   verbs: [create, delete] # placeholders
+- apiGroups: [""]
+  resources: [configmaps]
+  verbs: [create] # kuo's record; RBAC cannot limit this verb to a name.
+- apiGroups: [""]
+  resources: [configmaps]
+  resourceNames: [kuo-record]
+  verbs: [get, update, delete]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -1110,6 +1142,7 @@ spec:
     resourceRules:
     - {apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE, UPDATE, DELETE]}
     - {apiGroups: [""], apiVersions: [v1], resources: [nodes], operations: [UPDATE]}
+    - {apiGroups: [""], apiVersions: [v1], resources: [configmaps], operations: [CREATE]}
     - {apiGroups: [pingcap.com], apiVersions: ["*"], resources: [tidbclusters], operations: [UPDATE]}
     - {apiGroups: [core.pingcap.com], apiVersions: ["*"], resources: [clusters], operations: [UPDATE]}
   matchConditions:
@@ -1132,6 +1165,12 @@ spec:
       !variables.update || [variables.old, variables.new].all(o, o.metadata.?annotations.orValue({}).all(key,
       key.startsWith('kvm.ng.tidbcloud.com/') || key in variables.sharedAnnotations ||
       variables.new.metadata.?annotations[?key] == variables.old.metadata.?annotations[?key]))
+  - message: kuo may only remove annotations from a database's resource
+    expression: >-
+      !(variables.kind in ['TidbCluster', 'Cluster']) || variables.new.metadata.?annotations.orValue({}).all(key,
+      variables.new.metadata.?annotations[?key] == variables.old.metadata.?annotations[?key])
+  - message: kuo may create no ConfigMap but its record
+    expression: variables.kind != 'ConfigMap' || variables.new.metadata.name == 'kuo-record'
   - message: kuo may change only its own labels, and only on nodes
     expression: >-
       !variables.update || [variables.old, variables.new].all(o, o.metadata.?labels.orValue({}).all(key,
@@ -1149,11 +1188,11 @@ spec:
       variables.new.spec == variables.old.spec && variables.new.?status == variables.old.?status)
   - message: kuo may create and delete only placeholders
     expression: >-
-      variables.update ||
+      variables.update || variables.kind != 'Pod' ||
       'kvm.ng.tidbcloud.com/placeholder' in (request.operation == 'CREATE' ? variables.new : variables.old).metadata.?labels.orValue({})
   - message: a placeholder must have the PriorityClass kuo-placeholder, and no node, token, volume or Secret
     expression: >-
-      request.operation != 'CREATE' || [variables.new.spec].all(spec,
+      request.operation != 'CREATE' || variables.kind != 'Pod' || [variables.new.spec].all(spec,
       spec.?priorityClassName.orValue('') == 'kuo-placeholder' && !has(spec.nodeName) &&
       !spec.?automountServiceAccountToken.orValue(true) && !has(spec.volumes) && !has(spec.initContainers) &&
       spec.containers.all(c, !has(c.envFrom) && c.?env.orValue([]).all(e, !e.?valueFrom.?secretKeyRef.hasValue())))

@@ -58,7 +58,8 @@ var outputs = []output{
 ` + noImage + `# The ConfigMap kuo-backend and the Secret kuo-backend-tls are optional, and are
 # not in this file so that applying it again keeps your settings.
 `,
-		rendered("--set=provider=capi,backend.separate=true", "--show-only=templates/provider.yaml", "--show-only=templates/backend.yaml"),
+		rendered("--set=provider=capi,backend.separate=true",
+			"--show-only=templates/provider.yaml", "--show-only=templates/identity.yaml", "--show-only=templates/backend.yaml"),
 	},
 	{
 		"eks/access.yaml",

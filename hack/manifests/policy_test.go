@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -12,14 +11,14 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/dynamic"
 	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/yaml"
 
-	"github.com/kuo/kuo/internal/openbackend/room"
-	"github.com/kuo/kuo/internal/openbackend/workload"
+	workload "github.com/kuo/kuo/internal/builtin/cluster"
+	"github.com/kuo/kuo/internal/builtin/placeholder"
+	"github.com/kuo/kuo/internal/builtin/record"
 )
 
 // The objects named "x" have marks of kuo's and of others; those named "bare" have none.
@@ -45,7 +44,7 @@ spec: {containers: [{name: c, image: a, resources: {requests: {cpu: 500m}}}]}
 ---
 {apiVersion: v1, kind: Pod, metadata: {name: bare, namespace: db}, spec: {containers: [{name: c, image: a}]}}
 ---
-{apiVersion: pingcap.com/v1alpha1, kind: TidbCluster, metadata: {name: x, namespace: db}, spec: {tikv: {replicas: 3}}, status: {tikv: {synced: false}}}
+{apiVersion: pingcap.com/v1alpha1, kind: TidbCluster, metadata: {name: x, namespace: db, annotations: {kvm.ng.tidbcloud.com/moving: a}}, spec: {tikv: {replicas: 3}}, status: {tikv: {synced: false}}}
 `
 
 var dryRun = []string{metav1.DryRunAll}
@@ -113,7 +112,8 @@ func testPolicy(t *testing.T, c cluster) {
 		{"pods/bare", "spec: {activeDeadlineSeconds: 1}", "may not change a spec"},
 		{"pods/x", "metadata: {finalizers: [a.example/b]}", "finalizers or owners"},
 
-		{"tidbclusters/x", "metadata: {annotations: {kvm.ng.tidbcloud.com/move-tikv: a}}", ""},
+		{"tidbclusters/x", "metadata: {annotations: {kvm.ng.tidbcloud.com/moving: null}}", ""},
+		{"tidbclusters/x", "metadata: {annotations: {kvm.ng.tidbcloud.com/replace-local-volumes: 'true'}}", "may only remove annotations"},
 		{"tidbclusters/x", "metadata: {annotations: {tikv.tidb.pingcap.com/delete-slots: '[1]'}}", "only its own annotations"},
 		{"tidbclusters/x", "spec: {tikv: {replicas: 0}}", "may not change a spec"},
 		{"tidbclusters/x", "status: {tikv: {synced: true}}", "may not change a spec"},
@@ -131,17 +131,28 @@ func testPolicy(t *testing.T, c cluster) {
 
 // testRealWrites has kuo's own code do the writing.
 func testRealWrites(t *testing.T, c cluster) {
-	clients, err := workload.Connect(c.as(operator))
+	ctx := t.Context()
+	client, err := workload.Connect(c.as(operator), workload.Options{Namespace: "kuo-system"})
 	require.NoError(t, err)
-	assert.NoError(t, room.Keeper{Clients: clients, Namespace: "kuo-system"}.Check(t.Context()))
-	node := sets.New("bare")
-	assert.NoError(t, errors.Join(clients.Cordon(t.Context(), node), clients.Shield(t.Context(), node)))
-	marks := func() string {
+	assert.NoError(t, client.CreatePlaceholder(ctx, placeholder.Options{Namespace: "kuo-system", Image: placeholder.DefaultImage}.Trial(), true))
+
+	owner := record.Owner{Installation: "uid/kuo-system", Operation: "default/upgrade", UID: "1"}
+	setMarks := func(marks record.Marks) string {
+		snapshot, err := client.Read(ctx, workload.DatabasePodsOnly)
+		require.NoError(t, err)
+		require.NoError(t, client.Apply(ctx, record.SetMarks(snapshot.Nodes["bare"], marks, owner)))
 		return c.kubectl("get", "node/bare", `--output=jsonpath={.spec.unschedulable} {.metadata.annotations.karpenter\.sh/do-not-disrupt}`)
 	}
-	assert.Equal(t, "true true", marks())
-	assert.NoError(t, errors.Join(clients.Uncordon(t.Context(), node), clients.Unshield(t.Context(), node)))
-	assert.Empty(t, marks())
+	assert.Equal(t, "true true", setMarks(record.Marks{Cordoned: true, Protected: true, SafeToDelete: true, NodeID: true}))
+	assert.Empty(t, setMarks(record.Marks{}))
+
+	configMap := record.Record{Owner: owner}.Encode(nil)
+	require.NoError(t, client.SaveConfigMap(ctx, configMap))
+	stored, err := client.ConfigMap(ctx, record.Name)
+	require.NoError(t, err)
+	assert.NoError(t, client.DeleteConfigMap(ctx, stored))
+	configMap.Name = "kuo"
+	assert.ErrorContains(t, client.SaveConfigMap(ctx, configMap), "no ConfigMap but its record", "that one would set the operator's flags")
 }
 
 func testPlaceholders(t *testing.T, c cluster) {

@@ -23,11 +23,12 @@ var (
 
 	readNodes = []right{
 		"list nodes", "list pods", "list persistentvolumeclaims", "list persistentvolumes",
-		"list tidbclusters.pingcap.com", "list poddisruptionbudgets.policy", "get /metrics",
+		"list tidbclusters.pingcap.com", "list poddisruptionbudgets.policy", "get /metrics", "get configmaps kuo-system kuo-record",
 	}
 	moveNodes = []right{
 		"get nodes", "patch nodes", "get pods db", "patch pods db", "create pods/eviction db", "patch tidbclusters.pingcap.com db",
-		"create pods kuo-system", "delete pods kuo-system",
+		"create pods kuo-system", "delete pods kuo-system", "watch nodes", "watch pods", "watch tidbclusters.pingcap.com",
+		"create configmaps kuo-system", "update configmaps kuo-system kuo-record", "delete configmaps kuo-system kuo-record",
 	}
 	askPD         = []right{"get services/proxy db"}
 	otherClusters = []right{"list secrets kuo-system"}
@@ -45,7 +46,7 @@ var (
 		"patch" + rollouts + " upgrades", "create jobs.batch kuo-system", "create jobs.batch db", "delete jobs.batch upgrades",
 		"delete nodes", "create nodes", "get nodes/proxy", "create pods db", "delete pods db", "create pods/exec db", "patch pods/status db",
 		"delete persistentvolumeclaims db", "delete persistentvolumes", "delete tidbclusters.pingcap.com db", "create services/proxy db",
-		"get secrets db", "list secrets db", "get secrets kuo-system", "create namespaces", "create priorityclasses.scheduling.k8s.io",
+		"update configmaps kuo-system kuo", "create configmaps db", "get secrets db", "list secrets db", "get secrets kuo-system", "create namespaces", "create priorityclasses.scheduling.k8s.io",
 		"update leases.coordination.k8s.io kube-system", "delete machinedeployments.cluster.x-k8s.io default",
 		"delete validatingadmissionpolicybindings.admissionregistration.k8s.io",
 	}

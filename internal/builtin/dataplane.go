@@ -14,6 +14,7 @@ import (
 	"github.com/kuo/kuo/internal/builtin/driver/pd"
 	"github.com/kuo/kuo/internal/builtin/move"
 	"github.com/kuo/kuo/internal/builtin/provider"
+	"github.com/kuo/kuo/internal/contract"
 )
 
 // maxWithdrawn is how many withdrawals a data plane remembers. A report is late by a timeout at most.
@@ -86,6 +87,9 @@ func (b *Backend) plane(id string) *dataPlane {
 
 // ReportOperations implements contract.OperationTracker. It touches only memory, so that nothing can keep it from stopping work.
 func (b *Backend) ReportOperations(_ context.Context, id string, report dpmgr.OperationsReport) error {
+	if err := contract.ValidateReport(report); err != nil {
+		return err
+	}
 	now := b.clock.Now()
 	b.changeRequest(id, func(plane *dataPlane) {
 		plane.report, plane.expires = &report, now.Add(time.Duration(report.ValidSeconds)*time.Second)
@@ -116,13 +120,14 @@ func (b *Backend) changeRequest(id string, change func(*dataPlane)) {
 	}
 }
 
-// ListMarkedDataPlanes implements contract.OperationTracker.
+// ListMarkedDataPlanes implements contract.OperationTracker. It includes those whose report has
+// expired, because their operation may have been deleted while only the operator was down.
 func (b *Backend) ListMarkedDataPlanes(context.Context) (ids []string, _ error) {
 	now := b.clock.Now()
 	for _, value := range b.planes.Range {
 		plane := value.(*dataPlane)
 		plane.mu.Lock()
-		if plane.marked && plane.askingLocked(now).report == nil {
+		if plane.marked && !now.Before(plane.expires) {
 			ids = append(ids, plane.id)
 		}
 		plane.mu.Unlock()

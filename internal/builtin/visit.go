@@ -130,7 +130,7 @@ func (v *visit) Contents(ctx context.Context) (*provider.Contents, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.forProvider(), nil
+	return v.forProvider(c), nil
 }
 
 // LiveContents implements provider.Workload.
@@ -139,7 +139,7 @@ func (v *visit) LiveContents(ctx context.Context) (*provider.Contents, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.forProvider(), nil
+	return v.forProvider(c), nil
 }
 
 // EachPod implements provider.Workload.
@@ -151,8 +151,10 @@ func (v *visit) EachPod(ctx context.Context, visit func(*corev1.Pod)) error {
 	return c.EachPod(ctx, visit)
 }
 
-func (c *contents) forProvider() *provider.Contents {
-	return &provider.Contents{Nodes: c.Nodes, LocalClaims: c.Volumes.Local, DatabasePods: c.DatabasePods, ServingPods: c.servingPods()}
+func (v *visit) forProvider(c *contents) *provider.Contents {
+	return &provider.Contents{
+		Nodes: c.Nodes, LocalClaims: c.Volumes.Local, DatabasePods: c.DatabasePods, ServingPods: c.servingPods(), InOperation: v.asked.running != nil,
+	}
 }
 
 // servingPods are the pods that make a pool a worker pool.

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path"
 	"strings"
@@ -16,7 +15,7 @@ import (
 	"k8s.io/client-go/dynamic"
 
 	"github.com/kuo/kuo/crd"
-	"github.com/kuo/kuo/internal/openbackend"
+	"github.com/kuo/kuo/internal/builtin"
 )
 
 // checkAccess finds a missing CRD or permission now, and not in mid-upgrade.
@@ -49,41 +48,11 @@ func checkAccess(ctx context.Context, client dynamic.Interface, namespace string
 	return err
 }
 
-// checkAccess finds what the provider lacks now, and not at the first call.
-func (p *providerFlags) checkAccess(ctx context.Context, client dynamic.Interface, backend *openbackend.Backend) error {
-	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+// startBackend finds what the built-in backend lacks now, and not at the first call.
+func startBackend(ctx context.Context, backend *builtin.Backend) error {
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
-	var err error
-	if p.name == "capi" {
-		switch _, err = backend.DataPlanes(ctx); {
-		case apierrors.IsNotFound(err):
-			return errors.New("the cluster serves no cluster.x-k8s.io/v1beta2 Clusters; run the backend in the management cluster of Cluster API v1.11 or later")
-		case apierrors.IsForbidden(err):
-			return errors.New("the backend is not allowed to list Clusters in all namespaces; bind its account to the ClusterRole kuo-backend of manifests/backend.yaml")
-		}
-	} else if !p.outside() { // What EKS allows shows in each preflight.
-		var missing []string
-		if missing, err = denied(ctx, client, "", nodesAccess); len(missing) > 0 {
-			return fmt.Errorf("--provider %s is not allowed to %s in all namespaces; manifests/standalone.yaml grants that", p.name, strings.Join(missing, ", "))
-		}
-	}
-	if err != nil {
-		return fmt.Errorf("asking the API server: %w; check --kubeconfig, and that the cluster is up", err)
-	}
-	return nil
-}
-
-// nodesAccess is what the nodes provider cannot move a pod without.
-var nodesAccess = []authorizationv1.ResourceAttributes{
-	{Verb: "list", Resource: "nodes"},
-	{Verb: "patch", Resource: "nodes"},
-	{Verb: "list", Resource: "pods"},
-	{Verb: "patch", Resource: "pods"},
-	{Verb: "create", Resource: "pods", Subresource: "eviction"},
-	{Verb: "list", Resource: "persistentvolumeclaims"},
-	{Verb: "list", Resource: "persistentvolumes"},
-	{Verb: "list", Group: "pingcap.com", Resource: "tidbclusters"},
-	{Verb: "patch", Group: "pingcap.com", Resource: "tidbclusters"},
+	return backend.Start(ctx)
 }
 
 // denied names the needs that are not allowed in the namespace.

@@ -15,20 +15,20 @@ import (
 	typedauthenticationv1 "k8s.io/client-go/kubernetes/typed/authentication/v1"
 	"k8s.io/klog/v2"
 
+	"github.com/kuo/kuo/internal/builtin"
 	"github.com/kuo/kuo/internal/contract"
-	"github.com/kuo/kuo/internal/openbackend"
 )
 
-type openBackendOptions struct {
+type backendCommand struct {
 	cluster  clusterFlags
 	server   serverFlags
 	election electionFlags
 	provider providerFlags
-	guard    openbackend.Guard
+	callers  builtin.Authenticator
 }
 
 func newBackendCommand() *cobra.Command {
-	var o openBackendOptions
+	var o backendCommand
 	cmd := &cobra.Command{
 		Use:   "backend",
 		Short: "Serve the open backend, apart from the operator",
@@ -44,12 +44,12 @@ token of --allow-user. Each flag can also be set as KUO_<FLAG_NAME>.`,
 	flags.AddFlagSet(o.election.flags("kuo-backend"))
 	flags.AddFlagSet(o.provider.flags("capi"))
 	flags.AddFlagSet(o.provider.loopFlags())
-	flags.StringVar(&o.guard.User, "allow-user", "system:serviceaccount:kuo-system:kuo", "the one user whose tokens are accepted")
-	flags.StringVar(&o.guard.Audience, "audience", "kuo-backend", "the audience that a token must have")
+	flags.StringVar(&o.callers.User, "allow-user", "system:serviceaccount:kuo-system:kuo", "the one user whose tokens are accepted")
+	flags.StringVar(&o.callers.Audience, "audience", "kuo-backend", "the audience that a token must have")
 	return cmd
 }
 
-func (o *openBackendOptions) run(ctx context.Context) error {
+func (o *backendCommand) run(ctx context.Context) error {
 	if err := errors.Join(o.validate(), o.server.complete(), o.election.complete()); err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func (o *openBackendOptions) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(checkTokenReviews(ctx, client), o.provider.checkAccess(ctx, client, backend)); err != nil {
+	if err := cmp.Or(checkTokenReviews(ctx, client), startBackend(ctx, backend)); err != nil {
 		return err
 	}
 	if !o.election.enabled {
@@ -66,43 +66,43 @@ func (o *openBackendOptions) run(ctx context.Context) error {
 	if err := checkLease(ctx, client, &o.election); err != nil {
 		return err
 	}
-	// A standby does not listen, so every goal is recorded by the process that carries it out.
+	// A standby does not listen, so every report goes to the process that does the work.
 	klog.InfoS("Standing by until elected", "lease", klog.KRef(o.election.Namespace, o.election.Name))
 	var serveErr error
 	err = o.election.Run(ctx, func(term context.Context) { serveErr = o.serve(term, backend) })
 	return errors.Join(err, serveErr)
 }
 
-func (o *openBackendOptions) serve(ctx context.Context, backend *openbackend.Backend) error {
+func (o *backendCommand) serve(ctx context.Context, backend *builtin.Backend) error {
 	listener, err := o.server.listen(ctx)
 	if err != nil {
 		return err
 	}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })
-	mux.Handle("/", o.guard.Protect(contract.Handler(backend, backend, 0)))
+	mux.Handle("/", o.callers.Protect(contract.Handler(backend, backend, 0)))
 
 	var loop sync.WaitGroup
 	defer loop.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	loop.Go(func() { backend.Run(ctx) })
-	klog.InfoS("Serving the open backend", "address", listener.Addr().String(), "user", o.guard.User, "version", version())
+	klog.InfoS("Serving the open backend", "address", listener.Addr().String(), "user", o.callers.User, "version", version())
 	return serve(ctx, listener, mux)
 }
 
-func (o *openBackendOptions) validate() (err error) {
+func (o *backendCommand) validate() (err error) {
 	err = o.provider.validate()
-	if o.guard.User == "" {
+	if o.callers.User == "" {
 		err = errors.Join(err, errors.New("--allow-user is empty; name the operator's account, as system:serviceaccount:NAMESPACE:NAME"))
 	}
-	if o.guard.Audience == "" {
+	if o.callers.Audience == "" {
 		err = errors.Join(err, errors.New("--audience is empty; give that of the operator's token, such as kuo-backend"))
 	}
 	return err
 }
 
-func (o *openBackendOptions) connect() (*openbackend.Backend, dynamic.Interface, error) {
+func (o *backendCommand) connect() (*builtin.Backend, dynamic.Interface, error) {
 	config, err := o.cluster.config().ClientConfig()
 	if err != nil {
 		return nil, nil, fmt.Errorf("finding the management cluster: %w; pass --kubeconfig, or run kuo in a pod", err)
@@ -113,7 +113,7 @@ func (o *openBackendOptions) connect() (*openbackend.Backend, dynamic.Interface,
 	if err != nil {
 		return nil, nil, err
 	}
-	o.guard.Reviews, o.election.Cluster = authentication.TokenReviews(), config
+	o.callers.Reviews, o.election.Cluster = authentication.TokenReviews(), config
 	client, clientErr := dynamic.NewForConfig(config)
 	backend, err := o.provider.backend(config)
 	return backend, client, cmp.Or(clientErr, err)

@@ -16,8 +16,8 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/kuo/kuo/controller"
-	"github.com/kuo/kuo/internal/openbackend"
-	"github.com/kuo/kuo/internal/openbackend/room"
+	"github.com/kuo/kuo/internal/builtin"
+	"github.com/kuo/kuo/internal/builtin/placeholder"
 )
 
 const podNamespaceFile = "/var/run/secrets/kubernetes.io/serviceaccount/namespace"
@@ -27,26 +27,26 @@ var eksClusterName = regexp.MustCompile(`^[0-9A-Za-z][0-9A-Za-z_-]{0,99}$`)
 // providerFlags choose the built-in backend, and set it up.
 type providerFlags struct {
 	name    string
-	options openbackend.Options
-	direct  openbackend.Direct
+	options builtin.Options
+	direct  builtin.Direct
 }
 
 func (p *providerFlags) flags(defaultProvider string) *pflag.FlagSet {
 	flags := pflag.NewFlagSet("provider", pflag.ContinueOnError)
-	flags.StringVar(&p.name, "provider", defaultProvider, "the built-in backend's provider: "+strings.Join(openbackend.Providers(), " or "))
+	flags.StringVar(&p.name, "provider", defaultProvider, "the built-in backend's provider: "+strings.Join(builtin.Providers(), " or "))
 	flags.StringVar(&p.options.PoolLabel, "pool-label", "", "nodes: the node label that names a pool (default: those of EKS, GKE, AKS and others)")
 	flags.StringVar(&p.options.WorkerSelector, "worker-selector", "", "nodes: a label selector of the nodes to replace, old and new (default: the database's pools)")
 	flags.StringVar(&p.options.EKSCluster, "eks-cluster", "", "eks: the name of the cluster that kuo talks to, to upgrade that alone (default: every tagged one in the region)")
 	flags.Float64Var(&p.options.EKSRate, "eks-rate", 10, "eks: the most requests a second to the EKS API, for all clusters together")
-	flags.StringVar(&p.options.Namespace, "kuo-namespace", "", "namespace of placeholder pods and kubeconfig Secrets (default: the pod's own, else kuo-system)")
-	flags.StringVar(&p.options.PlaceholderImage, "placeholder-image", room.DefaultImage, "image of placeholder pods, for a cluster that admits only some registries")
+	flags.StringVar(&p.options.Namespace, "kuo-namespace", "", "namespace of kuo's record, placeholder pods and kubeconfig Secrets (default: the pod's own, else kuo-system)")
+	flags.StringVar(&p.options.PlaceholderImage, "placeholder-image", placeholder.DefaultImage, "image of placeholder pods, for a cluster that admits only some registries")
 	return flags
 }
 
 // loopFlags are for the commands that carry work out.
 func (p *providerFlags) loopFlags() *pflag.FlagSet {
 	flags := pflag.NewFlagSet("loop", pflag.ContinueOnError)
-	flags.Var(durationFlag(&p.options.Interval, 5*time.Second), "interval", "how often the built-in backend takes accepted work a step further")
+	flags.Var(durationFlag(&p.options.Interval, 5*time.Second), "interval", "how often the built-in backend asks its provider, and tries a refused change again")
 	flags.DurationVar(&p.options.Settle, "settle", 30*time.Second, "how long a pod must have been ready to count as healthy; may be 0")
 	flags.Var(durationFlag(&p.options.ScheduleTimeout, 5*time.Minute), "schedule-timeout", "how long a moved pod may be unschedulable before its component has failed")
 	flags.Var(durationFlag(&p.options.HandoverTimeout, 30*time.Minute), "handover-timeout", "how long a pod may take to hand over its duties before its component has failed")
@@ -56,7 +56,7 @@ func (p *providerFlags) loopFlags() *pflag.FlagSet {
 func (p *providerFlags) validate() error {
 	var errs []error
 	o := &p.options
-	if names := openbackend.Providers(); !slices.Contains(names, p.name) {
+	if names := builtin.Providers(); !slices.Contains(names, p.name) {
 		errs = append(errs, fmt.Errorf("--provider: there is no provider %.64q; write %s", p.name, strings.Join(names, " or ")))
 	} else if p.name != "nodes" && o.PoolLabel+o.WorkerSelector != "" {
 		errs = append(errs, errors.New("--pool-label and --worker-selector are only for --provider nodes"))
@@ -91,18 +91,18 @@ func (p *providerFlags) outside() bool { return p.name == "eks" && p.options.EKS
 func (p *providerFlags) use(b *backendFlags) error {
 	p.direct.Timeout, p.direct.Observe = b.options.Timeout, b.options.Observe
 	if b.given() {
-		return errors.New("--provider replaces --dpmgr-url, --csng-url and --ticdc-url; give one or the other, and check for KUO_PROVIDER and KUO_DPMGR_URL")
+		return errors.New("--provider replaces --backend-url, --dpmgr-url, --csng-url and --ticdc-url; give one or the other, and check for KUO_PROVIDER and KUO_DPMGR_URL")
 	}
 	return nil
 }
 
 // backend makes no request.
-func (p *providerFlags) backend(config *rest.Config) (*openbackend.Backend, error) {
+func (p *providerFlags) backend(config *rest.Config) (*builtin.Backend, error) {
 	if err := p.validate(); err != nil {
 		return nil, err
 	}
 	p.options.Namespace = cmp.Or(p.options.Namespace, ownNamespace())
-	return openbackend.New(p.name, config, p.options)
+	return builtin.New(p.name, config, p.options)
 }
 
 func ownNamespace() string {
@@ -111,11 +111,11 @@ func ownNamespace() string {
 }
 
 // open returns the built-in backend, and the same as the operator calls it.
-func (p *providerFlags) open(config *rest.Config) (*openbackend.Backend, controller.Backends, error) {
+func (p *providerFlags) open(config *rest.Config) (*builtin.Backend, controller.Backends, error) {
 	backend, err := p.backend(config)
 	if err != nil {
 		return nil, controller.Backends{}, err
 	}
-	direct := &openbackend.Direct{Backend: backend, Timeout: cmp.Or(p.direct.Timeout, 30*time.Second), Observe: p.direct.Observe}
-	return backend, controller.Backends{DPMGR: direct, CSNG: direct, TiCDC: direct}, nil
+	direct := &builtin.Direct{Backend: backend, Timeout: cmp.Or(p.direct.Timeout, 30*time.Second), Observe: p.direct.Observe}
+	return backend, controller.Backends{DPMGR: direct, CSNG: direct, TiCDC: direct, BuiltIn: true}, nil
 }

@@ -41,7 +41,7 @@ func newRootCommand() *cobra.Command {
 	})
 	root.AddCommand(newRunCommand(), newBackendCommand(), newPlanCommand(), newCheckCommand(), newSimulateCommand(), newVersionCommand())
 	root.AddCommand(newStatusCommand(), newWatchCommand(), newPauseCommand(), newResumeCommand())
-	root.AddCommand(newApproveCommand(), newRetryCommand(), newAbortCommand(), newRollbackCommand(), newSkipCommand(), newReportCommand())
+	root.AddCommand(newApproveCommand(), newRetryCommand(), newAbortCommand(), newRollbackCommand(), newSkipCommand(), newReportCommand(), newReleaseCommand())
 	return root
 }
 

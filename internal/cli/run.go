@@ -117,7 +117,7 @@ func (o *runOptions) run(ctx context.Context) error {
 	o.election.Serve(o.config.Namespace)
 	o.election.Cluster, o.config.Elect = cluster, o.election.elect(registry)
 	if o.provider.name != "" {
-		if err := o.addProvider(ctx, cluster, client, &backends); err != nil {
+		if err := o.addProvider(ctx, cluster, &backends); err != nil {
 			return err
 		}
 	}
@@ -137,7 +137,7 @@ func (o *runOptions) run(ctx context.Context) error {
 
 // addProvider puts the built-in backend behind the operator, and has its loop
 // run for as long as the operator works.
-func (o *runOptions) addProvider(ctx context.Context, cluster *rest.Config, client dynamic.Interface, backends *controller.Backends) error {
+func (o *runOptions) addProvider(ctx context.Context, cluster *rest.Config, backends *controller.Backends) error {
 	backend, direct, err := o.provider.open(cluster)
 	if err != nil {
 		return err
@@ -158,7 +158,7 @@ func (o *runOptions) addProvider(ctx context.Context, cluster *rest.Config, clie
 		withLoop(ctx)
 		return nil
 	}
-	return o.provider.checkAccess(ctx, client, backend)
+	return startBackend(ctx, backend)
 }
 
 // connectPrometheus gives it credentials of its own: the backends' can delete nodes.

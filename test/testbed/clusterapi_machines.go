@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/kuo/kuo/internal/openbackend/object"
+	"github.com/kuo/kuo/internal/builtin/object"
 )
 
 const (

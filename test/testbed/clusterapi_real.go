@@ -21,7 +21,7 @@ import (
 	"k8s.io/client-go/util/cert"
 	"sigs.k8s.io/yaml"
 
-	"github.com/kuo/kuo/internal/openbackend/object"
+	"github.com/kuo/kuo/internal/builtin/object"
 	"github.com/kuo/kuo/test/localkube"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kuo/kuo/internal/openbackend/object"
+	"github.com/kuo/kuo/internal/builtin/object"
 )
 
 // DataPlane is a Cluster with a control plane, the admin pool "admin" and the

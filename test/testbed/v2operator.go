@@ -9,7 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kuo/kuo/internal/openbackend/object"
+	"github.com/kuo/kuo/internal/builtin/object"
 )
 
 // What AddV2 adds.

@@ -9,7 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/kuo/kuo/internal/openbackend/object"
+	"github.com/kuo/kuo/internal/builtin/object"
 )
 
 // Upgraded returns nil if every node of a data plane has the version, every TiDB

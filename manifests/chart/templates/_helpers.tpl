@@ -48,24 +48,24 @@ securityContext:
   capabilities: {drop: [ALL]}
 {{- end }}
 
-{{- /* What the provider nodes reads, both to plan and to upgrade. */}}
-{{- define "kuo.nodesReadRules" -}}
+{{- /* What the built-in backend reads. It is given the verbs: a plan lists, and the operator also gets and watches. */}}
+{{- define "kuo.readRules" -}}
 - apiGroups: [""]
   resources: [nodes, pods, persistentvolumeclaims, persistentvolumes]
-  verbs: [list]
+  verbs: [{{ . }}]
 - apiGroups: [pingcap.com]
   resources: [tidbclusters, dmclusters]
-  verbs: [list]
+  verbs: [{{ . }}]
 - apiGroups: [core.pingcap.com] # TiDB Operator v2
   resources: [clusters, pdgroups, pds, tsogroups, tsos, schedulinggroups, schedulings, schedulergroups, schedulers,
     tiflashgroups, tiflashes, tikvgroups, tikvs, tidbgroups, tidbs, tiproxygroups, tiproxies, ticdcgroups, ticdcs]
-  verbs: [list]
+  verbs: [{{ . }}]
 - apiGroups: [storage.k8s.io]
   resources: [storageclasses]
-  verbs: [list] # for whether a local volume can be replaced
+  verbs: [{{ . }}] # for whether a local volume can be replaced
 - apiGroups: [policy]
   resources: [poddisruptionbudgets]
-  verbs: [list]
+  verbs: [{{ . }}]
 - nonResourceURLs: [/metrics] # for the APIs that are in use and about to be removed
   verbs: [get]
 {{- end }}

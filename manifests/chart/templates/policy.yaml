@@ -11,6 +11,7 @@ spec:
     resourceRules:
     - {apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE, UPDATE, DELETE]}
     - {apiGroups: [""], apiVersions: [v1], resources: [nodes], operations: [UPDATE]}
+    - {apiGroups: [""], apiVersions: [v1], resources: [configmaps], operations: [CREATE]}
     - {apiGroups: [pingcap.com], apiVersions: ["*"], resources: [tidbclusters], operations: [UPDATE]}
     - {apiGroups: [core.pingcap.com], apiVersions: ["*"], resources: [clusters], operations: [UPDATE]}
   matchConditions:
@@ -37,6 +38,12 @@ spec:
       !variables.update || [variables.old, variables.new].all(o, o.metadata.?annotations.orValue({}).all(key,
       key.startsWith('kvm.ng.tidbcloud.com/') || key in variables.sharedAnnotations ||
       variables.new.metadata.?annotations[?key] == variables.old.metadata.?annotations[?key]))
+  - message: kuo may only remove annotations from a database's resource
+    expression: >-
+      !(variables.kind in ['TidbCluster', 'Cluster']) || variables.new.metadata.?annotations.orValue({}).all(key,
+      variables.new.metadata.?annotations[?key] == variables.old.metadata.?annotations[?key])
+  - message: kuo may create no ConfigMap but its record
+    expression: variables.kind != 'ConfigMap' || variables.new.metadata.name == 'kuo-record'
   - message: kuo may change only its own labels, and only on nodes
     expression: >-
       !variables.update || [variables.old, variables.new].all(o, o.metadata.?labels.orValue({}).all(key,
@@ -54,11 +61,11 @@ spec:
       variables.new.spec == variables.old.spec && variables.new.?status == variables.old.?status)
   - message: kuo may create and delete only placeholders
     expression: >-
-      variables.update ||
+      variables.update || variables.kind != 'Pod' ||
       'kvm.ng.tidbcloud.com/placeholder' in (request.operation == 'CREATE' ? variables.new : variables.old).metadata.?labels.orValue({})
   - message: a placeholder must have the PriorityClass kuo-placeholder, and no node, token, volume or Secret
     expression: >-
-      request.operation != 'CREATE' || [variables.new.spec].all(spec,
+      request.operation != 'CREATE' || variables.kind != 'Pod' || [variables.new.spec].all(spec,
       spec.?priorityClassName.orValue('') == 'kuo-placeholder' && !has(spec.nodeName) &&
       !spec.?automountServiceAccountToken.orValue(true) && !has(spec.volumes) && !has(spec.initContainers) &&
       spec.containers.all(c, !has(c.envFrom) && c.?env.orValue([]).all(e, !e.?valueFrom.?secretKeyRef.hasValue())))

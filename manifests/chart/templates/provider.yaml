@@ -13,16 +13,16 @@ rules:
   resources: [clusters]
   verbs: [list]
 {{- else if include "kuo.worksHere" . }}
-{{ include "kuo.nodesReadRules" . }}
+{{ include "kuo.readRules" "get, list, watch" }}
 - apiGroups: [""]
   resources: [nodes, pods]
-  verbs: [get, patch] # kuo's own marks, and cordons
+  verbs: [patch] # kuo's own marks, cordons, and requests to TiDB Operator
 - apiGroups: [""]
   resources: [pods/eviction]
   verbs: [create]
 - apiGroups: [pingcap.com]
   resources: [tidbclusters]
-  verbs: [patch] # kuo's own annotations
+  verbs: [patch] # only to remove the annotations of earlier releases
 - apiGroups: [core.pingcap.com]
   resources: [clusters]
   verbs: [patch] # the same, for TiDB Operator v2
@@ -102,6 +102,13 @@ rules:
 - apiGroups: [""]
   resources: [pods]
   verbs: [create, delete] # placeholders
+- apiGroups: [""]
+  resources: [configmaps]
+  verbs: [create] # kuo's record; RBAC cannot limit this verb to a name.
+- apiGroups: [""]
+  resources: [configmaps]
+  resourceNames: [kuo-record]
+  verbs: [get, update, delete]
 {{- if and .Values.nodes.otherClusters (eq .Values.provider "nodes") }}
 - apiGroups: [""]
   resources: [secrets]

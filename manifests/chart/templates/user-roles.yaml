@@ -37,4 +37,8 @@ metadata:
   name: kuo-planner
   labels: {app.kubernetes.io/name: kuo}
 rules:
-{{ include "kuo.nodesReadRules" . }}
+{{ include "kuo.readRules" "list" }}
+- apiGroups: [""]
+  resources: [configmaps]
+  resourceNames: [kuo-record]
+  verbs: [get] # for the old pools of an upgrade that is not finished
