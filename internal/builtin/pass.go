@@ -29,8 +29,6 @@ const (
 	pdMaxAge = time.Second
 	// staleLimit is how long the watches may disagree with live reads before they are started again.
 	staleLimit = 30 * time.Second
-	// budgetRecheck is how often kuo looks for a disruption budget, while it keeps Karpenter's nodes protected for want of one.
-	budgetRecheck = 10 * time.Minute
 	// never is the wait of a data plane that needs no pass until something changes.
 	never time.Duration = -1
 )
@@ -243,17 +241,14 @@ func (w *view) nextPass(plan move.Plan) time.Duration {
 	loop := &w.plane.loop
 	writes := len(plan.Marks)+len(plan.DeletePlaceholders) > 0
 	loop.hasMoves = len(plan.Record.Moves) > 0
-	// A cordon has to give way as soon as a database pod is Pending, so a cluster with cordons is watched too.
-	loop.watching = w.asked.running != nil || loop.hasMoves || plan.HasCordons || writes
+	// A cordon has to give way as soon as a database pod is Pending, and Karpenter's
+	// nodes are released as soon as there is a budget. So both are work in progress.
+	awaitsBudget := plan.HasMarks && len(plan.KeptProtected) > 0 && plan.Record.State != record.Stopped
+	loop.watching = w.asked.running != nil || loop.hasMoves || writes || plan.HasCordons || awaitsBudget
 	w.plane.update(func(d *dataPlane) { d.marked = !plan.Record.IsZero() || plan.HasMarks })
 	switch {
 	case w.request() != dpmgr.Request{} || loop.hasMoves || writes:
 		return w.untilNextSettles(w.options.Interval)
-	case plan.HasMarks && len(plan.KeptProtected) > 0 && w.asked.running == nil:
-		if !loop.watching {
-			w.rest()
-		}
-		return budgetRecheck
 	case !loop.watching:
 		w.rest()
 	}
