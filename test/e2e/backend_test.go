@@ -98,7 +98,32 @@ func fileWith(t *testing.T, content string) string {
 	return path
 }
 
-func TestABackendStandbyFinishesTheLeadersWork(t *testing.T) {
+// An asker reports one running operation, as the operator would, to a backend whose requests expire.
+type asker struct {
+	t       *testing.T
+	dpmgr   *dpmgr.Client
+	id      string
+	expires bool
+}
+
+func newAsker(t *testing.T, client *dpmgr.Client, id string) *asker {
+	t.Helper()
+	info, err := client.GetK8sInformation(t.Context(), id)
+	require.NoError(t, err)
+	return &asker{t, client, id, slices.Contains(info.Capabilities, dpmgr.CapabilityOperations)}
+}
+
+// ask makes the request valid for the rest of the test, or until the next.
+func (a *asker) ask(version string, request dpmgr.Request) {
+	a.t.Helper()
+	if a.expires {
+		require.NoError(a.t, a.dpmgr.ReportOperations(a.t.Context(), a.id, dpmgr.OperationsReport{ValidSeconds: 3600, Operations: []dpmgr.Operation{
+			{Name: "default/upgrade", UID: "1", State: dpmgr.OperationRunning, Version: version, Request: &request},
+		}}))
+	}
+}
+
+func TestABackendStandbyTakesOver(t *testing.T) {
 	t.Parallel()
 	m, ctx := newManagement(t), t.Context()
 	require.NoError(t, m.bed.Add(ctx, testbed.DataPlane{ID: "eu", Version: "v1.33.5", Upgrades: []string{"v1.34.1"}}))
@@ -113,23 +138,26 @@ func TestABackendStandbyFinishesTheLeadersWork(t *testing.T) {
 		return nil
 	})
 
+	upgradeThrough := func(backend *operator) {
+		api, err := httpapi.New("backend", backend.url, httpapi.Options{TokenFile: fileWith(t, m.operatorToken())})
+		require.NoError(t, err)
+		newAsker(t, dpmgr.NewClient(api), "eu").ask("v1.34.1", dpmgr.Request{Upgrade: &dpmgr.UpgradeWork{}})
+	}
 	m.bed.Freeze()
-	api, err := httpapi.New("backend", first.url, httpapi.Options{TokenFile: fileWith(t, m.operatorToken())})
-	require.NoError(t, err)
-	require.NoError(t, dpmgr.NewClient(api).UpgradeDataPlane(ctx, "eu", "v1.34.1", "key"))
-	_, err = localkube.Get(ctx, http.DefaultClient, standby.url+"/healthz")
+	upgradeThrough(first)
+	m.in("eu").kubectl("wait", "kubeadmcontrolplane/control-plane", "--for=jsonpath={.spec.version}=v1.34.1", "--timeout="+waitLimit.String())
+	_, err := localkube.Get(ctx, http.DefaultClient, standby.url+"/healthz")
 	assert.ErrorContains(t, err, "connection refused", "a standby takes no calls")
 
 	require.NoError(t, first.Stop(waitLimit))
 	m.bed.Thaw()
-	// No call reaches the new leader, so it has to find the work itself.
+	require.NoError(t, standby.AwaitURL(ctx, http.DefaultClient, standby.url+"/healthz"))
+	upgradeThrough(standby) // The operator's next report is all that the new leader needs.
 	eventually(t, func() error {
 		_, err := m.in("eu").try(nil, "get", "machinedeployment/storage-v1-34-1")
 		return err
 	})
-	require.NoError(t, standby.AwaitURL(ctx, http.DefaultClient, standby.url+"/healthz"))
 
-	// The released manifest had no such Role.
 	m.kubectl("delete", "rolebinding/kuo-backend-leader-election")
 	assert.Contains(t, standby.refusal(), "lost the lease")
 	unable, _ := m.launchBackend(elected...)
@@ -146,7 +174,7 @@ func TestBackendManifest(t *testing.T) {
 	}
 	apart := m.in("apart")
 	apart.kubectl("label", "cluster/apart", "kvm.ng.tidbcloud.com/data-plane-")
-	// Not even the backend's own record of accepted work counts without the label.
+	// Without the label, not even an earlier release's annotation is removed.
 	apart.kubectl("annotate", "cluster/apart", "kvm.ng.tidbcloud.com/target-version=v1.34.1")
 	stateOfApart := func() string {
 		return apart.kubectl("get", "clusters,kubeadmcontrolplanes,machinedeployments",
@@ -223,7 +251,9 @@ func TestBackendManifest(t *testing.T) {
 			assert.Equal(t, http.StatusNotFound, httpapi.Status(err), err)
 		}
 		// The neighbour's upgrade shows that the loop has had its chances.
-		require.NoError(t, infra.UpgradeDataPlane(ctx, "joined", "v1.34.1", "key"))
+		for _, id := range []string{"apart", "joined"} {
+			(&asker{t: t, dpmgr: infra, id: id, expires: true}).ask("v1.34.1", dpmgr.Request{Upgrade: &dpmgr.UpgradeWork{}})
+		}
 		eventually(t, func() error {
 			info, err := infra.GetK8sInformation(ctx, "joined")
 			if err == nil && !slices.ContainsFunc(info.NodePools, func(p dpmgr.NodePool) bool { return p.Is(dpmgr.KindWorker) && p.Version == "v1.34.1" }) {

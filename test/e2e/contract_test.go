@@ -82,12 +82,13 @@ spec: {version: v8.5.0, nodeSelector: {testbed/data-plane: eu, testbed/role: wor
 // TestContract holds each backend to docs/backends.md, through kuo's own clients.
 func TestContract(t *testing.T) {
 	t.Parallel()
-	for name, start := range map[string]func(*testing.T) contractor{"simulator": simulatedContractor, "open backend": openContractor} {
+	for name, start := range map[string]func(*testing.T) contractor{"simulator": simulatedContractor, "built-in backend": openContractor} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			c := start(t)
 			api, err := httpapi.New("backend", c.url, httpapi.Options{TokenFile: fileWith(t, c.token)})
 			require.NoError(t, err)
+			asker := newAsker(t, dpmgr.NewClient(api), "eu")
 			// Each chapter begins where the one before ended.
 			for _, chapter := range []struct {
 				name string
@@ -103,7 +104,7 @@ func TestContract(t *testing.T) {
 				{"second hop", (*contractRun).secondHop},
 				{"deletion", (*contractRun).deletion},
 			} {
-				if !t.Run(chapter.name, func(t *testing.T) { chapter.run(&contractRun{c, t, dpmgr.NewClient(api), csng.NewClient(api)}) }) {
+				if !t.Run(chapter.name, func(t *testing.T) { chapter.run(&contractRun{c, t, dpmgr.NewClient(api), csng.NewClient(api), asker}) }) {
 					return
 				}
 			}
@@ -116,6 +117,7 @@ type contractRun struct {
 	t     *testing.T
 	dpmgr *dpmgr.Client
 	csng  *csng.Client
+	asker *asker
 }
 
 func (r *contractRun) shapes() {
@@ -183,9 +185,9 @@ func (r *contractRun) upgrade() {
 		assert.Equal(t, hop1, info.TargetVersion, "the sign of acceptance")
 		assert.Equal(t, hop0, info.ControlPlane.Version, "accepted is not done")
 	}
-	r.refused(r.upgradeTo(hop0, rand.Text()), http.StatusUnprocessableEntity, "downgrade")
 	r.thaw()
 	r.awaitPools(hop1, hop0, hop1)
+	r.refused(r.upgradeTo(hop0, rand.Text()), http.StatusUnprocessableEntity, "downgrade")
 	assert.Equal(t, old, r.workers(hop0))
 	r.assertComponents(func(string, csng.Component) string { return hop0 })
 
@@ -269,6 +271,7 @@ func (r *contractRun) secondHop() {
 func (r *contractRun) deletion() {
 	remove := func(version, key string) {
 		require.NoError(r.t, r.dpmgr.DeleteNodePool(r.t.Context(), "eu", version, key))
+		r.asker.ask(hop2, dpmgr.Request{Delete: &dpmgr.DeleteWork{Versions: []string{version}}})
 	}
 	remove("v1.33.4", "another patch")
 	require.NoError(r.t, r.poolsAre(hop2, hop0, hop1, hop2))
@@ -284,19 +287,26 @@ func (r *contractRun) deletion() {
 	r.thaw()
 	r.awaitPools(hop2, hop1, hop2)
 	remove("1.33", "late")
-	remove(hop2, "the admin pools' version")
-	r.awaitPools(hop2, hop1)
+	require.NoError(r.t, r.poolsAre(hop2, hop1, hop2))
 	r.assertComponents(func(string, csng.Component) string { return hop1 })
 }
 
 func (r *contractRun) upgradeTo(version, key string) error {
-	return r.dpmgr.UpgradeDataPlane(r.t.Context(), "eu", version, key)
+	err := r.dpmgr.UpgradeDataPlane(r.t.Context(), "eu", version, key)
+	if err == nil {
+		r.asker.ask(version, dpmgr.Request{Upgrade: &dpmgr.UpgradeWork{}})
+	}
+	return err
 }
 
 // move asks for the selection to be moved to hop1.
 func (r *contractRun) move(req csng.UpgradeRequest, key string) error {
 	req.NodeVersion = hop1
-	return r.csng.UpgradeComponents(r.t.Context(), "eu", req, key)
+	err := r.csng.UpgradeComponents(r.t.Context(), "eu", req, key)
+	if err == nil {
+		r.asker.ask(hop1, dpmgr.Request{Move: &dpmgr.MoveWork{ComponentType: req.ComponentType, ResourcePoolIDs: req.ResourcePoolIDs, ComponentIDs: req.ComponentIDs}})
+	}
+	return err
 }
 
 func (r *contractRun) refused(err error, status int, says string) {

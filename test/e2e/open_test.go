@@ -102,9 +102,7 @@ func TestOpenBackendUpgradesADataPlane(t *testing.T) {
 	} {
 		assert.Equal(t, want, w.moved(component))
 	}
-	assert.NotRegexp(t, "/(move-|moving|marks|cordoned|shielded|target-version|upgrade-error)",
-		w.inPlane("get", "clusters,tidbclusters,nodes", "--output=jsonpath={.items[*].metadata.annotations}"), "a record of work is left")
-	assert.Empty(t, w.inPlane("get", "pods", "--all-namespaces", "--selector=kvm.ng.tidbcloud.com/placeholder", "--output=jsonpath={.items[*].metadata.name}"))
+	assert.NoError(t, w.bed.Unmarked(t.Context()))
 }
 
 func newOpenWorld(t *testing.T) *openWorld {
@@ -147,8 +145,7 @@ func (w *openWorld) startBackend() {
 }
 
 func (w *openWorld) backendFlags() []string {
-	url := w.backend.url
-	return []string{"--dpmgr-url=" + url, "--csng-url=" + url, "--ticdc-url=" + url, "--backend-token-file=" + w.access.OperatorToken}
+	return []string{"--backend-url=" + w.backend.url, "--backend-token-file=" + w.access.OperatorToken}
 }
 
 // killBackendUntil kills the backend, thaws the bed, and starts another after meanwhile.

@@ -85,12 +85,11 @@ func TestRealClusterAPITakesTwoHops(t *testing.T) {
 	w.awaitField("machinedeployment/cache-v1-34-1", "{.status.availableReplicas}", "1")
 	assert.NotEqual(t, uid, w.inPlane("get", "machinedeployment/cache-v1-34-1", "--output=jsonpath={.metadata.uid}"))
 
-	t.Log("Cluster API's own reason is given for a drain that a foreign budget holds")
+	t.Log("A pod that no controller would re-create holds the cleanup of its pool")
 	node := w.inPlane("get", "machines", "--selector=cluster.x-k8s.io/deployment-name=cache", "--output=jsonpath={.items[0].status.nodeRef.name}")
 	w.inPlane("run", "guest", "--image=never-pulled", fmt.Sprintf(`--overrides={"spec": {"nodeName": %q}}`, node))
-	w.inPlane("create", "pdb", "guest", "--min-available=1", "--selector=run=guest")
 	w.inPlane("delete", "pdb", "pd")
-	w.pursue(saying("demo/guest", "disruption budget"))
+	w.pursue(saying("demo/guest", "no controller"))
 	w.inPlane("delete", "pod", "guest")
 
 	w.pursue(completed)

@@ -36,7 +36,7 @@ func TestForwardStopBackAndForwardAgain(t *testing.T) {
 		kuo = w.startStandalone("--leader-elect=false")
 	}
 	start := func() string {
-		_, out, _ := strings.Cut(w.laptop.run("kuo plan --to 1.34 --interruptible"), "apiVersion:")
+		_, out, _ := strings.Cut(w.laptop.run("kuo plan --to 1.34"), "apiVersion:")
 		var planned crd.Operation
 		require.NoError(t, yaml.UnmarshalStrict([]byte("apiVersion:"+out), &planned))
 		w.apply(&planned)
@@ -67,8 +67,8 @@ func TestForwardStopBackAndForwardAgain(t *testing.T) {
 	})
 	bed.Thaw()
 	eventually(t, func() error {
-		if marks := w.admin("get", "tidbcluster", "basic", "--namespace="+testbed.Namespace, "--output=jsonpath={.metadata.annotations}"); strings.Contains(marks, crd.Group) {
-			return fmt.Errorf("the backend is still at work: %s", marks)
+		if record := w.admin("get", "configmap", "kuo-record", "--namespace=kuo-system", "--output=jsonpath={.data}"); strings.Contains(record, "moves") {
+			return fmt.Errorf("a pod is still in motion: %s", record)
 		}
 		return nil
 	})
@@ -104,6 +104,7 @@ func TestForwardStopBackAndForwardAgain(t *testing.T) {
 		step := op.Status.RunningStep()
 		return step != nil && step.Target == "cleanup-nodepools" && reason(op) == crd.ReasonWaitingForUser
 	})
+	w.awaitSafeToDelete(len(testbed.Groups()))
 	_, err = bed.RemoveOldNodes(ctx)
 	require.NoError(t, err)
 	w.follow(completed)

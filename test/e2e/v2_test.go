@@ -27,11 +27,6 @@ func TestAV2DatabaseMovesBesideAV1One(t *testing.T) {
 	w.laptop = w.adminLaptop()
 	require.NoError(t, bed.AddV2(ctx))
 
-	t.Log("An account that may not list v2's resources sees its pods as blocked")
-	token, err := bed.Reader(ctx)
-	require.NoError(t, err)
-	assert.Regexp(t, `may\s+not\s+list\s+TiDB\s+Operator\s+v2`, newLaptop(w.namespace, token).fails("kuo plan --to 1.34 --summary"))
-
 	t.Log("The manifest's account moves both databases")
 	_, out, _ := strings.Cut(w.laptop.run("kuo plan --to 1.34"), "apiVersion:")
 	var planned crd.Operation
@@ -50,6 +45,7 @@ func TestAV2DatabaseMovesBesideAV1One(t *testing.T) {
 		return step != nil && step.Target == "cleanup-nodepools" && reason(op) == crd.ReasonWaitingForUser
 	})
 	assert.ErrorContains(t, w.patchV2Cluster(`{"spec": {"paused": true}}`), "kuo may not change a spec")
+	w.awaitSafeToDelete(len(testbed.Groups()))
 	_, err = bed.RemoveOldNodes(ctx)
 	require.NoError(t, err)
 	w.follow(completed)

@@ -54,10 +54,21 @@ var mark = regexp.MustCompile(`^(kvm\.ng\.tidbcloud\.com|tidb\.pingcap\.com|clus
 // operatorsOwn are those that the real TiDB Operator gives to pods.
 var operatorsOwn = regexp.MustCompile(`^tidb\.pingcap\.com/(cluster|member|store)-id$`)
 
-// Unmarked returns nil if no node is cordoned, and no node, pod or TidbCluster has a label
-// or annotation of the kinds that kuo writes. A placeholder has such a label.
+// Unmarked waits until no node is cordoned, kuo has no record, and no node, pod or TidbCluster
+// has a label or annotation of the kinds that kuo writes. A placeholder has such a label.
 func (b *Bed) Unmarked(ctx context.Context) error {
+	return b.Await(ctx, func() error { return b.findMarks(ctx) })
+}
+
+func (b *Bed) findMarks(ctx context.Context) error {
+	records, err := b.Core.ConfigMaps("").List(ctx, metav1.ListOptions{FieldSelector: "metadata.name=kuo-record"})
+	if err != nil {
+		return err
+	}
 	var errs []error
+	for _, record := range records.Items {
+		errs = append(errs, fmt.Errorf("kuo's record is left: %v", record.Data))
+	}
 	for _, r := range []resource{{"", "v1", "Node"}, pods, tidbClusters} {
 		all, err := object.List[struct {
 			metav1.ObjectMeta `json:"metadata"`
