@@ -107,7 +107,7 @@ func awaitedInfra(want crd.Version, o *Observation, withWorkers bool) []string {
 		awaited = append(awaited, text.Count(expected, "ready worker pool")+" on "+want.String())
 	}
 	if withWorkers {
-		awaited = append(awaited, checklist(o.Infra.Pending)...)
+		awaited = checklist(slices.Concat(awaited, o.Infra.Pending)) // A pending item may name what is awaited already.
 	}
 	return awaited
 }

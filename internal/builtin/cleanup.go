@@ -186,6 +186,14 @@ func (w *view) describeCleanup(info *dpmgr.K8sInformation, nodes nodeclass.Nodes
 			info.WaitingForUser = append(info.WaitingForUser, waits[id].WaitingForUser)
 		}
 	}
+	// A person removes the nodes by their label, so nothing is asked until every vacant node has it.
+	occupants := w.occupants()
+	if slices.ContainsFunc(nodes.All, func(n *nodeclass.Node) bool {
+		return n.SelfManaged && n.InCleanup && len(occupants[n.Name]) == 0 && !record.MarksOf(n.Node).SafeToDelete
+	}) {
+		addMessage(info, "labelling the old nodes as safe to delete")
+		return
+	}
 	for _, pool := range poolsToDelete(w.pools.SelfManagedPools(nodes), w.cleanup()) {
 		if item := w.removalItem(pool, remaining); item != "" {
 			info.WaitingForUser = append(info.WaitingForUser, item)

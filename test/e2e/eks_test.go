@@ -74,7 +74,7 @@ func TestEKSUpgradeSurvivesAKillAfterEveryChange(t *testing.T) {
 	t.Log("So does a lack of room")
 	newPD := []string{"--selector=dedicated=pd,eks.amazonaws.com/nodegroup notin (pd-1a,pd-1b,pd-1c)"}
 	w.admin(append([]string{"taint", "nodes", "full=true:NoSchedule"}, newPD...)...)
-	w.until("stays up until there is room for it: 0/")
+	w.until("it needs a node with dedicated=pd; 0/")
 	w.admin("patch", "poddisruptionbudget/exporter", "--namespace=default", "--type=merge", `--patch={"spec":{"maxUnavailable":1}}`)
 	w.awaitEKSReads(20)
 	assert.Equal(t, exporters, w.names("pods", "--namespace=default", "--selector=app=exporter"))

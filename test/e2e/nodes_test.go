@@ -103,7 +103,6 @@ func TestNodesProviderUpgradesACluster(t *testing.T) {
 	})
 	status = w.laptop.run("kuo status " + w.operation)
 	t.Log(status)
-	w.awaitSafeToDelete(len(oldNodes))
 	assert.Equal(t, oldNodes, w.names("nodes", "--selector="+testbed.SafeToDelete, "--field-selector=spec.unschedulable=true"))
 	eventually(t, func() error {
 		if nodes := w.admin("get", "pods", "--namespace=default", "--selector=app=haproxy", "--output=jsonpath={.items[*].spec.nodeName}"); !strings.Contains(nodes, "v1-34") {
@@ -187,16 +186,6 @@ func (w *nodesWorld) addNode(g testbed.Group) string {
 func (w *nodesWorld) awaitPod(pod, condition string) {
 	w.t.Helper()
 	w.admin("wait", "pod/"+pod, "--namespace="+testbed.Namespace, "--for=jsonpath="+condition, "--timeout="+waitLimit.String())
-}
-
-func (w *nodesWorld) awaitSafeToDelete(count int) {
-	w.t.Helper()
-	eventually(w.t, func() error {
-		if labelled := w.names("nodes", "--selector="+testbed.SafeToDelete); len(labelled) != count {
-			return fmt.Errorf("these nodes are safe to delete: %v", labelled)
-		}
-		return nil
-	})
 }
 
 func (w *nodesWorld) hasGone(pod string) bool {

@@ -104,7 +104,6 @@ func TestForwardStopBackAndForwardAgain(t *testing.T) {
 		step := op.Status.RunningStep()
 		return step != nil && step.Target == "cleanup-nodepools" && reason(op) == crd.ReasonWaitingForUser
 	})
-	w.awaitSafeToDelete(len(testbed.Groups()))
 	_, err = bed.RemoveOldNodes(ctx)
 	require.NoError(t, err)
 	w.follow(completed)

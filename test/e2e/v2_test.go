@@ -45,7 +45,6 @@ func TestAV2DatabaseMovesBesideAV1One(t *testing.T) {
 		return step != nil && step.Target == "cleanup-nodepools" && reason(op) == crd.ReasonWaitingForUser
 	})
 	assert.ErrorContains(t, w.patchV2Cluster(`{"spec": {"paused": true}}`), "kuo may not change a spec")
-	w.awaitSafeToDelete(len(testbed.Groups()))
 	_, err = bed.RemoveOldNodes(ctx)
 	require.NoError(t, err)
 	w.follow(completed)

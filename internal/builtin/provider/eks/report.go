@@ -61,17 +61,14 @@ func (r *reading) halfUpgraded() bool {
 	return adminBehind || selfManagedBehind || len(r.toCopy(r.running)) > 0
 }
 
-// reportAddons gives the add-ons no target in a cluster at rest. Otherwise every
+// reportAddons gives each add-on its own version as its target in a cluster at rest. Otherwise every
 // plan would begin by updating them for the version that the cluster is about to leave.
 func (r *reading) reportAddons(info *dpmgr.K8sInformation, version crd.Version, atRest bool) {
 	for _, a := range r.addons {
-		reported := dpmgr.Addon{Name: a.name(), Version: a.version()}
+		reported := dpmgr.Addon{Name: a.name(), Version: a.version(), TargetVersion: a.version(), K8sVersion: version.String()}
 		path, err := a.path(a.version(), version)
-		if !atRest && err == nil {
-			reported.TargetVersion, reported.K8sVersion = a.version(), version.String()
-			if len(path) > 0 {
-				reported.TargetVersion = path[len(path)-1]
-			}
+		if !atRest && err == nil && len(path) > 0 {
+			reported.TargetVersion = path[len(path)-1]
 		}
 		// EKS shows the new version from the start of an update, so the status counts too.
 		done := err == nil && len(path) == 0 && a.Status == types.AddonStatusActive
