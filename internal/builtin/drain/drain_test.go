@@ -1,0 +1,98 @@
+package drain
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kuo/kuo/internal/builtin/cluster"
+	"github.com/kuo/kuo/internal/builtin/clustertest"
+	"github.com/kuo/kuo/internal/builtin/driver/tidbv1"
+)
+
+func find(c *clustertest.Cluster) Remaining {
+	return Find(c.Snapshot(tidbv1.Driver{}), sets.New("old"))
+}
+
+func names(pods []*cluster.PodSummary) (all []string) {
+	for _, pod := range pods {
+		all = append(all, pod.Name)
+	}
+	return all
+}
+
+func TestWhatWouldBeLostHoldsItsNode(t *testing.T) {
+	localClaim := func(c *clustertest.Cluster, _ *corev1.Pod) {
+		c.Mount("web", "data", c.LocalVolume("disk", "old", "1Gi"))
+	}
+	for want, edit := range map[string]func(*clustertest.Cluster, *corev1.Pod){
+		"move the pod default/web off old: no controller would re-create it": func(_ *clustertest.Cluster, pod *corev1.Pod) { pod.OwnerReferences = nil },
+		"it tolerates cordons": func(_ *clustertest.Cluster, pod *corev1.Pod) {
+			pod.Spec.Tolerations = []corev1.Toleration{{Operator: corev1.TolerationOpExists}}
+		},
+		"its resourceClaims": func(_ *clustertest.Cluster, pod *corev1.Pod) {
+			pod.Spec.ResourceClaims = []corev1.PodResourceClaim{{Name: "gpu"}}
+		},
+		"its volume data cannot follow it": localClaim,
+		"delete the volume claim default/data, whose data is on old": func(c *clustertest.Cluster, pod *corev1.Pod) {
+			localClaim(c, pod)
+			c.Remove("web")
+		},
+	} {
+		c := clustertest.NewTiDB(t)
+		edit(c, c.OtherPod("web", "old"))
+		remaining := find(c)
+		assert.Contains(t, fmt.Sprint(remaining.ForUser), want)
+		assert.Empty(t, remaining.Evictable, want)
+		assert.Equal(t, sets.New("old"), remaining.Nodes, want)
+	}
+}
+
+func TestTheseAreNotDrained(t *testing.T) {
+	c := clustertest.NewTiDB(t) // The database is on the old node.
+	c.OtherPod("daemon", "old").OwnerReferences[0].Kind = "DaemonSet"
+	c.OtherPod("static", "old").Annotations = map[string]string{corev1.MirrorPodAnnotationKey: "x"}
+	c.OtherPod("done", "old").Status.Phase = corev1.PodSucceeded
+	c.OtherPod("placeholder", "old").Labels = map[string]string{cluster.LabelPlaceholder: "move"}
+	c.Mount(c.OtherPod("elsewhere", "new").Name, "data", c.LocalVolume("disk", "new", "1Gi"))
+	assert.Equal(t, Remaining{Nodes: sets.New[string]()}, find(c))
+}
+
+func TestABatchHasTerminatingPodsFirstAndRefusedPodsLast(t *testing.T) {
+	c := clustertest.NewTiDB(t)
+	c.OtherPod("a-refused", "old")
+	c.OtherPod("b-plain", "old")
+	bare := c.OtherPod("c-terminating", "old")
+	bare.OwnerReferences, bare.DeletionTimestamp = nil, &metav1.Time{Time: c.Now}
+	refused := func(uid types.UID) bool { return uid == "a-refused" }
+	assert.Equal(t, []string{"c-terminating", "b-plain", "a-refused"}, names(find(c).Batch(refused)))
+	assert.Empty(t, find(c).ForUser)
+
+	for i := range batchSize {
+		c.OtherPod(fmt.Sprint("more-", i), "old")
+	}
+	assert.Len(t, find(c).Batch(refused), batchSize)
+	assert.NotContains(t, names(find(c).Batch(refused)), "a-refused")
+}
+
+func TestRivalsMoveOneAtATime(t *testing.T) {
+	for spec, together := range map[string]int{
+		"": 3,
+		"topologySpreadConstraints: [{whenUnsatisfiable: ScheduleAnyway}]":                                     3,
+		"topologySpreadConstraints: [{whenUnsatisfiable: DoNotSchedule}]":                                      2,
+		"containers: [{ports: [{hostPort: 80}]}]":                                                              2,
+		"affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: zone}]}}": 2,
+	} {
+		c := clustertest.New(t)
+		for _, name := range []string{"stranger", "first", "second"} {
+			c.OtherPod(name, "old").Spec = *clustertest.Parse[corev1.PodSpec](t, "{"+spec+"}")
+		}
+		c.Pod("stranger").OwnerReferences[0].UID = "another"
+		assert.Equal(t, c.Pods[:together], WithoutRivals(c.Pods), spec)
+	}
+}

@@ -1,0 +1,182 @@
+package tidbv2
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kuo/kuo/internal/builtin/clustertest"
+	"github.com/kuo/kuo/internal/builtin/driver"
+	"github.com/kuo/kuo/internal/builtin/driver/drivertest"
+)
+
+// A scene is the healthy Cluster db/main, with three pods each of PD, TiKV and TiDB.
+type scene struct{ *clustertest.Cluster }
+
+var created = metav1.NewTime(clustertest.Start.Add(-time.Hour))
+
+func conditions(ready, reason string, since time.Time) string {
+	return fmt.Sprintf(`conditions: [{type: Synced, status: "True", observedGeneration: 1},
+  {type: Ready, status: %q, reason: %s, observedGeneration: 1, lastTransitionTime: %q}]`, ready, reason, since.Format(time.RFC3339))
+}
+
+func newScene(t *testing.T) *scene {
+	s := &scene{clustertest.New(t)}
+	s.add("clusters", "main", "", `pd: "http://first-pd.db:2379"`)
+	healthy := conditions("True", "Ready", created.Time)
+	for _, name := range []string{"pd", "tikv", "tidb"} {
+		s.add(name+"groups", name, "cluster: {name: main}, replicas: 3", "version: v8.5.2, "+healthy)
+		for i := range 3 {
+			instance := fmt.Sprint(name, "-", i)
+			status := map[string]string{"pd": fmt.Sprintf("isLeader: %t, ", i == 1), "tikv": "state: Serving, "}[name]
+			s.add(name+"s", instance, "cluster: {name: main}", status+healthy)
+			s.addPod(name, instance)
+		}
+	}
+	return s
+}
+
+func labelled(component, instance string) metav1.ObjectMeta {
+	return metav1.ObjectMeta{Namespace: "db", Name: instance, CreationTimestamp: created, Labels: map[string]string{
+		labelManagedBy: operator, labelCluster: "main", labelComponent: component, labelInstance: instance,
+	}}
+}
+
+var unhealthy = "status: {" + conditions("False", "InstanceNotHealthy", created.Time) + "}"
+
+func TestConformance(t *testing.T) {
+	drivertest.Run(t, func(t *testing.T) drivertest.Fixture {
+		s := newScene(t)
+		return drivertest.Fixture{
+			Driver: Driver{}, Evicts: true, Cluster: s.Cluster,
+			ReportDown: func(pod string) { s.patch("pds/"+pod, unhealthy) },
+		}
+	})
+}
+
+func TestAHealthyDatabase(t *testing.T) {
+	db, c := newScene(t).read("pd-v2")
+	assert.Equal(t, "db/main v8.5.2 PD", db.ResourcePools[0].ID()+" "+db.ResourcePools[0].Version+" "+c.Type)
+	assert.Equal(t, &driver.PD{Namespace: "db", Service: "first-pd", Port: "2379", Stores: 3}, db.PD)
+	assert.Empty(t, db.Disturbance)
+	assert.Empty(t, db.Warnings)
+	assert.Equal(t, []bool{false, true, false}, []bool{c.Pods[0].Leader, c.Pods[1].Leader, c.Pods[2].Leader})
+	assert.Contains(t, fmt.Sprint(c.Warnings), "no handover")
+	assert.False(t, c.Replaceable)
+}
+
+func TestWhatHoldsAStore(t *testing.T) {
+	const deleted = `metadata: {deletionTimestamp: "2026-01-01T00:00:00Z"}`
+	for name, c := range map[string]struct{ path, patch, want string }{
+		"a TiDB that is down": {"tidbs/tidb-1", unhealthy, ""},
+		"its own health":      {"tikvs/tikv-0", unhealthy, ""},
+		"a pause":             {"clusters/main", "spec: {paused: true}", "is paused"},
+		"a suspension":        {"clusters/main", "spec: {suspendAction: {suspendCompute: true}}", "is suspended"},
+		"a deleted Cluster":   {"clusters/main", deleted, "being deleted"},
+		"a changed Cluster":   {"clusters/main", "metadata: {generation: 2}", "has not seen"},
+		"a changed group":     {"tidbgroups/tidb", "metadata: {generation: 2}", "no current status"},
+		"a deleted group":     {"tidbgroups/tidb", deleted, "being deleted"},
+		"a roll": {"tidbgroups/tidb", `status: {conditions: [{type: Synced, status: "False", reason: NotAllInstancesUpToDate, observedGeneration: 1}]}`,
+			"NotAllInstancesUpToDate"},
+		"a PD that is down":        {"pds/pd-1", unhealthy, "pd of db/main is not healthy"},
+		"a store that is down":     {"tikvs/tikv-1", unhealthy, "tikv-1 as not Ready (InstanceNotHealthy)"},
+		"no conditions":            {"tikvs/tikv-1", "status: {conditions: null}", "no current status"},
+		"an out-of-date condition": {"tikvs/tikv-1", "{metadata: {generation: 2}, status: {observedGeneration: 2}}", "no current status"},
+		"an earlier pod's status":  {"tikvs/tikv-1", "status: {" + conditions("True", "Ready", created.Add(-time.Minute)) + "}", "older than the pod"},
+		"a store with no state":    {"tikvs/tikv-1", "status: {state: null}", "in state"},
+		"being taken offline":      {"tikvs/tikv-0", "spec: {offline: true}", "is leaving"},
+		"being removed from PD":    {"tikvs/tikv-0", "status: {state: Removing}", "is leaving"},
+		"being deleted":            {"tikvs/tikv-0", deleted, "is leaving"},
+		"having no instance":       {"tikvs/tikv-0", "", "nothing would re-create it"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newScene(t)
+			s.patch(c.path, c.patch)
+			db, tikv := s.read("tikv-v2")
+			hold := db.Disturbance + tikv.Problems.FirstExcept("tikv-0") + tikv.RestUnhealthy
+			assert.Equal(t, c.want == "", hold == "", hold)
+			assert.Contains(t, hold, c.want)
+		})
+	}
+}
+
+func TestABusyStoreIsNotDown(t *testing.T) {
+	s := newScene(t)
+	s.patch("tikvs/tikv-0", unhealthy)
+	s.patch("pds/pd-0", unhealthy)
+	_, stores := s.read("tikv-v2")
+	_, members := s.read("pd-v2")
+	assert.False(t, stores.Pods[0].Down)
+	assert.True(t, members.Pods[0].Down)
+}
+
+func TestASuspendedDatabaseWantsNoPods(t *testing.T) {
+	s := newScene(t)
+	s.Pods = nil
+	s.patch("clusters/main", "spec: {suspendAction: {suspendCompute: true}}")
+	_, c := s.read("tikv-v2")
+	assert.Zero(t, c.Replicas)
+	assert.Empty(t, c.Problems)
+}
+
+func TestAPDThatCannotBeAskedIsAWarning(t *testing.T) {
+	for address, want := range map[string]string{`"https://first-pd.db:2379"`: "client certificate", "null": "names no PD"} {
+		s := newScene(t)
+		s.patch("clusters/main", "status: {pd: "+address+"}")
+		db, _ := s.read("pd-v2")
+		assert.Nil(t, db.PD)
+		assert.Contains(t, fmt.Sprint(db.Warnings), want)
+	}
+}
+
+func TestAnUnknownKindIsReportedButNotMoved(t *testing.T) {
+	s := newScene(t)
+	s.addPod("new-thing", "x")
+	_, c := s.read("new-thing-v2")
+	assert.Equal(t, "NEW_THING", c.Type)
+	assert.False(t, c.Movable)
+}
+
+func TestPodsThatCannotBeJudgedAreBlocked(t *testing.T) {
+	for missing, want := range map[string]string{"clusters/main": "no Cluster", "tikvgroups/tikv": "no group"} {
+		s := newScene(t)
+		s.patch(missing, "")
+		_, tikv := s.read("tikv-v2")
+		assert.False(t, tikv.Movable, missing)
+		assert.Contains(t, fmt.Sprint(tikv.Blockers), want)
+		assert.Len(t, tikv.Pods, 3)
+	}
+}
+
+func (s *scene) add(kind, name, spec, status string) {
+	s.Merge(kind+"/"+name, fmt.Sprintf(`{metadata: {namespace: db, name: %s, generation: 1}, spec: {%s}, status: {observedGeneration: 1, %s}}`, name, spec, status))
+}
+
+func (s *scene) addPod(component, instance string) {
+	s.Pods = append(s.Pods, &corev1.Pod{ObjectMeta: labelled(component, instance)})
+	s.Set(instance, corev1.PodReady, corev1.ConditionTrue, time.Hour)
+}
+
+// patch merges YAML into RESOURCE/NAME, or with none deletes it.
+func (s *scene) patch(path, patch string) {
+	if patch == "" {
+		delete(s.Custom, path)
+	} else {
+		s.Merge(path, patch)
+	}
+}
+
+func (s *scene) read(id string) (*driver.Database, *driver.Component) {
+	databases := Driver{}.Databases(s.Snapshot(Driver{}), s.Now)
+	require.Len(s.T, databases, 1)
+	components := databases[0].ResourcePools[0].Components
+	i := slices.IndexFunc(components, func(c *driver.Component) bool { return c.ID == id })
+	require.GreaterOrEqual(s.T, i, 0, "there is no %s", id)
+	return databases[0], components[i]
+}

@@ -1,0 +1,99 @@
+package move
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kuo/kuo/internal/builtin/clustertest"
+	"github.com/kuo/kuo/internal/builtin/nodeclass"
+	"github.com/kuo/kuo/internal/builtin/record"
+)
+
+const oldVersion, newVersion = clustertest.OldVersion, clustertest.NewVersion
+
+var oldWorkers = []string{"tidb-a-1", "tikv-a-1", "tikv-b-1", "tikv-b-2"}
+
+// guide is clustertest.NewGuide in an upgrade to 1.34. All of its nodes are self-managed.
+func guide(t *testing.T) *scene {
+	s := newScene(t)
+	s.Cluster, s.pools = clustertest.NewGuide(t), nodeclass.Cluster{SelfManaged: func(*corev1.Node) bool { return true }}
+	s.record.Version, s.record.NewestNode = "1.34", s.Now
+	s.record.Pools = []record.Pool{{Label: "tidb-a"}, {Label: "tikv-a"}, {Label: "tikv-b"}}
+	return s
+}
+
+func moved(t *testing.T) *scene {
+	s := guide(t)
+	s.passes(1)
+	s.MoveGuide()
+	return s
+}
+
+func (s *scene) checklist() []string { return MissingNodes(s.input()).Nodes }
+
+func TestTheChecklistShrinks(t *testing.T) {
+	const tidb, a, b = "a node on 1.34 with dedicated=tidb", "a node on 1.34 with dedicated=tikv in eu-west-1a", "a node on 1.34 with dedicated=tikv in eu-west-1b"
+	s := guide(t)
+	s.Pin(s.DedicatedPod("tiflash", 0, "tikv-a-1").Name, corev1.LabelHostname, "tikv-a-1") // Its component's blocker says so.
+	s.passes(1)
+	assert.True(t, s.last.Unprotected)
+	s.passes(1)
+	assert.False(t, s.last.Unprotected)
+	assert.Equal(t, oldWorkers, s.NodesWith(func(m record.Marks) bool { return m.Protected }))
+	assert.Equal(t, []string{tidb, a, b}, s.checklist())
+	assert.Empty(t, s.placeholders(), "until the operator asks for nodes")
+
+	s.request.Nodes = true
+	s.passes(2)
+	assert.Len(t, s.placeholders(), 3)
+
+	s.PoolNode("tikv-c-8", newVersion)
+	s.PoolNode("tikv-a-7", newVersion).Spec.Unschedulable = true
+	s.PoolNode("tikv-a-8", newVersion).Status.Conditions = nil
+	s.PoolNode("tidb-a-8", newVersion)
+	s.passes(2)
+	assert.Equal(t, []string{a, b}, s.checklist())
+	assert.Len(t, s.placeholders(), 2)
+	assert.Subset(t, s.marks(), []string{"tidb-a-8 protected", "tikv-a-8 protected"})
+
+	s.Nodes["tikv-a-8"].Status = s.PoolNode("tikv-b-8", newVersion).Status
+	s.passes(2)
+	assert.Empty(t, s.checklist())
+	assert.Empty(t, s.placeholders())
+	assert.False(t, record.IsMarked(s.Nodes["admin-a-1"]))
+}
+
+func TestAUselessNodeStopsThePlaceholdersUntilTheNextAttempt(t *testing.T) {
+	s := guide(t)
+	s.request.Nodes = true
+	s.passes(2)
+	s.PoolNode("tikv-b-3", oldVersion)
+	s.passes(2)
+	assert.Empty(t, s.placeholders())
+	list := MissingNodes(s.input())
+	assert.Len(t, list.Nodes, 3)
+	assert.Contains(t, list.Stopped, "the node tikv-b-3 that it added runs the kubelet "+oldVersion)
+
+	s.request.Attempt, s.Now = "second", s.Now.Add(time.Minute)
+	s.passes(2)
+	assert.Len(t, s.placeholders(), 3)
+}
+
+func TestAHelperOnAnOldWorkerNeedsAnyNodeThatStays(t *testing.T) {
+	s := moved(t)
+	helper, tidb := s.Pod("discovery-0"), s.Pod("tidb-0")
+	helper.Spec.NodeName = "tidb-a-1"
+	assert.Empty(t, s.checklist())
+	delete(s.Nodes, "admin-a-1")
+	assert.Equal(t, []string{"a node on 1.34 with no taint that keeps db/discovery-0 off"}, s.checklist())
+
+	delete(s.Nodes, "tidb-a-8")
+	tidb.Spec.NodeName, helper.Spec.Tolerations = "tidb-a-1", tidb.Spec.Tolerations
+	assert.Equal(t, []string{"a node on 1.34 with dedicated=tidb"}, s.checklist(), "one node will do for both")
+	tidb.Spec.NodeName = "tikv-a-8"
+	s.PoolNode("admin-a-8", newVersion)
+	assert.Empty(t, s.checklist())
+}

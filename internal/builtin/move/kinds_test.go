@@ -1,0 +1,126 @@
+package move
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kuo/kuo/internal/builtin/clustertest"
+	"github.com/kuo/kuo/internal/builtin/record"
+)
+
+func TestDMMovesByItsOwnStatus(t *testing.T) {
+	for _, c := range []struct{ id, paused, stage, action, says string }{
+		{"dm-master", "false", "bound", "begin dm-master-0", ""}, // The leader goes last.
+		{"dm-worker", "false", "free", "begin dm-worker-1", ""},
+		{"dm-worker", "false", "offline", "begin dm-worker-0", ""},
+		{"dm-worker", "true", "bound", "wait", "Paused"},
+		{"discovery", "false", "bound", "begin discovery-0", ""},
+	} {
+		s := newScene(t)
+		for i := range 2 {
+			s.AddPod("dm-master", i).Labels[clustertest.LabelInstance] = "sync"
+			s.AddPod("dm-worker", i).Labels[clustertest.LabelInstance] = "sync"
+		}
+		s.AddPod("discovery", 0).Labels[clustertest.LabelInstance] = "sync-dm"
+		s.Merge("dmclusters/sync", fmt.Sprintf(`{metadata: {namespace: db, name: sync}, spec: {paused: %s, master: {replicas: 2}, worker: {replicas: 2}}, status: {
+			master: {phase: Normal, synced: true, leader: {name: dm-master-1}, members: {a: {name: dm-master-0, health: true}, b: {name: dm-master-1, health: true}}},
+			worker: {phase: Normal, synced: true, members: {a: {name: dm-worker-0, stage: %s}, b: {name: dm-worker-1, stage: bound}}}}}`, c.paused, c.stage))
+		s.ask(s.report(c.id).Type, c.id)
+		assert.Equal(t, c.action, s.action(c.id))
+		assert.Contains(t, s.report(c.id).Message, c.says)
+	}
+}
+
+func TestPreflightSaysWhatClientsWillSee(t *testing.T) {
+	for _, c := range []struct {
+		id   string
+		pods int
+		says string
+	}{
+		{"tidb", 1, "clients cannot connect"}, {"tidb", 2, ""}, {"ticdc", 2, "the owner too"}, {"tso", 2, "the TSO primary"}, {"tiproxy", 1, "clients cannot connect"},
+	} {
+		s := newScene(t)
+		for i := range c.pods {
+			s.AddPod(c.id, i)
+		}
+		warnings := s.report(c.id).Warnings
+		assert.Contains(t, fmt.Sprint(warnings), c.says)
+		assert.Len(t, warnings, min(1, len(c.says)))
+	}
+}
+
+func TestWarnings(t *testing.T) {
+	for says, arrange := range map[string]func(*scene){
+		"": func(*scene) {},
+		"loses its history": func(s *scene) {
+			s.Pod("monitor-0").Spec.Volumes = []corev1.Volume{{Name: "tidbmonitor", VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}}}
+		},
+		"PD cannot be asked": func(s *scene) { s.PD["regions/check/down-peer"] = `{"error": "no"}` },
+		"PD reports regions": func(s *scene) { s.PD["regions/check/down-peer"] = `{"count": 2}` },
+		"is paused":          func(s *scene) { s.Main.Spec.Paused = true },
+		"tolerate cordons": func(s *scene) {
+			s.Pod("monitor-0").Spec.Tolerations = []corev1.Toleration{{Operator: corev1.TolerationOpExists}}
+		},
+	} {
+		s := newScene(t)
+		s.AddPod("monitor", 0)
+		arrange(s)
+		got := s.report("monitor")
+		assert.Contains(t, fmt.Sprint(got.Warnings), says)
+		assert.Len(t, got.Warnings, min(1, len(says)))
+		assert.Len(t, got.Pods, 1)
+	}
+}
+
+func TestPumpMovesWhileTheOthersAreOnline(t *testing.T) {
+	for state, action := range map[string]string{"online": "begin pump-1", "paused": "begin pump-0"} {
+		s := newScene(t)
+		s.ask("TIDB")
+		s.AddPod("pump", 0)
+		s.AddPod("pump", 1)
+		s.Main.Spec.Pump, s.Main.Status.Pump.Phase = &struct{ Replicas int }{2}, "Normal"
+		s.Main.Status.Pump.Members = []struct{ Host, State string }{
+			{"pump-0.main-pump:8250", state}, {"pump-1.main-pump:8250", "online"}, {"pump-2.main-pump:8250", "offline"},
+		}
+		assert.Equal(t, action, s.action("pump"))
+	}
+}
+
+func TestTheCaptureOfAPodThatHasGoneIsNoEvidence(t *testing.T) {
+	s := newScene(t)
+	s.roomOn = "new"
+	s.ask("TICDC")
+	s.AddPod("ticdc", 0)
+	s.Main.Status.TiCDC.Phase, s.Main.Status.TiCDC.Captures = "Normal", map[string]clustertest.Member{"ticdc-0": {ID: "a", PodName: "ticdc-0", Ready: true}}
+	s.passes(2)
+	s.recreate("ticdc-0", "new")
+	assert.Contains(t, s.report("ticdc").Message, "still shows the pod that has gone")
+	s.Main.Status.TiCDC.Captures["ticdc-0"] = clustertest.Member{ID: "b", PodName: "ticdc-0", Ready: true}
+	assert.Equal(t, "moved", s.action("ticdc"))
+}
+
+func TestMonitorsMoveOnlyOffWorkers(t *testing.T) {
+	s := newScene(t)
+	s.roomOn, s.Nodes["admin"].Spec.Taints = "admin", nil
+	monitor := s.AddPod("monitor", 0)
+	monitor.Labels[clustertest.LabelInstance] = "named-after-no-cluster"
+	s.AddPod("tidb-dashboard", 0).Spec.NodeName = "admin"
+	s.ask("TIDB")
+	s.passes(2)
+	assert.Equal(t, []string{"monitor-0"}, s.evictions)
+	assert.False(t, record.IsMarked(s.Nodes["admin"]))
+
+	s.Remove("monitor-0")
+	s.passes(2)
+	assert.Equal(t, "waiting for the replacement of monitor-0", s.report("monitor").Message)
+	monitor.UID, monitor.Spec.NodeName = "second", "admin"
+	s.Pods = append(s.Pods, monitor)
+	s.passes(2)
+	assert.Empty(t, s.record.Moves)
+	assert.Len(t, s.evictions, 1)
+	assert.True(t, s.report("monitor").Outside)
+	assert.True(t, s.report("tidb-dashboard").Outside)
+}
