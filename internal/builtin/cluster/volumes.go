@@ -182,7 +182,11 @@ func hasKey(volume *corev1.PersistentVolume, is func(key string) bool) bool {
 	})
 }
 
+// matches is false of a volume that does not say where it is.
 func matches(selector *corev1.NodeSelector, node *corev1.Node) bool {
+	if selector == nil {
+		return false
+	}
 	matches, _ := scheduling.MatchNodeSelectorTerms(node, selector) // What cannot be read matches nothing.
 	return matches
 }

@@ -72,3 +72,13 @@ func TestAVolumeThatCannotBeFoundIsNotMovable(t *testing.T) {
 	assert.Len(t, volumes.Local, 1)
 	assert.Contains(t, volumes.Local, "db/lost")
 }
+
+func TestAVolumeThatDoesNotSayWhereItIsIsOnNoNode(t *testing.T) {
+	claim := &corev1.PersistentVolumeClaim{Spec: corev1.PersistentVolumeClaimSpec{VolumeName: "missing"}}
+	unpinned := &corev1.PersistentVolume{Status: corev1.PersistentVolumeStatus{Phase: corev1.VolumeAvailable}}
+	volumes, node := NewVolumes([]*corev1.PersistentVolumeClaim{claim}, []*corev1.PersistentVolume{unpinned}, nil), &corev1.Node{}
+	assert.Len(t, volumes.Local, 1)
+	assert.False(t, volumes.Local["/"].On(node))
+	assert.False(t, volumes.Available(node, []LocalClaim{volumes.Local["/"]}))
+	assert.True(t, volumes.Available(node, nil))
+}
