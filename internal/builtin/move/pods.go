@@ -92,7 +92,7 @@ func (c *component) oldPods() []*pod {
 // hold returns why the state of the database keeps a pod from going now, or "".
 func (p *planner) hold(of *pod) string {
 	c := of.component
-	restUnhealthy := cmp.Or(c.RestUnhealthy, c.db.pd.Problem)
+	restUnhealthy := cmp.Or(c.RestUnhealthy, c.db.pd.Problem, lostNode(of))
 	switch {
 	case of.rescued:
 		return of.Name + " is not running, and goes back out of turn"
@@ -102,6 +102,17 @@ func (p *planner) hold(of *pod) string {
 		return cmp.Or(c.db.Disturbance, c.Problems.FirstExcept(of.Name), p.cannotBeReplaced(of))
 	}
 	return cmp.Or(c.db.Disturbance, c.Problems.FirstExcept(of.Name), p.cannotBeReplaced(of), restUnhealthy)
+}
+
+// lostNode names a peer, PD or store whose Node has been deleted, or returns "". Such a pod stays Ready until it is collected.
+func lostNode(of *pod) string {
+	for _, c := range of.component.db.components {
+		lost := c.find(func(each *pod) bool { return each.Spec.NodeName != "" && each.node == nil })
+		if lost != nil && (c == of.component || c.Role.HoldsQuorum()) {
+			return "the node " + lost.Spec.NodeName + " of " + lost.Name + " does not exist"
+		}
+	}
+	return ""
 }
 
 func (p *planner) begin(c *component) {

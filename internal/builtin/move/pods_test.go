@@ -27,9 +27,10 @@ func TestTheNextActionOfAMove(t *testing.T) {
 		"a pod that is down goes first": {func(s *scene) { s.Set("tikv-0", corev1.PodReady, corev1.ConditionFalse, 0) }, "begin tikv-0", ""},
 		"two are down":                  {func(s *scene) { down(s, "1"); down(s, "2") }, "wait", "reports tikv-0 as unhealthy"},
 		"a store without a pod":         {func(s *scene) { s.Main.Status.TiKV.Stores["9"] = clustertest.Member{PodName: "tikv-9"} }, "wait", "tikv-9"},
-		"a pod is missing":              {func(s *scene) { s.Main.Spec.TiKV.Replicas = 4 }, "wait", "3 of 4 pods"},
-		"TiDB Operator is at work":      {func(s *scene) { s.Main.Status.TiKV.Phase = "Upgrade" }, "wait", "Upgrade"},
-		"a pod is on an admin node":     {func(s *scene) { s.Pod("tikv-0").Spec.NodeName = "admin" }, "fail", "would drain them"},
+		"a pod's node has gone, and no status shows it yet": {func(s *scene) { s.Pod("pd-0").Spec.NodeName = "gone" }, "wait", "the node gone of pd-0 does not exist"},
+		"a pod is missing":          {func(s *scene) { s.Main.Spec.TiKV.Replicas = 4 }, "wait", "3 of 4 pods"},
+		"TiDB Operator is at work":  {func(s *scene) { s.Main.Status.TiKV.Phase = "Upgrade" }, "wait", "Upgrade"},
+		"a pod is on an admin node": {func(s *scene) { s.Pod("tikv-0").Spec.NodeName = "admin" }, "fail", "would drain them"},
 		"another group is moving": {func(s *scene) {
 			s.recordMove("pd-1", record.Leaving)
 			s.Pod("pd-1").DeletionTimestamp = &metav1.Time{Time: s.Now}
