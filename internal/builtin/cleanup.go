@@ -51,22 +51,29 @@ func (b *Backend) DeleteNodePool(ctx context.Context, id, version, _ string) err
 
 func (w *view) checkDelete(version crd.Version) error {
 	nodes := w.input(w.recordForReads()).Nodes
-	all, going := w.workerPools(nodes), poolsToDelete(w.workerPools(nodes), []crd.Version{version})
+	going := poolsToDelete(w.workerPools(nodes), []crd.Version{version})
 	if len(going) == 0 {
 		return nil
 	}
-	objections := slices.Concat(w.state.Info.Blockers, w.blockers(nodes), w.occupantsOf(nodesOf(going)))
-	for _, pool := range going {
-		if !slices.ContainsFunc(all, func(other provider.Pool) bool {
-			return !other.Deleting && object.Compare(other.Version, pool.Version) > 0
-		}) {
-			objections = append(objections, "no newer worker pool replaces "+pool.Name)
-		}
-	}
+	objections := slices.Concat(w.objectionsToDeleting(going, nodes), w.occupantsOf(nodesOf(going)))
 	if len(objections) > 0 {
 		return provider.Refuse("not deleting nodes: %s", text.List(objections))
 	}
 	return w.infra.CheckDelete(poolsToDelete(w.state.Workers, []crd.Version{version}))
+}
+
+// objectionsToDeleting say why the pools must stay, however empty they are.
+func (w *view) objectionsToDeleting(pools []provider.Pool, nodes nodeclass.Nodes) []string {
+	objections, all := slices.Concat(w.state.Info.Blockers, w.blockers(nodes)), w.workerPools(nodes)
+	for _, pool := range pools {
+		isNewer := func(other provider.Pool) bool {
+			return !other.Deleting && object.Compare(other.Version, pool.Version) > 0
+		}
+		if !slices.ContainsFunc(all, isNewer) {
+			objections = append(objections, "no newer worker pool replaces "+pool.Name)
+		}
+	}
+	return objections
 }
 
 // poolsToDelete returns the pools of those versions whose deletion has yet to begin.
@@ -133,8 +140,8 @@ func (w *view) deleteDrainedPools(ctx context.Context, nodes nodeclass.Nodes) er
 	if len(pools) == 0 {
 		return nil
 	}
-	if blockers := slices.Concat(w.state.Info.Blockers, w.blockers(nodes)); len(blockers) > 0 {
-		return fmt.Errorf("not deleting nodes: %s", text.List(blockers))
+	if objections := w.objectionsToDeleting(pools, nodes); len(objections) > 0 {
+		return fmt.Errorf("not deleting nodes: %s", text.List(objections))
 	}
 	// The snapshot showed the nodes cordoned before this read begins, so no pod can come after it.
 	live, err := w.readLive(ctx, cluster.WithAllPods)
