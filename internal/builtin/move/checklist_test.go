@@ -1,10 +1,12 @@
 package move
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kuo/kuo/internal/builtin/clustertest"
@@ -17,7 +19,7 @@ const oldVersion, newVersion = clustertest.OldVersion, clustertest.NewVersion
 var oldWorkers = []string{"tidb-a-1", "tikv-a-1", "tikv-b-1", "tikv-b-2"}
 
 // guide is clustertest.NewGuide in an upgrade to 1.34. All of its nodes are self-managed.
-func guide(t *testing.T) *scene {
+func guide(t testing.TB) *scene {
 	s := newScene(t)
 	s.Cluster, s.pools = clustertest.NewGuide(t), nodeclass.Cluster{SelfManaged: func(*corev1.Node) bool { return true }}
 	s.record.Version, s.record.NewestNode = "1.34", s.Now
@@ -96,4 +98,26 @@ func TestAHelperOnAnOldWorkerNeedsAnyNodeThatStays(t *testing.T) {
 	tidb.Spec.NodeName = "tikv-a-8"
 	s.PoolNode("admin-a-8", newVersion)
 	assert.Empty(t, s.checklist())
+}
+
+// BenchmarkDecide has 500 nodes, half of them new, and 2,000 pods in 250 pools of their own.
+func BenchmarkDecide(b *testing.B) {
+	s := guide(b)
+	s.MoveGuide()
+	for i := range 250 {
+		role := fmt.Sprint("t", i)
+		s.PoolNode(role+"-a-1", oldVersion)
+		s.PoolNode(role+"-a-2", newVersion)
+		s.record.Pools = append(s.record.Pools, record.Pool{Label: role + "-a"})
+		for j := range 8 {
+			pod := s.DedicatedPod(role, j, role+"-a-1")
+			pod.Labels[clustertest.LabelComponent] = "tikv"
+			s.Pin(pod.Name, corev1.LabelTopologyZone, "eu-west-1a")
+		}
+	}
+	s.request.Nodes = true
+	in := s.input()
+	for b.Loop() {
+		require.Empty(b, Decide(in).CreatePlaceholders)
+	}
 }

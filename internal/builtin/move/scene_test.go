@@ -50,7 +50,7 @@ type scene struct {
 }
 
 // newScene is clustertest.NewTiDB, with the nodes old and new in a managed pool each. Nothing is asked for yet.
-func newScene(t *testing.T) *scene {
+func newScene(t testing.TB) *scene {
 	s := &scene{
 		Cluster: clustertest.NewTiDB(t),
 		settings: Settings{

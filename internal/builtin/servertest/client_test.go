@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -85,6 +86,22 @@ func TestWatchesShowChangesAndOutliveTheirConnections(t *testing.T) {
 	assert.Nil(t, client.Watched(cluster.DatabasePodsOnly))
 }
 
+func TestAWatchThatHasExpiredIsNotTrusted(t *testing.T) {
+	s := newScenario(t)
+	const expired = `{"type": "ERROR", "object": {"apiVersion": "v1", "kind": "Status", "status": "Failure", "reason": "Expired", "code": 410}}`
+	var sent, changed atomic.Bool
+	client := s.intercepted(func(r *http.Request, next http.RoundTripper) (*http.Response, error) {
+		if r.URL.Query().Get("watch") == "" || !strings.HasSuffix(r.URL.Path, "/nodes") || sent.Swap(true) {
+			return next.RoundTrip(r)
+		}
+		return &http.Response{StatusCode: http.StatusOK, Header: http.Header{"Content-Type": {"application/json"}}, Body: io.NopCloser(strings.NewReader(expired))}, nil
+	})
+	s.watch(client, func() { changed.Store(true) })
+	s.until("the watch has ended, and said so", func() bool { return changed.Load() && client.Watched(cluster.DatabasePodsOnly) == nil })
+	s.node("a", "a")
+	assert.Contains(t, s.watch(client, func() {}).Nodes, "a")
+}
+
 func TestAMissingCRDIsEmptyButAForbiddenOneIsAnError(t *testing.T) {
 	s := newScenario(t)
 	custom := s.watch(s.client, func() {}).Custom
@@ -102,8 +119,8 @@ func TestAWriteShowsBeforeTheWatchReportsIt(t *testing.T) {
 	s.node("a", "a")
 	client := s.intercepted(func(r *http.Request, next http.RoundTripper) (*http.Response, error) {
 		if r.URL.Query().Get("watch") != "" {
-			<-ctx.Done()
-			return nil, ctx.Err()
+			<-r.Context().Done()
+			return nil, r.Context().Err()
 		}
 		return next.RoundTrip(r)
 	})
