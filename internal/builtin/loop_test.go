@@ -81,7 +81,7 @@ func TestAClusterThatCannotBeReadIsNotTakenForIdle(t *testing.T) {
 		b.elapse(10 * time.Minute)
 		failed := eu.count("list")
 		assert.Less(t, failed, 20, "it backs off")
-		eu.readErr = nil
+		eu.call("recover", func() { eu.readErr = nil })
 		b.elapse(time.Hour)
 		assert.Equal(t, failed+1, eu.count("list"))
 	})

@@ -29,7 +29,7 @@ import (
 )
 
 // A stubPlane is a provider's data plane and its cluster.
-// Tests run in a synctest bubble, and touch its fields only while the loop is blocked.
+// Tests run in a synctest bubble. While the loop runs, they change its fields only through call.
 type stubPlane struct {
 	*clustertest.Cluster
 	id, controlPlane string
