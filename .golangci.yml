@@ -134,7 +134,7 @@ linters:
     rules:
       - path-except: ^(controller/internal/decide|internal/bookkeeping|internal/gate|internal/builtin/(move|drain|nodeclass|placeholder|record)|steps)/
         linters: [forbidigo]
-      - path: ^internal/builtin/nodeclass/
+      - path: ^internal/builtin/(nodeclass/|.*_test\.go$)
         linters: [forbidigo]
         text: versions are compared
       - path: _test\.go

@@ -136,7 +136,7 @@ func (w *view) nextToDrain(ctx context.Context, in move.Input) (pods []*corev1.P
 
 // deleteDrainedPools has the provider delete the managed pools that a live read shows to be cordoned and empty.
 func (w *view) deleteDrainedPools(ctx context.Context, nodes nodeclass.Nodes) error {
-	pools := w.contents.drained(poolsToDelete(w.state.Workers, w.cleanup()))
+	pools := w.drained(poolsToDelete(w.state.Workers, w.cleanup()))
 	if len(pools) == 0 {
 		return nil
 	}
