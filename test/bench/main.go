@@ -44,6 +44,7 @@ var scenarios = []scenario{
 	{"hung", (*bench).hung},
 	{"components", (*bench).components},
 	{"backend", (*bench).openBackend},
+	{"move", (*bench).move},
 	{"plan", (*bench).plan},
 	{"check", (*bench).check},
 	{"limits", (*bench).limits},

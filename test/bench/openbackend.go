@@ -6,22 +6,19 @@ import (
 	"encoding/base64"
 	"encoding/pem"
 	"fmt"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/uuid"
 	"k8s.io/client-go/dynamic"
 	"sigs.k8s.io/yaml"
 
-	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/dpmgr"
 	"github.com/kuo/kuo/internal/httpapi"
 	"github.com/kuo/kuo/test/localkube"
@@ -44,9 +41,9 @@ func (b *bench) openBackend(ctx context.Context) error {
 			return err
 		}
 		startUp := time.Since(began)
-		atStart := int64(2 * count) // One for each driver.
-		if got := workloads.requests.Load(); got != atStart {
-			return fmt.Errorf("start-up made %d requests of %d workload clusters", got, count)
+		atStart := workloads.requests.Load()
+		if read := workloads.nodeLists.Load(); read != int64(count) || strings.Contains(o.Log(), "Could not go on") {
+			return fmt.Errorf("start-up listed the nodes of %d of %d workload clusters:\n%.3000s", read, count, o.Log())
 		}
 		before, err := l.clusterRequests(ctx)
 		if err != nil {
@@ -68,50 +65,27 @@ func (b *bench) openBackend(ctx context.Context) error {
 			return err
 		}
 		b.figure(fmt.Sprintf("%d clusters at rest: peak memory", count), "at most 100 MiB", used.peakMiB <= 100,
-			"%.1f MiB (start-up: %.0f s)", used.peakMiB, startUp.Seconds())
+			"%.1f MiB (start-up: %.0f s, and %d requests for each)", used.peakMiB, startUp.Seconds(), atStart/int64(count))
 
-		alone, err := l.timeGoals(ctx, infra)
+		alone, err := timeUpgrades(ctx, infra, workloads)
 		if err != nil {
 			return err
 		}
 		workloads.hang.Store(true)
-		if err := infra.UpgradeDataPlane(ctx, "dp-0", "v1.34.1", "key"); err != nil {
+		if err := infra.ReportOperations(ctx, "dp-0", upgradeReport()); err != nil {
 			return err
 		}
 		if err := o.await(ctx, func() (bool, error) { return workloads.hanging.Load() > 0, nil }); err != nil {
 			return err
 		}
-		beside, err := l.timeGoals(ctx, infra)
+		beside, err := timeUpgrades(ctx, infra, workloads)
 		if err != nil {
 			return err
 		}
 		ratio := mean(beside).Seconds() / mean(alone).Seconds()
-		b.figure("a goal carried out beside a cluster that hangs", "at most 2x", ratio <= 2, "%.2fx: %.0f ms against %.0f ms", ratio, ms(mean(beside)), ms(mean(alone)))
+		b.figure("an upgrade beside a cluster that hangs", "at most 2x", ratio <= 2, "%.2fx: %.0f ms against %.0f ms", ratio, ms(mean(beside)), ms(mean(alone)))
 		return nil
 	})
-}
-
-// workloads stands for every workload cluster, none of which has a TidbCluster. That of dp-0 can hang.
-type workloads struct {
-	*httptest.Server
-	requests, hanging atomic.Int64
-	hang              atomic.Bool
-}
-
-func startWorkloads() *workloads {
-	s := &workloads{}
-	s.Server = httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if s.requests.Add(1); s.hang.Load() && r.TLS.ServerName == "dp-0.example.com" {
-			s.hanging.Add(1)
-			<-r.Context().Done()
-			return
-		}
-		w.Header().Set("Content-Type", "application/json")
-		_, _ = fmt.Fprint(w, `{"apiVersion": "pingcap.com/v1alpha1", "kind": "TidbClusterList", "items": []}`)
-	}))
-	s.EnableHTTP2 = true
-	s.StartTLS()
-	return s
 }
 
 func (l *lab) resource(group, version, kind string) dynamic.ResourceInterface {
@@ -206,19 +180,36 @@ func (l *lab) clusterRequests(ctx context.Context) (float64, error) {
 	return m.sum(requests, `resource="secrets"`) + m.sum(requests, capiGroup+`"`), err
 }
 
-// timeGoals times five calls for dp-1, each until the loop has removed its record.
-func (l *lab) timeGoals(ctx context.Context, infra *dpmgr.Client) (times []time.Duration, err error) {
+// upgradeReport is what the operator sends during the infrastructure step of a new operation.
+func upgradeReport() dpmgr.OperationsReport {
+	return dpmgr.OperationsReport{ValidSeconds: 45, Operations: []dpmgr.Operation{{
+		Name: namespace + "/upgrade", UID: string(uuid.NewUUID()), State: dpmgr.OperationRunning, Version: "v1.34.1",
+		Request: &dpmgr.Request{Upgrade: &dpmgr.UpgradeWork{}},
+	}}}
+}
+
+// timeUpgrades times twenty upgrades of dp-1 to the version that it has. Each lasts
+// from the call until the loop has written its record and removed it again.
+func timeUpgrades(ctx context.Context, infra *dpmgr.Client, workloads *workloads) (times []time.Duration, err error) {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
-	for range 5 {
+	report := func(report dpmgr.OperationsReport, wantRecord bool) error {
+		if err := infra.ReportOperations(ctx, "dp-1", report); err != nil {
+			return err
+		}
+		return until(ctx, func() (bool, error) { return workloads.hasRecord("dp-1") == wantRecord, nil })
+	}
+	for range 20 {
 		began := time.Now()
 		if err := infra.UpgradeDataPlane(ctx, "dp-1", "v1.34.1", "key"); err != nil {
 			return nil, err
 		}
-		if err := until(ctx, func() (bool, error) {
-			cluster, err := l.resource(capiGroup, "v1beta2", "Cluster").Get(ctx, "dp-1", metav1.GetOptions{})
-			return err == nil && cluster.GetAnnotations()[crd.Group+"/target-version"] == "", err
-		}); err != nil {
+		upgrade := upgradeReport()
+		if err := report(upgrade, true); err != nil {
+			return nil, fmt.Errorf("waiting for the upgrade of dp-1 to begin: %w", err)
+		}
+		upgrade.Operations[0].State, upgrade.Operations[0].Request = dpmgr.OperationCompleted, nil
+		if err := report(upgrade, false); err != nil {
 			return nil, fmt.Errorf("waiting for the upgrade of dp-1 to end: %w", err)
 		}
 		times = append(times, time.Since(began))

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -35,15 +36,20 @@ func (l *lab) startOperator(ctx context.Context, flags ...string) (*operator, er
 }
 
 func (l *lab) launchOperator(flags ...string) (*operator, error) {
+	backends := l.backends.server.URL
+	return l.launchWith(append([]string{
+		"--kubeconfig=" + l.cluster.Kubeconfig(),
+		"--dpmgr-url=" + backends + "/dpmgr", "--csng-url=" + backends + "/csng", "--ticdc-url=" + backends + "/ticdc",
+	}, flags...)...)
+}
+
+// launchWith leaves the choice of the cluster and the backends to the flags.
+func (l *lab) launchWith(flags ...string) (*operator, error) {
 	address, err := localkube.FreeAddress()
 	if err != nil {
 		return nil, err
 	}
-	backends := l.backends.server.URL
-	cmd := exec.Command(l.kuo, append([]string{
-		"run", "--kubeconfig=" + l.cluster.Kubeconfig(), "--metrics-address=" + address,
-		"--dpmgr-url=" + backends + "/dpmgr", "--csng-url=" + backends + "/csng", "--ticdc-url=" + backends + "/ticdc",
-	}, append(flags, l.flags...)...)...)
+	cmd := exec.Command(l.kuo, slices.Concat([]string{"run", "--metrics-address=" + address}, flags, l.flags)...)
 	cmd.Env = []string{} // None of the user's KUO_ or GO settings.
 	process, err := localkube.StartProcess(cmd, filepath.Join(l.cluster.Dir, fmt.Sprintf("kuo-%d.log", len(l.operators))))
 	if err != nil {

@@ -43,11 +43,8 @@ func (b *bench) plan(ctx context.Context) error {
 	})
 }
 
-func (l *lab) createDatabases(ctx context.Context, count int) error {
-	core, err := typedcorev1.NewForConfig(l.cluster.Config())
-	if err != nil {
-		return err
-	}
+// prepareForDatabases lets the API server accept TidbClusters and pods.
+func (l *lab) prepareForDatabases(ctx context.Context) error {
 	if err := l.cluster.InstallCRD(ctx, []byte(`
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -59,7 +56,15 @@ spec:
   versions: [{name: v1alpha1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]`)); err != nil {
 		return err
 	}
-	if err := l.createObject(ctx, `{apiVersion: v1, kind: ServiceAccount, metadata: {name: default}}`); err != nil {
+	return l.createObject(ctx, `{apiVersion: v1, kind: ServiceAccount, metadata: {name: default}}`)
+}
+
+func (l *lab) createDatabases(ctx context.Context, count int) error {
+	core, err := typedcorev1.NewForConfig(l.cluster.Config())
+	if err != nil {
+		return err
+	}
+	if err := l.prepareForDatabases(ctx); err != nil {
 		return err
 	}
 	return inParallel(8, count, func(db int) error {
