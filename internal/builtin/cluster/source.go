@@ -137,13 +137,27 @@ func (st *store) watch(ctx context.Context, changed func()) error {
 		defer changed()
 		defer st.stop()
 		for event := range watcher.ResultChan() {
+			before := st.valueOf(event.Object)
 			if event.Type == watch.Error || st.apply(event.Type, event.Object) != nil {
 				return // The next pass lists the source again, and reports any error that lasts.
 			}
-			changed()
+			if !isHeartbeat(before, st.valueOf(event.Object)) {
+				changed()
+			}
 		}
 	}()
 	return nil
+}
+
+// valueOf returns what the store has under the object's name, or nil.
+func (st *store) valueOf(object runtime.Object) any {
+	accessor, err := meta.Accessor(object)
+	if err != nil {
+		return nil
+	}
+	st.mu.Lock()
+	defer st.mu.Unlock()
+	return st.objects[accessor.GetNamespace()+"/"+accessor.GetName()].value
 }
 
 func (st *store) stop() {
