@@ -7,6 +7,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/workqueue"
 	"k8s.io/klog/v2"
 
@@ -116,6 +117,9 @@ func (v *visit) scan(ctx context.Context) (marked bool, _ error) {
 	if err != nil {
 		return false, err
 	}
+	// A closed HTTP/2 connection stays in memory until its timers run out, which adds up over a large fleet.
+	config = rest.CopyConfig(config)
+	config.NextProtos = []string{"http/1.1"}
 	if v.client, err = v.connect(config); err != nil {
 		return false, err
 	}
