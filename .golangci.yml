@@ -90,7 +90,8 @@ linters:
             - "**/steps/*.go"
             - "!$test"
           deny:
-            - {pkg: net, desc: return what you need and let the caller fetch it}
+            - {pkg: net$, desc: return what you need and let the caller fetch it}
+            - {pkg: net/http, desc: return what you need and let the caller fetch it}
             - {pkg: os, desc: return what you need and let the caller fetch it}
             - {pkg: context, desc: nothing here waits}
         product:

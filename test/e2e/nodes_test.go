@@ -40,7 +40,7 @@ func TestNodesProviderUpgradesACluster(t *testing.T) {
 	planned := w.planAsReader()
 	require.NoError(t, bed.Unmarked(ctx))
 
-	t.Log("It is installed, shields the database's nodes, and asks for the control plane")
+	t.Log("It is installed, protects the database's nodes, and asks for the control plane")
 	w.kubeconfig, err = bed.InstallStandalone(ctx, "../../manifests")
 	require.NoError(t, err)
 	first := w.startStandalone()
