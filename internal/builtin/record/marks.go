@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/lru"
 
 	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/internal/builtin/cluster"
@@ -37,15 +38,22 @@ type claim struct {
 	Annotations []string `json:"annotations,omitempty"`
 }
 
+// decodedClaims are by their text. A pass asks about each node several times, and an operation's nodes share a few claims.
+var decodedClaims = lru.New(256)
+
 func claimOf(object *metav1.ObjectMeta) (c claim) {
 	value, marked := object.Annotations[AnnotationMarks]
 	if !marked {
 		return formerClaimOf(object)
 	}
+	if known, isKnown := decodedClaims.Get(value); isKnown {
+		return known.(claim)
+	}
 	if json.Unmarshal([]byte(value), &c) != nil {
 		return claim{} // It claims nothing, so nothing of anyone else's is undone.
 	}
 	c.Annotations = slices.DeleteFunc(c.Annotations, func(key string) bool { return !slices.Contains(protectionAnnotations, key) })
+	decodedClaims.Add(value, c)
 	return c
 }
 
