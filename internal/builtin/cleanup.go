@@ -57,7 +57,7 @@ func (w *view) checkDelete(version crd.Version) error {
 	}
 	objections := slices.Concat(w.objectionsToDeleting(going, nodes), w.occupantsOf(nodesOf(going)))
 	if len(objections) > 0 {
-		return provider.Refuse("not deleting nodes: %s", text.List(objections))
+		return provider.Refuse("not deleting nodes: %s%s", text.List(objections), w.remedyForPodsOn(nodesOf(going)))
 	}
 	return w.infra.CheckDelete(poolsToDelete(w.state.Workers, []crd.Version{version}))
 }
@@ -97,6 +97,14 @@ func (c *contents) occupantsOf(nodes sets.Set[string]) (found []string) {
 	}
 	slices.Sort(found)
 	return found
+}
+
+// remedyForPodsOn is for a pod that has returned to an old node after its step, which no later step moves again.
+func (c *contents) remedyForPodsOn(nodes sets.Set[string]) string {
+	if !slices.ContainsFunc(c.DatabasePods, func(pod *corev1.Pod) bool { return nodes.Has(pod.Spec.NodeName) && !cluster.RunsToCompletion(pod) }) {
+		return ""
+	}
+	return "; a cleanup moves no database pod, so delete this operation and run kuo plan again"
 }
 
 // nodesToDrain returns the nodes of the cleanup that are seen to be cordoned, so that no evicted pod can return to them.
@@ -172,7 +180,7 @@ func (w *view) describeCleanup(info *dpmgr.K8sInformation, nodes nodeclass.Nodes
 	}
 	going := poolsToDelete(w.workerPools(nodes), w.cleanup())
 	if occupants := w.occupantsOf(nodesOf(going)); len(occupants) > 0 {
-		addMessage(info, "not deleting nodes: "+text.List(occupants))
+		addMessage(info, "not deleting nodes: "+text.List(occupants)+w.remedyForPodsOn(nodesOf(going)))
 	}
 	for _, pool := range going {
 		if len(pool.Nodes) < pool.ReadyNodes {
