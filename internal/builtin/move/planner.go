@@ -48,8 +48,8 @@ type component struct {
 	asked bool
 	// outside is whether it runs only on nodes that kuo never touches, and may stay there.
 	outside bool
-	// rescuing is whether any of its pods is going back out of turn.
-	rescuing bool
+	// rescue is what its pods that go back out of turn are waiting for. It is the zero value if there are none.
+	rescue Progress
 	// move is the record's, as decided so far. It is nil unless one of its pods is in motion.
 	move     *record.Move
 	progress Progress

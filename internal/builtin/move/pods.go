@@ -59,6 +59,23 @@ func (p *planner) advance(db *database) {
 			c.progress.WaitingForUser = other.progress.WaitingForUser
 		}
 	}
+	db.showRescues()
+}
+
+// showRescues reports the pods that are not running, because they hold up every other move of the database.
+func (db *database) showRescues() {
+	var remedy string
+	for _, c := range db.components {
+		remedy = cmp.Or(remedy, c.rescue.WaitingForUser)
+	}
+	for _, c := range db.components {
+		if c.rescue.Moving && !c.progress.Failed {
+			c.progress.Moving, c.progress.Message = true, c.rescue.Message
+		}
+		if c.progress.Moving {
+			c.progress.WaitingForUser = cmp.Or(c.rescue.WaitingForUser, c.progress.WaitingForUser, remedy)
+		}
+	}
 }
 
 // inMotion returns a component of the database, other than this one, that has a move.
@@ -123,7 +140,7 @@ func (p *planner) begin(c *component) {
 	old := c.oldPods()
 	if i := slices.IndexFunc(old, func(each *pod) bool { return p.hold(each) == "" }); i >= 0 {
 		p.recordMove(old[i], record.Move{})
-	} else if !c.rescuing {
+	} else {
 		c.wait("not moving a pod while %s", p.hold(old[0]))
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/kuo/kuo/internal/builtin/cluster"
 	"github.com/kuo/kuo/internal/builtin/driver"
@@ -27,19 +29,29 @@ func (p *planner) rescue(db *database) {
 			if each.rescued = p.needsRescue(each); !each.rescued {
 				continue
 			}
-			if c.rescuing = true; c.Role == driver.PlacementDriver {
+			if c.Role == driver.PlacementDriver {
 				pd = append(pd, each)
 			} else {
 				rest = append(rest, each)
 			}
 		}
 	}
+	var goesFirst *component
 	for _, each := range pd {
-		p.rescuePod(each, false)
+		each.component.noteRescue(p.rescuePod(each, nil))
+		if !each.terminating() && p.hasDestination(each) {
+			goesFirst = each.component
+		}
 	}
-	pdGoesFirst := slices.ContainsFunc(pd, func(each *pod) bool { return !each.terminating() && p.hasDestination(each) })
 	for _, each := range rest {
-		p.rescuePod(each, pdGoesFirst)
+		each.component.noteRescue(p.rescuePod(each, goesFirst))
+	}
+}
+
+// noteRescue keeps the wait that needs a person, if any of the component's pods has one.
+func (c *component) noteRescue(progress Progress) {
+	if c.rescue.WaitingForUser == "" {
+		c.rescue, c.rescue.Moving = progress, true
 	}
 }
 
@@ -60,25 +72,34 @@ func notRunning(of *pod) bool {
 	return of.Status.Phase == corev1.PodPending || i >= 0 && of.Status.ContainerStatuses[i].State.Running == nil
 }
 
-func (p *planner) rescuePod(of *pod, waitForPD bool) {
-	c := of.component
+// rescuePod is given the PD component that has to go first, or nil.
+func (p *planner) rescuePod(of *pod, pd *component) Progress {
 	if of.terminating() {
 		p.keepPlaceholderOf(of.Namespace, of.Name, true)
-		c.wait("waiting for %s to stop", of.Name)
-		return
+		return Progress{Message: "waiting for " + of.Name + " to stop"}
 	}
 	room := p.roomFor(of, true)
+	if !room.found() {
+		return Progress{
+			Message:        of.Name + " is not running, and goes back once there is room for it: " + room.reason,
+			WaitingForUser: p.awaitRoom(of.Name, room, p.placeholderSince(of.Pod.Pod)).WaitingForUser,
+		}
+	}
+	if pd != nil {
+		return Progress{Message: of.Name + " is not running, and goes back after PD: " + pd.rescue.Message}
+	}
 	refusal, wasRefused := p.Outcomes.Refused[of.UID]
-	switch {
-	case !room.found():
-		c.wait("%s is not running, and goes back once there is room for it: %s", of.Name, room.reason)
-		c.progress.WaitingForUser = p.awaitRoom(of.Name, room, p.placeholderSince(of.Pod.Pod)).WaitingForUser
-	case waitForPD:
-		c.wait("%s is not running, and goes back after PD", of.Name)
-	case wasRefused && p.Now.Sub(refusal.At) < p.Settings.RetryAfter:
-		c.wait("waiting to move %s back: %s", of.Name, refusal.Message)
-	default:
-		c.wait("moving %s back, because it is not running", of.Name)
+	if !wasRefused || p.Now.Sub(refusal.At) >= p.Settings.RetryAfter {
 		p.plan.Departures = append(p.plan.Departures, Departure{Pod: of.Pod.Pod, Confirm: append(room.evidence, cluster.RefTo(cluster.Pods, of))})
 	}
+	if !wasRefused {
+		return Progress{Message: "moving " + of.Name + " back, because it is not running"}
+	}
+	progress := Progress{Message: "waiting to move " + of.Name + " back: " + refusal.Message}
+	if budgets := p.budgets.of(of.Pod.Pod); len(budgets) > 0 && ptr.Deref(budgets[0].Spec.UnhealthyPodEvictionPolicy, "") != policyv1.AlwaysAllow {
+		// By default, a budget that is short of healthy pods keeps the unhealthy ones too, so waiting is of no use.
+		progress.WaitingForUser = "set unhealthyPodEvictionPolicy: AlwaysAllow on the disruption budget " + of.Namespace + "/" + budgets[0].Name +
+			", so that pods that are not running can go back"
+	}
+	return progress
 }
