@@ -168,11 +168,13 @@ func (m *marker) wantsProtection(n *nodeclass.Node, had record.Marks) bool {
 	switch {
 	case !m.Request.Heard || m.Record.State == record.Stopped || had.Protected && m.keepsProtection(n):
 		return had.Protected
-	case m.Record.State == record.Deleted || n.Class == nodeclass.Other:
+	case n.Class == nodeclass.Other:
 		return false
 	case m.Record.State == record.Completed:
 		// The nodes of the older version stay protected until their cleanup, whichever way the pods went.
 		return had.Protected && (n.Class == nodeclass.Old) != m.back
+	case m.Record.State != record.Running: // The owner has been deleted, or the record has only the emptied pools.
+		return false
 	case n.Class == nodeclass.New:
 		return had.Protected || holdsDatabase || m.unmoved.anyFits(cluster.Booted(n.Node))
 	case holdsDatabase:
