@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -69,10 +70,15 @@ func (v *visit) readView(ctx context.Context) (*view, error) {
 func (w *view) recoverRecord() record.Record {
 	r := w.pools.FormerUpgrade()
 	r.Moves = record.FormerMoves(w.databases, w.now)
+	var marked []*corev1.Node
 	for _, name := range sets.List(sets.KeySet(w.Nodes)) {
 		if owner := record.OwnerOf(&w.Nodes[name].ObjectMeta); owner.Installation != "" && w.sharesRecord(owner) {
-			r.Owner = owner
+			r.Owner, marked = owner, append(marked, w.Nodes[name])
 		}
+	}
+	if len(marked) > 0 { // kuo marks only workers, so the marks tell the pools, emptied ones too.
+		r.Version = cmp.Or(r.Version, w.controlPlaneMinor())
+		r.Pools = w.pools.WithPoolsOf(r, marked)
 	}
 	return r
 }
@@ -119,7 +125,7 @@ func (w *view) followReport() {
 
 func (w *view) followRunning(op dpmgr.Operation) {
 	r := &w.record
-	if r.Owner.UID != op.UID {
+	if justRecovered := r.State == ""; justRecovered || r.Owner.UID != op.UID {
 		r.Pools, r.UselessNode = w.pools.PoolsAtStart(*r), nil
 		// Another attempt at the same upgrade must not take the nodes that came for the last one to be the originals.
 		if r.NewestNode.IsZero() || !op.Back && r.Version != op.Version {

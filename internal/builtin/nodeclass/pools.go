@@ -210,14 +210,30 @@ func (c *Cluster) FormerUpgrade() (r record.Record) {
 		if newestNode.After(r.NewestNode) {
 			r.NewestNode = newestNode
 		}
-		from := ""
-		if object.Reached(VersionOf(node), version) {
-			from = VersionOf(node)
-		}
-		set.add(c.poolOf(node), from)
+		c.addWorker(set, node, version)
 	}
 	r.Pools = set.list()
 	return r
+}
+
+// WithPoolsOf adds to the record's pools those of nodes that are known to be workers of its upgrade.
+func (c *Cluster) WithPoolsOf(r record.Record, workers []*corev1.Node) []record.Pool {
+	set := newPoolSet(r.Pools)
+	for _, node := range workers {
+		if c.isSelfManaged(node) {
+			c.addWorker(set, node, r.Version)
+		}
+	}
+	return set.list()
+}
+
+// addWorker adds a node's pool. A node that is on the upgrade's version says nothing of its pool's older nodes.
+func (c *Cluster) addWorker(set poolSet, node *corev1.Node, version string) {
+	from := ""
+	if object.Reached(VersionOf(node), version) {
+		from = VersionOf(node)
+	}
+	set.add(c.poolOf(node), from)
 }
 
 // NewestNode returns when the newest node was created, by the API server's clock.
