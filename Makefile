@@ -34,7 +34,7 @@ fuzz: ## Run each fuzz test on FUZZTIME (100000x) inputs; a failing input is sav
 	done
 
 soak: ## Play HISTORIES (100000) random histories from fresh seeds; a failure prints its seed
-	GOGC=1600 go test ./controller -run TestRandomHistories -count=1 -v -timeout=0 -soak=$(or $(HISTORIES),100000)
+	GOGC=1600 go test -p 1 ./controller ./internal/builtin -run TestRandomHistories -count=1 -v -timeout=0 -soak=$(or $(HISTORIES),100000)
 
 bench: build ## Measure speed and memory against their goals; BENCH='-run fleet -scale 10' does less
 	go build -o bin/kuo-bench ./test/bench

@@ -1,0 +1,310 @@
+package builtin
+
+import (
+	"flag"
+	"maps"
+	"math/rand/v2"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	"pgregory.net/rapid"
+
+	"github.com/kuo/kuo/dpmgr"
+)
+
+var soak = flag.Int("soak", 0, "run this many random histories, from fresh seeds, on every core")
+
+// relaxGC is for speed. The simulation's heap is so small that the collector would never rest.
+func relaxGC(t *testing.T) {
+	before := debug.SetGCPercent(1600)
+	t.Cleanup(func() { debug.SetGCPercent(before) })
+}
+
+func TestRandomHistories(t *testing.T) {
+	shards, each := 1, 200
+	defaults := map[string]string{"rapid.seed": "1", "rapid.nofailfile": "true"}
+	if *soak > 0 {
+		shards = runtime.GOMAXPROCS(0)
+		each = (*soak + shards - 1) / shards
+		delete(defaults, "rapid.seed")
+	}
+	defaults["rapid.checks"] = strconv.Itoa(each) // With -short, rapid plays a fifth of them.
+	flag.Visit(func(f *flag.Flag) { delete(defaults, f.Name) })
+	for name, value := range defaults {
+		require.NoError(t, flag.Set(name, value))
+	}
+
+	relaxGC(t)
+	var mu sync.Mutex
+	tally := map[string]int{}
+	t.Run("shard", func(t *testing.T) {
+		for shard := range shards {
+			t.Run(strconv.Itoa(shard), func(t *testing.T) {
+				t.Parallel()
+				rapid.Check(t, func(t *rapid.T) {
+					reached := playHistory(t)
+					mu.Lock()
+					defer mu.Unlock()
+					for what, came := range reached {
+						if came {
+							tally[what]++
+						}
+					}
+				})
+			})
+		}
+	})
+	t.Logf("histories that came to each state: %v", tally)
+	if defaults["rapid.checks"] != "" && !testing.Short() && !t.Failed() {
+		assert.Subset(t, slices.Collect(maps.Keys(tally)), []string{"upgraded", "rolled back", "a useless node", "a rescue", "asked a person"})
+	}
+}
+
+// A history is a random sequence of what users, tenants, nodes and the API server do.
+type history struct {
+	*sim
+	draw *rapid.T
+	// reached has the states that are worth counting.
+	reached map[string]bool
+}
+
+func playHistory(t *rapid.T) map[string]bool {
+	h := &history{sim: newSim(t, rapid.SampledFrom(allPlatforms).Draw(t, "platform")), draw: t, reached: map[string]bool{}}
+	h.random = rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "scheduler"), 0))
+	if h.chance("budgets") {
+		h.addQuorumBudgets()
+	}
+	h.startUpgrade()
+	h.run(h.ticks(0, 60))
+	for range rapid.IntRange(1, 10).Draw(t, "events") {
+		name := eventNames[h.pick("event", len(eventNames))]
+		events[name](h)
+		h.run(h.ticks(0, 8))
+	}
+	h.recover()
+	return h.reached
+}
+
+func (h *history) chance(label string) bool { return rapid.Bool().Draw(h.draw, label) }
+
+// pick is even, where rapid's own integers favour small ones.
+func (h *history) pick(label string, n int) int {
+	return int(rand.NewPCG(rapid.Uint64().Draw(h.draw, label), uint64(h.revision)).Uint64() % uint64(n))
+}
+
+func (h *history) ticks(least, most int) time.Duration {
+	return time.Duration(least+h.pick("ticks", most-least+1)) * tick
+}
+
+func (h *history) startUpgrade() {
+	if h.chance("cleanup") {
+		h.operator.upgrade()
+	} else {
+		h.operator.upgradeWithoutCleanup()
+	}
+}
+
+var eventNames = slices.Sorted(maps.Keys(events))
+
+// An event does nothing where it makes no sense.
+var events = map[string]func(*history){
+	"lose a node": func(h *history) {
+		if workers := h.nodes.where(func(node *corev1.Node) bool { return node.Name != systemNode }); len(workers) > 0 {
+			h.removeNode(workers[h.pick("node", len(workers))], "is lost")
+		}
+	},
+	"lose the new nodes": func(h *history) { h.loseNodes(newVersion) },
+	"restart a pod": func(h *history) {
+		pods := h.pods.where(isLongRunning)
+		pod := pods[h.pick("pod", len(pods))]
+		h.note("%s restarts", pod.Name)
+		h.deletePod(pod)
+	},
+	"fill a node": func(h *history) {
+		h.note("a large workload is added")
+		role := []string{"compute", "storage"}[h.pick("role", 2)]
+		h.addDeployment(newPod("default", "batch-"+strconv.Itoa(h.revision), "batch", role, "2"))
+	},
+	"run a Job": func(h *history) { h.addJob([]string{"system", "compute"}[h.pick("role", 2)]) },
+	"add a database": func(h *history) {
+		if h.custom.get("db", "second") == nil {
+			h.note("a database is added")
+			h.addDatabase("second", "compute", "storage", smallDatabase)
+		}
+	},
+	"add a database on the system pool": func(h *history) {
+		if h.custom.get("db", "stray") == nil && h.audit.begun != "" {
+			h.note("a database is added on the system pool")
+			h.addDatabase("stray", "system", "system", smallDatabase)
+		}
+	},
+	"write the former annotations": func(h *history) {
+		h.note("a tenant writes the former annotations")
+		h.writeFormerAnnotations([]string{oldVersion, newVersion, "1.43"}[h.pick("version", 3)])
+	},
+	"pause or resume the TidbCluster": func(h *history) {
+		h.note("spec.paused is changed")
+		h.editTidbCluster(func(_ *customObject, spec *tidbClusterSpec) { spec.Paused = !spec.Paused })
+	},
+	"add a TiDB": func(h *history) {
+		h.editTidbCluster(func(_ *customObject, spec *tidbClusterSpec) {
+			if spec.TiDB.Replicas < 3 {
+				h.addStatefulPod("basic", "tidb", spec.TiDB.Replicas, "compute", "500m")
+				spec.TiDB.Replicas++
+			}
+		})
+	},
+	"slow the handovers":  func(h *history) { h.tidb.slowUntil = h.now().Add(h.ticks(3, 40)) },
+	"freeze the statuses": func(h *history) { h.tidb.staleUntil = h.now().Add(h.ticks(2, 12)) },
+	"pin the autoscaler's image": func(h *history) {
+		h.note("the autoscaler's image is pinned")
+		h.autoscaler.pinnedImage = oldVersion
+	},
+	"break the new image": func(h *history) {
+		h.note("database pods crash on the new nodes")
+		h.cloud.badImage = newVersion
+	},
+	"add an old node": func(h *history) {
+		shape := h.cloud.shapes[h.pick("shape", len(h.cloud.shapes))]
+		h.note("%s joins", put(h.sim, &h.nodes, h.cloud.nodeLike(shape, oldVersion)).Name)
+	},
+	"lag the watches": func(h *history) {
+		h.lagWatches(h.ticks(1, 8), h.chance("nodes"), h.chance("pods"), h.chance("TidbClusters"))
+	},
+	"spoil a write": func(h *history) {
+		h.faults.at = map[int]fault{h.faults.writes + 1 + h.pick("write", 6): allFaults[h.pick("fault", len(allFaults))]}
+	},
+	"restart kuo":          func(h *history) { h.stopKuo(h.ticks(0, 8)) },
+	"silence the operator": func(h *history) { h.operator.silence(h.ticks(2, 30)) },
+	"wait":                 func(h *history) { h.settle() },
+	"pause or resume": func(h *history) {
+		switch op := h.operator.latest(); {
+		case op == nil || op.state == dpmgr.OperationCompleted:
+		case op.paused || op.state == dpmgr.OperationStopped:
+			h.operator.resume(op)
+		default:
+			h.operator.pause(op)
+		}
+	},
+	"abort": func(h *history) {
+		if op := h.operator.running(); op != nil {
+			h.operator.abort(op)
+		}
+	},
+	"delete": func(h *history) {
+		if ops := h.operator.operations; len(ops) > 0 {
+			h.operator.delete(ops[h.pick("operation", len(ops))])
+		}
+	},
+	"roll back": (*history).rollBack,
+	"break the new image and roll back": func(h *history) {
+		h.note("database pods crash on the new nodes")
+		h.cloud.badImage = newVersion
+		h.run(h.ticks(0, 3))
+		h.rollBack()
+	},
+	"upgrade again": func(h *history) {
+		if h.operator.running() == nil {
+			h.startUpgrade()
+		}
+	},
+}
+
+func (h *history) rollBack() {
+	if op := h.operator.latest(); op != nil && len(op.stepsBack()) > 0 {
+		h.operator.rollBack(op)
+	}
+}
+
+func (s *sim) loseNodes(version string) {
+	for _, node := range s.nodes.where(func(node *corev1.Node) bool { return versionOf(node) == version && node.Name != systemNode }) {
+		s.removeNode(node, "is lost")
+	}
+}
+
+// writeFormerAnnotations is a tenant's attempt to steer kuo as the operator once did.
+func (s *sim) writeFormerAnnotations(version string) {
+	s.editTidbCluster(func(tc *customObject, _ *tidbClusterSpec) {
+		tc.Annotations[kuoPrefix+"move-tikv"], tc.Annotations[kuoPrefix+"marks"] = version, "true"
+		tc.Annotations[kuoPrefix+"request-tikv"] = `{"id":"mine"}`
+		tc.Annotations[kuoPrefix+"moving"] = `{"group":"tikv","pod":"basic-tikv-1","uid":"made-up","behind":3}`
+	})
+}
+
+// recover ends the faults. The operation must then finish, or say what a person has to do; and once that is done, it must finish.
+func (h *history) recover() {
+	h.note("the faults stop")
+	h.faults.at, h.operator.silentUntil, h.tidb.slowUntil, h.tidb.staleUntil = nil, time.Time{}, time.Time{}, time.Time{}
+	h.editTidbCluster(func(_ *customObject, spec *tidbClusterSpec) { spec.Paused = false })
+	if op := h.operator.latest(); op != nil && op.state != dpmgr.OperationCompleted {
+		if op.paused || op.state == dpmgr.OperationStopped {
+			h.settle()
+		}
+		h.complete(op)
+	}
+	h.settle()
+	h.reached["a useless node"], h.reached["a rescue"] = len(h.audit.uselessNodes) > 0, h.audit.rescues > 0
+	for _, op := range slices.Clone(h.operator.operations) {
+		h.operator.delete(op)
+	}
+	h.settle()
+}
+
+func (h *history) complete(op *operation) {
+	back, version := op.current().back, op.current().version
+	if !back {
+		h.cloud.badImage = "" // A rollback has to work without that.
+	}
+	h.operator.resume(op)
+	for attempt := 0; op.state != dpmgr.OperationCompleted; attempt++ {
+		askingSince := h.now()
+		h.until("the operation ends, or says what is wrong", func() bool {
+			// A pod that has no node is for a person to see to, whether or not kuo took it down.
+			if asks := len(op.checklist) > 0 || op.message != "" && len(h.podsOn("").where(isLongRunning)) > 0; !asks {
+				askingSince = h.now()
+			}
+			return op.state != dpmgr.OperationRunning || h.clock.Since(askingSince) > 2*time.Minute
+		})
+		if op.state == dpmgr.OperationCompleted {
+			break
+		}
+		h.reached["asked a person"] = true
+		if h.audit.workerRoles.Has("system") && strings.Contains(op.message+strings.Join(op.checklist, ""), "stray") || h.needsSystemNode(op) {
+			return
+		}
+		if attempt == 4 {
+			h.fail("the operation does not finish, though a person has supplied all the nodes: " + op.message)
+		}
+		h.note("a person makes room")
+		h.autoscaler.pinnedImage = ""
+		for _, shape := range h.cloud.shapes {
+			put(h.sim, &h.nodes, h.cloud.nodeLike(shape, version))
+		}
+		if strings.Contains(op.message, "kuo plan") { // A pod has returned to an old node after its step.
+			h.operator.delete(op)
+			op = h.operator.upgrade()
+			continue
+		}
+		h.operator.pause(op)
+		h.operator.resume(op)
+	}
+	if back {
+		h.reached["rolled back"] = true
+	} else {
+		h.reached["upgraded"] = true
+	}
+}
+
+// needsSystemNode reports whether kuo asks for a new system node, which the simulated person never adds.
+func (h *history) needsSystemNode(op *operation) bool {
+	return h.audit.workerRoles.Has("system") && strings.Contains(strings.Join(op.checklist, ""), labelRole+"=system")
+}

@@ -1,0 +1,214 @@
+package builtin
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/kuo/kuo/internal/builtin/cluster"
+)
+
+var (
+	tidbClusters = schema.GroupVersionResource{Group: "pingcap.com", Version: "v1alpha1", Resource: "tidbclusters"}
+	// customResources are those that the drivers read.
+	customResources = clusterOptions(kuoNamespace).Resources
+	// handoverAnnotations are by component.
+	handoverAnnotations = map[string]string{
+		"pd": "tidb.pingcap.com/pd-transfer-leader", "tikv": "tidb.pingcap.com/evict-leader", "tidb": "tidb.pingcap.com/tidb-graceful-shutdown",
+	}
+)
+
+// A customObject is an object of any of TiDB Operator's resources.
+type customObject struct {
+	metav1.ObjectMeta `json:"metadata"`
+
+	Spec   any `json:"spec"`
+	Status any `json:"status"`
+
+	resource schema.GroupVersionResource
+	// asRead is the object as its driver decodes it.
+	asRead metav1.Object
+	// statusOf describes the pods as they were when the status was written.
+	statusOf string
+}
+
+func (s *sim) decode(o *customObject) metav1.Object {
+	if o.asRead == nil || o.asRead.GetResourceVersion() != o.ResourceVersion {
+		i := slices.IndexFunc(customResources, func(r cluster.CustomResource) bool { return r.GroupVersionResource == o.resource })
+		data, err := json.Marshal(o)
+		o.asRead = customResources[i].New()
+		require.NoError(s.t, errors.Join(err, json.Unmarshal(data, o.asRead)))
+	}
+	return o.asRead
+}
+
+type replicas struct{ Replicas int }
+
+type tidbClusterSpec struct {
+	PD, TiKV, TiDB replicas
+	Paused         bool
+}
+
+type groupStatus struct {
+	Phase           string
+	Synced          bool
+	Leader          memberStatus
+	Members, Stores map[string]memberStatus `json:",omitempty"`
+	EvictLeader     map[string]struct{}     `json:",omitempty"`
+}
+
+type memberStatus struct {
+	Name        string
+	Health      bool   `json:",omitempty"`
+	State       string `json:",omitempty"`
+	LeaderCount int    `json:",omitempty"`
+}
+
+// handoverTime is how long TiDB Operator takes to hand over a pod's duties.
+const handoverTime = tick
+
+// A tidbOperator is TiDB Operator v1, and as much of v2 as re-creates a pod and reports it ready.
+type tidbOperator struct {
+	// handovers has when each handover was first seen.
+	handovers map[types.UID]time.Time
+	// Until those times, no handover ends and no status is written.
+	slowUntil, staleUntil time.Time
+}
+
+func isV2(pod *corev1.Pod) bool { return pod.Labels["pingcap.com/managed-by"] != "" }
+
+func componentOf(pod *corev1.Pod) string {
+	if isV2(pod) {
+		return pod.Labels["pingcap.com/component"]
+	}
+	return pod.Labels[labelComponent]
+}
+
+// databaseOf returns NAMESPACE/NAME.
+func databaseOf(pod *corev1.Pod) string {
+	if isV2(pod) {
+		return pod.Namespace + "/" + pod.Labels["pingcap.com/cluster"]
+	}
+	return pod.Namespace + "/" + pod.Labels[labelInstance]
+}
+
+func isHandingOver(pod *corev1.Pod) bool {
+	return pod != nil && len(pod.Annotations) > 0 && pod.Annotations[handoverAnnotations[componentOf(pod)]] != ""
+}
+
+func (s *sim) runTiDBOperator() {
+	for _, o := range s.custom {
+		switch {
+		case s.now().Before(s.tidb.staleUntil):
+		case o.resource == tidbClusters:
+			s.writeStatus(o)
+		default:
+			s.writeInstanceStatus(o)
+		}
+	}
+	for _, pod := range s.pods {
+		began, seen := s.tidb.handovers[pod.UID]
+		switch {
+		case !isHandingOver(pod):
+			delete(s.tidb.handovers, pod.UID)
+		case !seen:
+			s.tidb.handovers[pod.UID] = s.now()
+		case s.clock.Since(began) >= handoverTime && !s.now().Before(s.tidb.slowUntil):
+			s.deletePod(pod)
+		}
+	}
+}
+
+func (s *sim) writeStatus(tc *customObject) {
+	pods := s.pods.where(func(pod *corev1.Pod) bool {
+		return pod.Namespace == tc.Namespace && pod.Labels[labelInstance] == tc.Name && handoverAnnotations[componentOf(pod)] != ""
+	})
+	var state strings.Builder
+	for _, pod := range pods {
+		if isUp(pod) {
+			state.WriteString(pod.Name)
+		}
+		if isHandingOver(pod) {
+			state.WriteString("!")
+		}
+		state.WriteString(",")
+	}
+	if state.String() == tc.statusOf {
+		return
+	}
+	status := map[string]*groupStatus{}
+	for component := range handoverAnnotations {
+		status[component] = &groupStatus{Phase: "Normal", Synced: true, Members: map[string]memberStatus{}, Stores: map[string]memberStatus{}, EvictLeader: map[string]struct{}{}}
+	}
+	for _, pod := range pods {
+		switch group := status[componentOf(pod)]; {
+		case componentOf(pod) != "tikv":
+			group.Members[pod.Name] = memberStatus{Name: pod.Name, Health: isUp(pod)}
+			if componentOf(pod) == "pd" && isUp(pod) && group.Leader.Name == "" {
+				group.Leader = group.Members[pod.Name]
+			}
+		case !isUp(pod):
+			group.Stores[pod.Name] = memberStatus{Name: pod.Name, State: "Disconnected"}
+		default:
+			if group.Stores[pod.Name] = (memberStatus{Name: pod.Name, State: "Up", LeaderCount: 1000}); isHandingOver(pod) {
+				group.EvictLeader[pod.Name] = struct{}{}
+			}
+		}
+	}
+	edit(s, &s.custom, tc, func(tc *customObject) { tc.Status, tc.statusOf = status, state.String() })
+}
+
+// writeInstanceStatus marks an instance of TiDB Operator v2 Ready once its new pod is.
+func (s *sim) writeInstanceStatus(instance *customObject) {
+	for _, pod := range s.pods {
+		if pod.Namespace != instance.Namespace || pod.Labels["pingcap.com/instance"] != instance.Name || !isUp(pod) || instance.statusOf == string(pod.UID) {
+			continue
+		}
+		status := struct {
+			ObservedGeneration int64
+			State              string
+			Conditions         []metav1.Condition
+		}{ObservedGeneration: instance.Generation, State: "Serving"}
+		for _, condition := range []string{"Ready", "Synced"} {
+			status.Conditions = append(status.Conditions, metav1.Condition{
+				Type: condition, Status: metav1.ConditionTrue, ObservedGeneration: instance.Generation, LastTransitionTime: metav1.NewTime(s.now()),
+			})
+		}
+		edit(s, &s.custom, instance, func(instance *customObject) { instance.Status, instance.statusOf = status, string(pod.UID) })
+	}
+}
+
+// editTidbCluster is what a tenant does to db/basic.
+func (s *sim) editTidbCluster(change func(*customObject, *tidbClusterSpec)) {
+	edit(s, &s.custom, s.custom.get("db", "basic"), func(tc *customObject) {
+		spec := tc.Spec.(tidbClusterSpec)
+		change(tc, &spec)
+		tc.Spec = spec
+	})
+}
+
+// ProxyGet is PD. While a store is down, regions are short of a replica.
+func (c *connection) ProxyGet(_ context.Context, namespace, service, _, path string) (io.ReadCloser, error) {
+	count := 0
+	switch strings.TrimPrefix(path, "pd/api/v1/") {
+	case "regions/check/down-peer":
+		count = 1000 * len(c.sim.pods.where(func(pod *corev1.Pod) bool {
+			return componentOf(pod) == "tikv" && !isUp(pod) && databaseOf(pod) == namespace+"/"+strings.TrimSuffix(service, "-pd")
+		}))
+	case "regions/check/miss-peer":
+	default:
+		return nil, fmt.Errorf("the simulated PD does not serve %s", path)
+	}
+	return io.NopCloser(strings.NewReader(fmt.Sprintf(`{"count":%d}`, count))), nil
+}
