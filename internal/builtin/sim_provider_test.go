@@ -134,7 +134,7 @@ func (c *cloud) Get(context.Context, string) (provider.DataPlane, error) { retur
 
 func (*cloud) ID() string { return planeID }
 
-func (*cloud) Config(context.Context) (*rest.Config, string, error) { return nil, "", nil }
+func (*cloud) Config(context.Context) (*rest.Config, string, error) { return &rest.Config{}, "", nil }
 
 func (c *cloud) Read(_ context.Context, _ provider.Workload, target *provider.Target) (*provider.State, error) {
 	state := &provider.State{
