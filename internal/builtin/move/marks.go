@@ -130,10 +130,9 @@ func (p *planner) setMarks() {
 			p.plan.KeptProtected = append(p.plan.KeptProtected, n.Name)
 		}
 		had := record.MarksOf(n.Node)
-		want := record.Marks{
-			Cordoned: m.wantsCordon(n, had), Protected: m.wantsProtection(n, had), SafeToDelete: m.wantsSafeToDelete(n, had),
-			NodeID: toLabel.Has(n.Name) || had.NodeID && hasPlaceholders,
-		}
+		want := record.Marks{Cordoned: m.wantsCordon(n, had), Protected: m.wantsProtection(n, had), SafeToDelete: m.wantsSafeToDelete(n, had)}
+		// A cordon keeps placeholders off a node just as well, and saves a second patch to remove the label.
+		want.NodeID = toLabel.Has(n.Name) && !want.Cordoned || had.NodeID && hasPlaceholders
 		if want == (record.Marks{}) && !record.IsMarked(n.Node) {
 			continue
 		}
