@@ -81,7 +81,7 @@ func TestARelease(t *testing.T) {
 	})
 	step("nodes apart, for one namespace", func(t *testing.T, c cluster) {
 		upgrade(c, "backend.separate=true,backend.tls=true,backend.flags.settle=1m,operationsNamespace=upgrades,nodes.askPD=false,nodes.otherClusters=true")
-		assert.Subset(t, c.pod("kuo-system", "kuo").Containers[0].Args, []string{"--namespace=upgrades", "--ticdc-url=https://kuo-backend.kuo-system.svc:8090"})
+		assert.Subset(t, c.pod("kuo-system", "kuo").Containers[0].Args, []string{"--namespace=upgrades", "--backend-url=https://kuo-backend.kuo-system.svc:8090"})
 		assert.Subset(t, c.pod("kuo-system", "kuo-backend").Containers[0].Args, []string{"--provider=nodes", "--settle=1m", "--tls-key-file=/etc/kuo-backend/tls.key"})
 		c.hasExactly(operator, elect, runUpgrades)
 		c.hasExactly(backend, elect, reviewTokens, readNodes, moveNodes, otherClusters)

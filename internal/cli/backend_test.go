@@ -28,6 +28,10 @@ func management(t *testing.T, clustersStatus int, mayReview bool) string {
 			_, _ = fmt.Fprintf(w, `{"apiVersion":"authorization.k8s.io/v1","kind":"SelfSubjectAccessReview","status":{"allowed":%t}}`, mayReview)
 			return
 		}
+		if r.URL.Path == "/api/v1/namespaces/kube-system" {
+			_, _ = fmt.Fprint(w, `{"apiVersion":"v1","kind":"Namespace","metadata":{"uid":"system"}}`)
+			return
+		}
 		w.WriteHeader(clustersStatus)
 		_, _ = fmt.Fprint(w, `{"apiVersion":"cluster.x-k8s.io/v1beta2","kind":"ClusterList","items":[]}`)
 	}))
