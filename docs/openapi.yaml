@@ -309,6 +309,8 @@ components:
       properties:
         namespace: {type: string, description: The only namespace whose operations the operator sees. Absent for all.}
         validSeconds: {type: integer, format: int64, minimum: 1, maximum: 86400}
+        sender: {type: string, description: Random for each process of the operator.}
+        sequence: {type: integer, format: int64, description: Counts the sender's reports. Ignore a report that arrives after a later one of the same sender.}
         operations:
           type: array
           items: {$ref: "#/components/schemas/Operation"}

@@ -2,19 +2,25 @@ package dpmgr
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 
 	"github.com/kuo/kuo/internal/httpapi"
 )
 
 // Client calls DPMGR. Its mutating calls return once the work is accepted.
-type Client struct{ api *httpapi.Client }
+type Client struct {
+	api     *httpapi.Client
+	sender  string
+	reports atomic.Int64
+}
 
 // NewClient returns a client of the DPMGR that api leads to.
-func NewClient(api *httpapi.Client) *Client { return &Client{api} }
+func NewClient(api *httpapi.Client) *Client { return &Client{api: api, sender: rand.Text()} }
 
 // GetK8sInformation returns a data plane's infrastructure as it is now.
 func (c *Client) GetK8sInformation(ctx context.Context, id string) (*K8sInformation, error) {
@@ -70,6 +76,7 @@ func (c *Client) ReportOperations(ctx context.Context, id string, report Operati
 	r := request("ReportOperations", id, "operations")
 	// The contract spells "none" as [], never as null.
 	report.Operations = append([]Operation{}, report.Operations...)
+	report.Sender, report.Sequence = c.sender, c.reports.Add(1)
 	r.Body = report
 	return c.api.Put(ctx, r)
 }

@@ -16,6 +16,10 @@ type OperationsReport struct {
 	Namespace string `json:"namespace,omitempty"`
 	// ValidSeconds is how long the service may act on a request, unless another report renews it.
 	ValidSeconds int64 `json:"validSeconds"`
+	// Sender is random for each process of the operator, and Sequence counts that process's reports.
+	// A service ignores a report that arrives after a later one of the same sender.
+	Sender   string `json:"sender,omitempty"`
+	Sequence int64  `json:"sequence,omitempty"`
 	// Operations are in the order in which they began. At most one is OperationRunning.
 	Operations []Operation `json:"operations"`
 }

@@ -35,6 +35,9 @@ type dataPlane struct {
 	report    *dpmgr.OperationsReport
 	expires   time.Time
 	withdrawn []string
+	// sender and sequence are those of the latest report.
+	sender   string
+	sequence int64
 	// called is when a mutating call was last accepted.
 	called time.Time
 	// cancelWork stops the provider's change that is under way for the request.
@@ -92,6 +95,11 @@ func (b *Backend) ReportOperations(_ context.Context, id string, report dpmgr.Op
 	}
 	now := b.clock.Now()
 	b.changeRequest(id, func(plane *dataPlane) {
+		if report.Sender == plane.sender && report.Sequence < plane.sequence {
+			return
+		}
+		// A report that only renews the last one must compare equal to it.
+		plane.sender, plane.sequence, report.Sequence = report.Sender, report.Sequence, 0
 		plane.report, plane.expires = &report, now.Add(time.Duration(report.ValidSeconds)*time.Second)
 	})
 	return nil

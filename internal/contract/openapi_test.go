@@ -140,7 +140,10 @@ func TestClientsAndSimulatorKeepToOpenAPI(t *testing.T) {
 		Name: "ops/eu", UID: "1", State: dpmgr.OperationRunning, Version: "1.33", Request: &dpmgr.Request{Upgrade: &dpmgr.UpgradeWork{}},
 	}}}
 	assert.NoError(t, infra.ReportOperations(ctx, id, report))
-	assert.Equal(t, report, expiring.Tracking(id).Latest)
+	received := expiring.Tracking(id).Latest
+	assert.NotEmpty(t, received.Sender)
+	report.Sender, report.Sequence = received.Sender, 1
+	assert.Equal(t, report, received)
 	expiring.Inject(simulator.Fault{Call: contract.ReportOperations, Times: 1, Status: http.StatusConflict})
 	assert.ErrorContains(t, infra.ReportOperations(ctx, id, report), "409")
 	expiring.ForgetReports()
