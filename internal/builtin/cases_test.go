@@ -531,3 +531,85 @@ func TestARestartAfterADeletionMarksNothing(t *testing.T) {
 	s.finish(s.operator.start(upgradeSteps()[4]))
 	assert.Empty(t, s.workersOn(oldVersion), "a later cleanup inherits the pools")
 }
+
+func TestAReplacementThatIsNeverCreatedKeepsNoMarks(t *testing.T) {
+	s := newSim(t, selfManaged)
+	op := s.operator.upgrade()
+	store := s.untilHandover("tikv")
+	remove(s, &s.pods, store)
+	s.operator.delete(op)
+	s.run(s.kuo.options.ScheduleTimeout)
+	s.settle()
+	assert.Empty(t, s.nodesWith(func(m marks) bool { return m != marks{} }).names())
+	assert.Empty(t, s.pods.where(isPlaceholder).names())
+}
+
+func TestAHandoverIsWithdrawnWhileTheProviderIsDown(t *testing.T) {
+	s := newSim(t, managed)
+	s.operator.upgrade()
+	store := s.untilHandover("tikv")
+	s.tidb.slowUntil, s.cloud.outage = s.now().Add(time.Hour), errConnection
+	s.run(2 * tick)
+	require.True(t, isHandingOver(s.pods.get("db", store.Name)))
+	s.deletePod(s.pods.get("db", "basic-pd-0"))
+	s.run(2 * tick)
+	assert.False(t, isHandingOver(s.pods.get("db", store.Name)))
+}
+
+func TestAReportThatArrivesLateRevivesNothing(t *testing.T) {
+	s := newSim(t, managed)
+	op := s.operator.upgrade()
+	late := s.operator.currentReport()
+	op.state = dpmgr.OperationStopped
+	abort := s.operator.currentReport()
+	late.Sender, late.Sequence, abort.Sender, abort.Sequence = "first", 1, "first", 2
+	running := func(report dpmgr.OperationsReport) bool {
+		require.NoError(t, s.kuo.ReportOperations(s.ctx, planeID, report))
+		return s.kuo.plane(planeID).asking(s.now()).running != nil
+	}
+	assert.False(t, running(abort))
+	assert.False(t, running(late))
+	late.Sender = "second"
+	assert.True(t, running(late), "a new process counts from the start")
+}
+
+func TestAnAutoscalerAnnotationThatIsFalseIsNoProtection(t *testing.T) {
+	s := newSim(t, managed)
+	name := s.workersOn(oldVersion)[0]
+	edit(s, &s.nodes, s.node(name), func(node *corev1.Node) { node.Annotations[scaleDownDisabled] = "false" })
+	s.untilGate("PD")
+	assert.Equal(t, "true", s.node(name).Annotations[scaleDownDisabled])
+}
+
+func TestDeletingALaterAttemptLeavesTheWayBackOfTheEarlierOne(t *testing.T) {
+	s := newSim(t, selfManaged)
+	s.finish(s.operator.upgradeWithoutCleanup())
+	second := s.untilGate(cleanupStep)
+	s.operator.delete(second)
+	s.settle()
+	assert.Equal(t, s.workersOn(oldVersion), s.protectedNodes())
+}
+
+func TestAnotherInstallationDoesNotTakeOverTheMarksOfAStoppedOperation(t *testing.T) {
+	s := newSim(t, selfManaged)
+	s.operator.abort(s.untilGate("TIKV"))
+	s.settle()
+	other := s.newProcess()
+	other.installation = "elsewhere/" + kuoNamespace
+	require.ErrorContains(t, other.UpgradeDataPlane(s.ctx, planeID, newVersion, ""), "another installation of kuo has marked")
+}
+
+func TestNoNodeIsUncordonedOnceTheCleanupHasBegun(t *testing.T) {
+	s := newSim(t, managed)
+	s.addBudget("default", "web", 1, map[string]string{"app": "web"})
+	op := s.operator.upgrade()
+	s.until("the cleanup has begun", func() bool { return op.current().target == cleanupStep && op.called })
+	s.step()
+	s.operator.pause(op)
+	for _, node := range s.nodes.where(func(node *corev1.Node) bool { return versionOf(node) == newVersion }) {
+		s.removeNode(node, "is lost")
+	}
+	s.settle()
+	require.NotEmpty(t, s.workersOn(oldVersion))
+	assert.Equal(t, s.workersOn(oldVersion), s.cordonedNodes())
+}

@@ -142,25 +142,21 @@ func (w *view) nextToDrain(ctx context.Context, in move.Input) (pods []*corev1.P
 	return drain.WithoutRivals(pods), nil
 }
 
-// deleteDrainedPools has the provider delete the managed pools that a live read shows to be cordoned and empty.
-func (w *view) deleteDrainedPools(ctx context.Context, nodes nodeclass.Nodes) error {
+// poolsReadyToDelete returns the managed pools of the cleanup that a live read shows to be cordoned and empty.
+func (w *view) poolsReadyToDelete(ctx context.Context, nodes nodeclass.Nodes) ([]provider.Pool, error) {
 	pools := w.drained(poolsToDelete(w.state.Workers, w.cleanup()))
 	if len(pools) == 0 {
-		return nil
+		return nil, nil
 	}
 	if objections := w.objectionsToDeleting(pools, nodes); len(objections) > 0 {
-		return fmt.Errorf("not deleting nodes: %s", text.List(objections))
+		return nil, fmt.Errorf("not deleting nodes: %s", text.List(objections))
 	}
 	// The snapshot showed the nodes cordoned before this read begins, so no pod can come after it.
 	live, err := w.readLive(ctx, cluster.WithAllPods)
 	if err != nil {
-		return err
+		return nil, fmt.Errorf("reading the cluster before deleting its old pools: %w", err)
 	}
-	if pools = live.drained(pools); len(pools) == 0 || !w.stillAsked() {
-		return nil
-	}
-	w.plane.loop.state = nil // The next pass must see that they are being deleted.
-	return w.infra.Delete(ctx, pools)
+	return live.drained(pools), nil
 }
 
 // drained returns the pools whose nodes are all known and cordoned, and have nothing on them that would be lost.

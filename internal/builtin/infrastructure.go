@@ -102,7 +102,8 @@ func (w *view) blockers(nodes nodeclass.Nodes) (blockers []string) {
 		return append(blockers, "another installation of kuo is running the operation "+text.Line(w.record.Owner.Operation, 100)+" here"+remedy)
 	}
 	for _, n := range nodes.All {
-		if owner := record.OwnerOf(&n.ObjectMeta); !w.sharesRecord(owner) && n.Class != nodeclass.Other {
+		owner := record.OwnerOf(&n.ObjectMeta)
+		if w.foreign && record.IsMarked(n.Node) || !w.sharesRecord(owner) && n.Class != nodeclass.Other {
 			return append(blockers, fmt.Sprintf("another installation of kuo has marked %s for the operation %s%s", n.Name, text.Line(owner.Operation, 100), remedy))
 		}
 	}

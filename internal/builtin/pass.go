@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -44,6 +45,9 @@ type loopState struct {
 	state     *provider.State
 	stateRead time.Time
 	stateFor  asking
+	// stateIsStale is whether the next pass has to read the provider again. providerErr is why the last attempt failed.
+	stateIsStale bool
+	providerErr  error
 }
 
 // pass takes a data plane one step further, and returns how soon the next pass is due.
@@ -59,15 +63,25 @@ func (b *Backend) pass(ctx context.Context, id string) (wait time.Duration, err 
 	loop, now := &plane.loop, b.clock.Now()
 	asked := plane.asking(now)
 	sameRequest := asked.sameRequest(loop.stateFor) && asked.called.Equal(loop.stateFor.called) || asked.running == nil && loop.stateFor.running == nil
-	if providerDue := loop.state == nil || now.Sub(loop.stateRead) >= b.options.Interval || !sameRequest; providerDue {
-		loop.state = nil
+	loop.stateIsStale = loop.stateIsStale || loop.state == nil || now.Sub(loop.stateRead) >= b.options.Interval || !sameRequest
+	if loop.providerErr = nil; loop.stateIsStale {
 		limited, cancel := context.WithTimeout(ctx, passTimeout)
 		defer cancel()
-		if loop.infra, err = b.provider.Get(limited, id); err != nil {
+		infra, err := b.provider.Get(limited, id)
+		if err == nil {
+			loop.infra = infra
+		} else if !loop.goesOnDespite(err) {
 			return 0, err
 		}
 	}
 	return b.visitTo(loop.infra).pass(ctx)
+}
+
+// goesOnDespite reports whether a pass can do without the provider. It then begins nothing, but a
+// handover still has to be withdrawn, and a cordon still has to give way, while the cloud's API is down.
+func (l *loopState) goesOnDespite(err error) bool {
+	l.providerErr = err
+	return l.state != nil && l.watching && !isNotFound(err)
 }
 
 func (v *visit) pass(ctx context.Context) (time.Duration, error) {
@@ -75,6 +89,7 @@ func (v *visit) pass(ctx context.Context) (time.Duration, error) {
 	if err := v.readForPass(ctx); err != nil {
 		return 0, fmt.Errorf("reading the workload cluster: %w", err)
 	}
+	unlimited := ctx
 	ctx, cancel := context.WithTimeout(ctx, passTimeout)
 	defer cancel()
 	if v.asked.running == nil && !loop.watching {
@@ -82,13 +97,17 @@ func (v *visit) pass(ctx context.Context) (time.Duration, error) {
 			return wait, err
 		}
 	}
-	providerRead := loop.state == nil
+	providerRead := loop.stateIsStale && loop.providerErr == nil
 	if providerRead {
 		state, err := v.readInfrastructure(ctx)
-		if err != nil {
+		if providerRead = err == nil; providerRead {
+			loop.state, loop.stateRead, loop.stateFor, loop.stateIsStale = state, v.clock.Now(), v.asked, false
+		} else if !loop.goesOnDespite(err) {
 			return 0, err
 		}
-		loop.state, loop.stateRead, loop.stateFor = state, v.clock.Now(), v.asked
+	}
+	if loop.providerErr != nil && v.asked.running != nil {
+		v.asked.running.Request = nil
 	}
 	w, err := v.view(ctx, loop.state)
 	if err != nil {
@@ -106,8 +125,9 @@ func (v *visit) pass(ctx context.Context) (time.Duration, error) {
 	plan := move.Decide(in)
 	w.retireRecord(&plan)
 	if err = w.apply(ctx, plan); err == nil && providerRead {
-		err = w.changeInfrastructure(ctx, in)
+		err = w.changeInfrastructure(unlimited, in)
 	}
+	err = cmp.Or(err, loop.providerErr)
 	return w.nextPass(plan), err
 }
 
@@ -115,6 +135,9 @@ func (v *visit) pass(ctx context.Context) (time.Duration, error) {
 func (v *visit) readForPass(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
+	if v.plane.loop.providerErr != nil {
+		v.plane.update(func(d *dataPlane) { v.client = d.cluster }) // The provider cannot renew the credentials either.
+	}
 	c, err := v.cluster(ctx)
 	if err != nil {
 		return err
@@ -203,6 +226,8 @@ func (w *view) retireRecord(plan *move.Plan) {
 
 // changeInfrastructure has the provider make one change for the request, after the nodes have their marks.
 func (w *view) changeInfrastructure(ctx context.Context, in move.Input) error {
+	ctx, cancelAll := context.WithTimeout(ctx, readTimeout)
+	defer cancelAll()
 	if migrator, ok := w.infra.(provider.Migrator); ok && w.asked.report != nil && migrator.HasFormerState() {
 		if err := migrator.RemoveFormerState(ctx); err != nil {
 			return fmt.Errorf("removing what an earlier release stored: %w", err)
@@ -212,11 +237,15 @@ func (w *view) changeInfrastructure(ctx context.Context, in move.Input) error {
 	if target == nil || request == (dpmgr.Request{}) {
 		return nil
 	}
+	// The list of all pods can take longer than one request lasts, so it comes first.
+	drained, err := w.poolsReadyToDelete(ctx, in.Nodes)
 	ctx, cancel := w.plane.whileAsked(ctx, w.asked, w.clock.Now())
 	defer cancel()
 	restorer, restores := w.infra.(provider.PoolRestorer)
-	var err error
 	switch {
+	case err != nil:
+		w.noteProviderError(ctx, err)
+		return nil
 	case ctx.Err() != nil:
 		return nil
 	case request.Upgrade != nil && isRefusal(w.plane.lastPass().providerErr):
@@ -225,15 +254,21 @@ func (w *view) changeInfrastructure(ctx context.Context, in move.Input) error {
 		err = w.infra.Upgrade(ctx, *target)
 	case request.Move != nil && restores:
 		err = restorer.RestorePools(ctx, target.Version)
-	case request.Delete != nil:
-		err = w.deleteDrainedPools(ctx, in.Nodes)
+	case len(drained) > 0:
+		w.plane.loop.stateIsStale = true // The next pass must see that the pools are being deleted.
+		err = w.infra.Delete(ctx, drained)
 	}
 	if ctx.Err() != nil || apierrors.IsConflict(err) {
 		err = nil
 	}
+	w.noteProviderError(ctx, err)
+	return nil
+}
+
+// noteProviderError keeps the outcome of a change for the operator's next read.
+func (w *view) noteProviderError(ctx context.Context, err error) {
 	w.plane.update(func(d *dataPlane) { d.last.providerErr, d.last.providerCall = err, w.asked.called })
 	logError(ctx, err)
-	return nil
 }
 
 // nextPass notes whether the cluster has to be watched, and returns when a pass is due though nothing changes.

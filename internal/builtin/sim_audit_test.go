@@ -330,7 +330,7 @@ func (a *auditor) inspectPendingPods(suspect func(rule, string)) {
 	s := a.sim
 	for _, pod := range s.podsOn("").where(isLongRunning) {
 		hasUnboundClaim := slices.ContainsFunc(s.summary(pod).Claims, func(name string) bool { return s.claims.get(pod.Namespace, name).Spec.VolumeName == "" })
-		if hasUnboundClaim || a.request().Delete != nil {
+		if op := s.operator.running(); hasUnboundClaim || op != nil && op.current().target == cleanupStep {
 			continue
 		}
 		for _, node := range s.nodes {

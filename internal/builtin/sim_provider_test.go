@@ -57,6 +57,8 @@ type cloud struct {
 	// personIsAway keeps the checklist from being followed.
 	personIsAway bool
 	made         int
+	// outage is what the provider's API answers, or nil.
+	outage error
 }
 
 func (c *cloud) nodeLike(shape nodeShape, version string) *corev1.Node {
@@ -130,11 +132,13 @@ func (c *cloud) List(context.Context) ([]provider.DataPlane, error) {
 	return []provider.DataPlane{c}, nil
 }
 
-func (c *cloud) Get(context.Context, string) (provider.DataPlane, error) { return c, nil }
+func (c *cloud) Get(context.Context, string) (provider.DataPlane, error) { return c, c.outage }
 
 func (*cloud) ID() string { return planeID }
 
-func (*cloud) Config(context.Context) (*rest.Config, string, error) { return &rest.Config{}, "", nil }
+func (c *cloud) Config(context.Context) (*rest.Config, string, error) {
+	return &rest.Config{}, "", c.outage
+}
 
 func (c *cloud) Read(_ context.Context, _ provider.Workload, target *provider.Target) (*provider.State, error) {
 	state := &provider.State{

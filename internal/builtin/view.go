@@ -89,12 +89,16 @@ func (v *visit) sharesRecord(owner record.Owner) bool {
 
 // hasMarks reports whether the cluster has anything of kuo's beside the record.
 func (v *visit) hasMarks(c *contents) bool {
+	return v.hasMarkedNodes(c) || len(c.Placeholders) > 0 || len(record.FormerAnnotations(c.databases)) > 0
+}
+
+func (v *visit) hasMarkedNodes(c *contents) bool {
 	for _, node := range c.Nodes {
 		if record.IsMarked(node) && v.sharesRecord(record.OwnerOf(&node.ObjectMeta)) {
 			return true
 		}
 	}
-	return len(c.Placeholders) > 0 || len(record.FormerAnnotations(c.databases)) > 0
+	return false
 }
 
 // isOurs reports whether the operator's report would list the owner's operation, if that still existed.
@@ -109,7 +113,7 @@ func (w *view) followReport() {
 	r, report := &w.record, w.asked.report
 	w.foreign = !w.isOurs(r.Owner)
 	switch {
-	case report == nil || w.foreign && r.State == record.Running:
+	case report == nil || w.foreign && (r.State == record.Running || w.hasMarkedNodes(w.contents)):
 	case w.asked.running != nil:
 		w.foreign = false
 		w.followRunning(*w.asked.running)
@@ -132,6 +136,7 @@ func (w *view) followRunning(op dpmgr.Operation) {
 			r.NewestNode = w.pools.NewestNode()
 		}
 	}
+	r.CleanupBegun = r.CleanupBegun && r.Owner.UID == op.UID && r.Version == op.Version || w.asked.request().Delete != nil
 	r.State = record.Running
 	w.setOwner(op)
 	r.Pools = w.pools.WithNewPools(*r)
@@ -139,12 +144,19 @@ func (w *view) followRunning(op dpmgr.Operation) {
 
 // followEnded is given the owner's index in the report, which is negative if the owner has been deleted.
 func (w *view) followEnded(i int) {
+	if i < 0 { // The marks go back to an earlier attempt at the same upgrade, if there is one.
+		for j, op := range w.asked.report.Operations {
+			if !op.Back && op.Version == w.record.Version && w.record.State != record.Deleted {
+				i = j
+			}
+		}
+	}
 	if i < 0 {
 		w.record.State = record.Deleted
 		return
 	}
 	op := w.asked.report.Operations[i]
-	if w.record.State == "" { // The record has only just been recovered.
+	if justRecovered := w.record.State == ""; justRecovered || op.UID != w.record.Owner.UID {
 		w.setOwner(op)
 	}
 	if w.record.State = record.Stopped; op.State == dpmgr.OperationCompleted {

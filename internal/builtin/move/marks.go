@@ -36,7 +36,7 @@ func (p *planner) reopenNodes() {
 	for _, n := range p.Nodes.All {
 		marks := record.MarksOf(n.Node)
 		cordonedByOthers := n.Spec.Unschedulable && !marks.Cordoned
-		inCleanup := n.InCleanup || n.PoolDeleting || marks.SafeToDelete
+		inCleanup := n.InCleanup || p.Record.CleanupBegun && p.Record.State == record.Running || n.PoolDeleting || marks.SafeToDelete
 		if n.Class == nodeclass.Old && !cordonedByOthers && !inCleanup && cluster.Ready(n.Node) {
 			candidates = append(candidates, n.Node)
 		}
@@ -98,7 +98,7 @@ func (p *planner) newMarker() *marker {
 				m.unmoved.add(withVolumes)
 			}
 		}
-		if c.move != nil && c.move.State == record.Leaving && !c.replacementHasNode() && c.find(p.hasNoNode) == nil {
+		if c.move != nil && c.move.State == record.Leaving && p.awaitsScheduler(c) && c.find(p.hasNoNode) == nil {
 			m.podOnItsWay = true
 		}
 	}

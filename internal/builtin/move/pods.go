@@ -160,11 +160,13 @@ func (p *planner) follow(c *component) {
 	case moving == nil && c.move.State == record.Waiting && c.move.Returns == 0:
 		c.move = nil // Something else has restarted the pod.
 	case moving == nil:
+		c.move.Gone = cmp.Or(c.move.Gone, p.Now)
 		p.awaitReplacement(c)
 	case moving.terminating():
-		p.keepPlaceholder(c, true)
+		c.move.Gone = moving.DeletionTimestamp.UTC()
+		p.keepRoomForReplacement(c)
 		c.wait("waiting for %s to stop", moving.Name)
-		if p.Now.Sub(moving.DeletionTimestamp.Time) >= p.Settings.ScheduleTimeout {
+		if p.isOverdue(c) {
 			c.progress.WaitingForUser = "find out why " + moving.Name + " does not stop; if its node is dead, delete the Node"
 		}
 	case moving.BeingReplaced:
@@ -293,9 +295,7 @@ func (p *planner) awaitReplacement(c *component) {
 	if c.asked && p.moveReplacementAgain(c, replacement) {
 		return
 	}
-	if !c.replacementHasNode() {
-		p.keepPlaceholder(c, true)
-	}
+	p.keepRoomForReplacement(c)
 	for _, each := range c.pods {
 		if since, message, is := unschedulable(each.Pod.Pod); is {
 			c.wait("%s cannot be scheduled: %s", each.Name, text.Line(message, 250))
@@ -352,6 +352,23 @@ func (p *planner) moveReplacementAgain(c *component, replacement *pod) bool {
 		p.recordMove(replacement, earlier)
 	}
 	return true
+}
+
+// isOverdue reports whether the pod of the component's move should have been replaced long ago.
+func (p *planner) isOverdue(c *component) bool {
+	return !c.move.Gone.IsZero() && p.Now.Sub(c.move.Gone) >= p.Settings.ScheduleTimeout
+}
+
+// awaitsScheduler reports whether the replacement of the component's pod in motion is still expected to get a node.
+// A replacement that is overdue holds up no other database, and keeps no mark in place.
+func (p *planner) awaitsScheduler(c *component) bool {
+	return !c.replacementHasNode() && !p.isOverdue(c)
+}
+
+func (p *planner) keepRoomForReplacement(c *component) {
+	if p.awaitsScheduler(c) || c.asked && !c.replacementHasNode() {
+		p.keepPlaceholder(c, true)
+	}
 }
 
 // replacementHasNode reports whether the pod of the component's move has gone, and the scheduler has placed its replacement.

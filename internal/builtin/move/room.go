@@ -133,7 +133,7 @@ func (p *planner) waitsForAnotherDatabase(moving *pod, held room) string {
 			// Two moves can have begun before their TidbClusters were joined.
 			return name + " of the same database is in motion"
 		}
-		if !other.replacementHasNode() && p.couldSwapRoom(withVolumes, held.node, other) {
+		if p.awaitsScheduler(other) && p.couldSwapRoom(withVolumes, held.node, other) {
 			return "the replacement of " + name + " could take the same node, and has yet to be scheduled"
 		}
 		// A dry run takes nothing from a budget, so a handover that has yet to end is counted here.

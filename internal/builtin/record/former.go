@@ -86,7 +86,8 @@ func formerMove(pool *driver.ResourcePool, now time.Time) (_ Move, found bool) {
 	untouched := func(pod *driver.Pod) bool {
 		return string(pod.UID) == former.UID && !pod.HandingOver && !pod.BeingReplaced && pod.DeletionTimestamp == nil
 	}
-	if slices.ContainsFunc(c.Pods, untouched) {
+	hasPod := slices.ContainsFunc(c.Pods, func(pod *driver.Pod) bool { return pod.Name == former.Pod })
+	if slices.ContainsFunc(c.Pods, untouched) || !hasPod && !c.Unsized && len(c.Pods) >= c.Replicas {
 		return Move{}, false
 	}
 	var request struct{ Back bool }

@@ -83,7 +83,7 @@ func IsMarked(node *corev1.Node) bool {
 
 // IsProtected reports whether both autoscalers have been told about the node, by anyone.
 func IsProtected(node *corev1.Node) bool {
-	return !slices.ContainsFunc(protectionAnnotations, func(key string) bool { return !metav1.HasAnnotation(node.ObjectMeta, key) })
+	return !slices.ContainsFunc(protectionAnnotations, func(key string) bool { return node.Annotations[key] != "true" })
 }
 
 // SetMarks returns the one change that gives the node exactly these marks of kuo's, and names their owner.
@@ -97,7 +97,8 @@ func SetMarks(node *corev1.Node, want Marks, owner Owner) cluster.Change {
 		change.Unschedulable = &want.Cordoned
 	}
 	for _, key := range protectionAnnotations {
-		if othersAnnotation := metav1.HasAnnotation(node.ObjectMeta, key) && !slices.Contains(had.Annotations, key); othersAnnotation {
+		// To an autoscaler, any value but "true" is the same as none, so kuo may replace such a value.
+		if ours := slices.Contains(had.Annotations, key); !ours && (node.Annotations[key] == "true" || !want.Protected) {
 			continue
 		}
 		if set(change.Annotations, node.Annotations, key, "true", want.Protected); want.Protected {

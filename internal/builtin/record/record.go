@@ -36,6 +36,8 @@ type Record struct {
 	NewestNode time.Time `json:"newestNode,omitzero"`
 	// Pools are the self-managed pools that the upgrade replaces, and their replacements.
 	Pools []Pool `json:"pools,omitempty"`
+	// CleanupBegun is whether the owner has asked for the old pools of Version to be deleted.
+	CleanupBegun bool `json:"cleanupBegun,omitempty"`
 	// UselessNode is set once a placeholder has produced a node that kuo cannot use.
 	UselessNode *UselessNode `json:"uselessNode,omitempty"`
 	// Moves has the pod that is in motion in each database.
@@ -102,6 +104,8 @@ type Move struct {
 	// Since is when the move was recorded, and Left when it last became Leaving.
 	Since time.Time `json:"since"`
 	Left  time.Time `json:"left,omitzero"`
+	// Gone is when the pod should have stopped, or was first seen to be gone.
+	Gone time.Time `json:"gone,omitzero"`
 	// OnOldNodes is how many of the component's pods were on old nodes beforehand.
 	OnOldNodes int `json:"onOldNodes"`
 	// Leaders and Process are the pod's, from before it left. Member is that of a pod which is re-created empty.
