@@ -613,3 +613,61 @@ func TestNoNodeIsUncordonedOnceTheCleanupHasBegun(t *testing.T) {
 	require.NotEmpty(t, s.workersOn(oldVersion))
 	assert.Equal(t, s.workersOn(oldVersion), s.cordonedNodes())
 }
+
+func TestOnlyOnePodOfADatabaseHasItsTurn(t *testing.T) {
+	s := newSim(t, managed)
+	op := s.operator.upgrade()
+	s.until("PD and the discovery have moved", func() bool {
+		require.LessOrEqual(t, len(s.pods.where(isPlaceholder)), 1)
+		return op.current().target == "TIKV"
+	})
+}
+
+func TestNoPodGoesOnWatchesThatAreBehind(t *testing.T) {
+	s := newSim(t, selfManaged)
+	s.operator.resume(s.untilGate("TIKV"))
+	s.until("a store's placeholder exists", func() bool { return len(s.pods.where(isPlaceholder)) > 0 })
+	s.runScheduler()
+	before := len(s.audit.departures)
+	s.lagWatches(time.Minute, false, true, true)
+	s.deletePod(s.pods.get("db", "basic-pd-1"))
+	s.run(2 * tick)
+	assert.Len(t, s.audit.departures, before)
+}
+
+func TestTheCordonsOutlastAnAbortUntilThePodInMotionHasANode(t *testing.T) {
+	s := newSim(t, selfManaged)
+	op := s.operator.upgrade()
+	store := s.untilHandover("tikv")
+	s.operator.abort(op)
+	s.run(2 * tick)
+	assert.Contains(t, s.cordonedNodes(), store.Spec.NodeName)
+	s.settle()
+	assert.Equal(t, oneStoreMoved, s.versionsOf("tikv"))
+	assert.Empty(t, s.cordonedNodes())
+}
+
+func TestANodeUnderADatabasePodIsNotSafeToDelete(t *testing.T) {
+	s := newSim(t, selfManaged)
+	old := s.workersOn(oldVersion)
+	runJobOn := func(node string) {
+		pod := databasePod("basic", "initializer", "job-on-"+node, "", "0")
+		pod.Spec.RestartPolicy, pod.Spec.NodeName = corev1.RestartPolicyNever, node
+		put(s, &s.pods, pod)
+	}
+	labelled := func() []string { return s.nodesWith(func(m marks) bool { return m.safeToDelete }).names() }
+	op := s.untilGate(cleanupStep)
+	s.operator.resume(op)
+	s.operator.advance(op)
+	s.operator.report()
+
+	s.lagWatches(time.Minute, false, true, false)
+	runJobOn(old[0])
+	s.runKuo()
+	assert.Equal(t, old[1:], labelled(), "a pod that the watches have not seen")
+
+	s.lag = watchLag{}
+	runJobOn(old[1])
+	s.runKuo()
+	assert.Equal(t, old[2:], labelled(), "a pod that comes after the label")
+}
