@@ -15,8 +15,12 @@ help: ## List the targets
 build: ## Build bin/kuo
 	go build -ldflags "-X github.com/kuo/kuo/internal/cli.stampedVersion=$(VERSION)" -o bin/kuo .
 
+# Each of these simulations has one goroutine, so the race detector would only make it seven times slower.
+SIMULATIONS := TestAFaultAtEveryWrite|TestRandomHistoriesOfMoves
+
 test: ## Run the unit and end-to-end tests; installs etcd and kube-apiserver if need be
-	go test -race -count=1 -timeout=40m ./...
+	go test -race -count=1 -timeout=40m -skip '$(SIMULATIONS)' ./...
+	go test -count=1 -run '$(SIMULATIONS)' ./internal/builtin
 
 # Every server that a test starts comes from test/localkube, so this leaves out the packages whose tests depend on it.
 # It also leaves out the crash at every point and the random histories, which take most of the remaining time.

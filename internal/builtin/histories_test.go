@@ -29,8 +29,8 @@ func relaxGC(t *testing.T) {
 	t.Cleanup(func() { debug.SetGCPercent(before) })
 }
 
-func TestRandomHistories(t *testing.T) {
-	shards, each := 1, 200
+func TestRandomHistoriesOfMoves(t *testing.T) {
+	shards, each := 1, 400
 	defaults := map[string]string{"rapid.seed": "1", "rapid.nofailfile": "true"}
 	if *soak > 0 {
 		shards = runtime.GOMAXPROCS(0)
