@@ -15,18 +15,19 @@ help: ## List the targets
 build: ## Build bin/kuo
 	go build -ldflags "-X github.com/kuo/kuo/internal/cli.stampedVersion=$(VERSION)" -o bin/kuo .
 
-# Each of these simulations has one goroutine, so the race detector would only make it seven times slower.
+# The race detector makes these simulations seven times slower, so it gets a sample of them, and they run in full without it.
 SIMULATIONS := TestAFaultAtEveryWrite|TestRandomHistoriesOfMoves
 
 test: ## Run the unit and end-to-end tests; installs etcd and kube-apiserver if need be
 	go test -race -count=1 -timeout=40m -skip '$(SIMULATIONS)' ./...
+	go test -race -count=1 -short -run '$(SIMULATIONS)' ./internal/builtin
 	go test -count=1 -run '$(SIMULATIONS)' ./internal/builtin
 
 # Every server that a test starts comes from test/localkube, so this leaves out the packages whose tests depend on it.
 # It also leaves out the crash at every point and the random histories, which take most of the remaining time.
 test-quick: ## Run the short tests that need no servers, without the race detector
 	@tests=$$(go list -test -f '{{.ImportPath}} {{join .Deps " "}}' ./...) && \
-	go test -skip '^Test(EveryMishap|RandomHistories)' $$(echo "$$tests" | awk '!/\/test\/localkube[ .]/ && sub(/\.test$$/, "", $$1) { print $$1 }')
+	go test -skip '^Test(EveryMishap|RandomHistories)|$(SIMULATIONS)' $$(echo "$$tests" | awk '!/\/test\/localkube[ .]/ && sub(/\.test$$/, "", $$1) { print $$1 }')
 
 test-real: ## Run the end-to-end tests against the real TiDB Operator, Cluster API and Karpenter, which it builds once; RUN=Pattern picks some
 	go test -race -count=1 -timeout=90m -tags=real -parallel=2 -v ./test/e2e -run 'TestReal$(RUN)'
