@@ -68,16 +68,17 @@ func (d *decider) abort(by string) *state {
 		d.awaitExpiry()
 		return &s
 	}
-	if step := d.status.CurrentStep; step == nil {
+	switch step := d.status.CurrentStep; {
+	case step == nil:
 		s.message += " before " + d.describeStep()
 		if d.status.Phase == crd.Pending && d.status.BeginTime != nil && !withdraws && !d.requestsExpire() {
 			s.message += "; the backend may still be doing what that step asked before the retry"
 		}
-	} else if withdraws || d.requestsExpire() && steps.MovesComponents(step.Step) {
+	case withdraws || d.requestsExpire() && steps.MovesComponents(step.Step):
 		s.message += fmt.Sprintf(" in %s, which was last seen as: %s", d.describeStep(), step.Message)
-	} else if d.requestsExpire() {
+	case d.requestsExpire():
 		s.message += fmt.Sprintf(" in %s; %s; the step was last seen as: %s", d.describeStep(), onlyAcceptedChanges, step.Message)
-	} else {
+	default:
 		s.message += fmt.Sprintf(" in %s; the backend may still be doing that step's work, which was last seen as: %s", d.describeStep(), step.Message)
 	}
 	return d.end(crd.Failed, s)
