@@ -67,6 +67,7 @@ linters:
           allow:
             - $gostd
             - k8s.io/api/
+            - k8s.io/apimachinery/pkg/api/meta$
             - k8s.io/apimachinery/pkg/apis/meta/v1$
             - k8s.io/apimachinery/pkg/labels$
             - k8s.io/apimachinery/pkg/types$

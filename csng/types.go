@@ -44,6 +44,11 @@ type Component struct {
 	// Blockers say why the component could not be moved, and BackBlockers what else would stop a move back.
 	Blockers     []string `json:"blockers,omitempty"`
 	BackBlockers []string `json:"backBlockers,omitempty"`
+	// ForwardBlockers would stop only a move forward. ControlPlaneBlockers stop a plan that has yet to move the control plane.
+	ForwardBlockers      []string `json:"forwardBlockers,omitempty"`
+	ControlPlaneBlockers []string `json:"controlPlaneBlockers,omitempty"`
+	// Downtime describes the outage that its move would cause. A step then needs the option allow-downtime.
+	Downtime string `json:"downtime,omitempty"`
 	// Message explains the phase.
 	Message string `json:"message,omitempty"`
 	// Warnings are shown by preflight if the component is to move, and stop nothing.

@@ -35,6 +35,8 @@ type Operation struct {
 	Back    bool   `json:"back,omitempty"`
 	// MovedTypes are the component types whose steps to Version have begun. It is empty once the operation has completed.
 	MovedTypes []string `json:"movedTypes,omitempty"`
+	// FewerNodeTypes are the component types whose steps all have the option allow-fewer-nodes.
+	FewerNodeTypes []string `json:"fewerNodeTypes,omitempty"`
 	// Attempt changes whenever a person edits, pauses, resumes or retries the operation.
 	Attempt string `json:"attempt,omitempty"`
 	// Request is what the operator asks for. It is nil while a gate is closed, and between steps.
@@ -67,6 +69,9 @@ type MoveWork struct {
 	ComponentType   string   `json:"componentType"`
 	ResourcePoolIDs []string `json:"resourcePoolIds,omitempty"`
 	ComponentIDs    []string `json:"componentIds,omitempty"`
+	// AllowDowntime and AllowFewerNodes are the step's options of those names.
+	AllowDowntime   bool `json:"allowDowntime,omitempty"`
+	AllowFewerNodes bool `json:"allowFewerNodes,omitempty"`
 	// RequestID is what a withdrawal will name. A request that the first release sent has none.
 	RequestID string `json:"requestId,omitempty"`
 }

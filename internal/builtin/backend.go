@@ -93,6 +93,10 @@ type Options struct {
 	ScheduleTimeout time.Duration
 	// HandoverTimeout is how long a pod may take to hand over its duties, before its component has failed.
 	HandoverTimeout time.Duration
+	// WaitTimeout is how long any other wait of a move lasts before a person is called.
+	WaitTimeout time.Duration
+	// PDLeaderWait is that of pd.Asker.
+	PDLeaderWait time.Duration
 	// Namespace is kuo's own. In every cluster it holds the record and the placeholders.
 	Namespace        string
 	PlaceholderImage string
@@ -118,7 +122,8 @@ type workloadCluster interface {
 	EachPod(ctx context.Context, visit func(*corev1.Pod)) error
 	Confirm(ctx context.Context, refs []cluster.Ref) error
 	ConfigMap(ctx context.Context, name string) (*corev1.ConfigMap, error)
-	pd.Proxy
+	LatestWarning(ctx context.Context, namespace, name string, since time.Time) (string, error)
+	pd.Dialer
 
 	SaveConfigMap(ctx context.Context, configMap *corev1.ConfigMap) error
 	DeleteConfigMap(ctx context.Context, configMap *corev1.ConfigMap) error
@@ -170,7 +175,7 @@ func New(providerName string, config *rest.Config, options Options) (*Backend, e
 }
 
 func clusterOptions(namespace string) cluster.Options {
-	o := cluster.Options{Namespace: namespace}
+	o := cluster.Options{Namespace: namespace, RelatedPodSelector: driver.RelatedPodSelector}
 	for _, d := range drivers {
 		o.PodSelectors, o.Resources = append(o.PodSelectors, d.PodSelector()), append(o.Resources, d.Resources()...)
 	}

@@ -188,6 +188,13 @@ func (w *view) describeCleanup(info *dpmgr.K8sInformation, nodes nodeclass.Nodes
 	if len(remaining.Evictable) > 0 {
 		addMessage(info, "draining "+text.Count(len(remaining.Evictable), "pod")+" of other workloads")
 	}
+	isOverdue := !w.record.CleanupBegan.IsZero() && w.now.Sub(w.record.CleanupBegan) >= w.options.WaitTimeout
+	if len(remaining.Jobs) > 0 {
+		addMessage(info, "waiting for the pods of Jobs to finish: "+text.List(remaining.Jobs))
+	}
+	if len(remaining.Jobs) > 0 && isOverdue {
+		info.WaitingForUser = append(info.WaitingForUser, "let these pods of Jobs finish, or delete them: "+text.List(remaining.Jobs))
+	}
 	waits := w.plane.lastPass().drainWaits
 	for i, id := range slices.Sorted(maps.Keys(waits)) {
 		if i == 0 {
@@ -195,6 +202,8 @@ func (w *view) describeCleanup(info *dpmgr.K8sInformation, nodes nodeclass.Nodes
 		}
 		if waits[id].WaitingForUser != "" {
 			info.WaitingForUser = append(info.WaitingForUser, waits[id].WaitingForUser)
+		} else if i == 0 && isOverdue {
+			info.WaitingForUser = append(info.WaitingForUser, "let the drain go on: "+waits[id].Message)
 		}
 	}
 	// A person removes the nodes by their label, so nothing is asked until every vacant node has it.

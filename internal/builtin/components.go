@@ -83,6 +83,7 @@ func (w *view) describeComponent(r move.Report, workers []provider.Pool) csng.Co
 	out := csng.Component{
 		ID: r.ID, ComponentType: r.Type, Version: r.Pool.Version, NodeVersion: object.Lowest(versions), Phase: csng.PhaseRunning, Pods: int32(len(r.Pods)),
 		Blockers: slices.Concat(r.Blockers, r.PreflightBlockers), Warnings: r.Warnings, CopySeconds: int64(r.CopyTime.Seconds()),
+		ForwardBlockers: r.ForwardBlockers, ControlPlaneBlockers: r.ControlPlaneBlockers, Downtime: r.Downtime,
 	}
 	if out.NodeVersion != "" {
 		out.HighestNodeVersion, out.BackBlockers = slices.MaxFunc(versions, object.Compare), w.backBlockers(r, workers)

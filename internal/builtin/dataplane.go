@@ -54,7 +54,9 @@ type dataPlane struct {
 type lastPass struct {
 	outcomes   move.Outcomes
 	drainWaits map[string]move.Progress
-	err        error
+	// warnings are those of move.Input.
+	warnings map[string]string
+	err      error
 	// providerErr is from the provider's latest change, which it made for the call at providerCall.
 	providerErr  error
 	providerCall time.Time
@@ -84,7 +86,7 @@ func (a asking) sameRequest(other asking) bool {
 }
 
 func (b *Backend) plane(id string) *dataPlane {
-	plane, _ := b.planes.LoadOrStore(id, &dataPlane{id: id})
+	plane, _ := b.planes.LoadOrStore(id, &dataPlane{id: id, pd: pd.Asker{LeaderWait: b.options.PDLeaderWait}})
 	return plane.(*dataPlane)
 }
 

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/dpmgr"
 	"github.com/kuo/kuo/internal/builtin/move"
@@ -161,7 +163,9 @@ func laggingNodes(nodes nodeclass.Nodes, controlPlane crd.Version, minors int) s
 	var lagging []string
 	for _, n := range nodes.All {
 		version, err := crd.ParseVersion(nodeclass.VersionOf(n.Node))
-		if err == nil && n.SelfManaged && n.Class == nodeclass.Other && controlPlane.Minor-version.Minor > minors {
+		// A virtual kubelet reports the version of the libraries that it was built with, and no skew policy applies to it.
+		isVirtual := n.Labels["type"] == "virtual-kubelet" || slices.ContainsFunc(n.Spec.Taints, func(t corev1.Taint) bool { return t.Key == "virtual-kubelet.io/provider" })
+		if err == nil && n.SelfManaged && n.Class == nodeclass.Other && !isVirtual && controlPlane.Minor-version.Minor > minors {
 			lagging = append(lagging, fmt.Sprintf("%s (%s)", n.Name, version))
 		}
 	}
@@ -206,6 +210,7 @@ func (w *view) describeWhatStays(info *dpmgr.K8sInformation, nodes nodeclass.Nod
 		info.Afterwards = append(info.Afterwards, "Karpenter's nodes under PD and the stores keep karpenter.sh/do-not-disrupt, because Karpenter would "+
 			"otherwise take them all down at once; give those pods a PodDisruptionBudget, or run kuo release")
 	}
+	info.Afterwards = append(info.Afterwards, plan.LostSpread...)
 	var leftAlone []string
 	for _, pod := range w.pools.ServingPods {
 		if n := nodes.ByName[pod.Spec.NodeName]; n != nil && n.Class == nodeclass.Other && n.SelfManaged && n.Unsuitable != "" && w.workerSelector == nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -28,6 +29,8 @@ const (
 	eventDelay = 50 * time.Millisecond
 	// pdMaxAge is how old PD's answer may be when a pod goes.
 	pdMaxAge = time.Second
+	// eagerTime is how long after a pod has gone PD is asked as often as that. A slower restart can spare a few seconds.
+	eagerTime = time.Minute
 	// staleLimit is how long the watches may disagree with live reads before they are started again.
 	staleLimit = 30 * time.Second
 	// never is the wait of a data plane that needs no pass until something changes.
@@ -117,11 +120,18 @@ func (v *visit) pass(ctx context.Context) (time.Duration, error) {
 		v.rest()
 		return w.waitWhileForeign(), nil
 	}
+	if providerRead {
+		w.readWarnings(ctx)
+	}
+	unsettled := len(w.unsettledPods())
 	in := w.input(w.record)
 	if in.Request.Drain, err = w.nextToDrain(ctx, in); err != nil {
 		return 0, err
 	}
 	in.PD = v.plane.pd.Ask(ctx, v.client, movingDatabases(in), pdMaxAge, w.now)
+	if len(w.unsettledPods()) < unsettled {
+		v.enqueue(v.plane.id, 0) // PD has just confirmed a store.
+	}
 	plan := move.Decide(in)
 	w.retireRecord(&plan)
 	if err = w.apply(ctx, plan); err == nil && providerRead {
@@ -283,20 +293,46 @@ func (w *view) nextPass(plan move.Plan) time.Duration {
 	w.plane.update(func(d *dataPlane) { d.marked = !plan.Record.IsZero() || plan.HasMarks })
 	switch {
 	case w.request() != dpmgr.Request{} || loop.hasMoves || writes:
-		return w.untilNextSettles(w.options.Interval)
+		return w.untilNextLook(plan, w.options.Interval)
 	case !loop.watching:
 		w.rest()
 	}
 	return never
 }
 
-// untilNextSettles returns when a pod that has just become ready will count as healthy, or else the limit.
-func (w *view) untilNextSettles(limit time.Duration) time.Duration {
-	for _, pod := range w.DatabasePods {
-		left := cluster.Condition(pod, corev1.PodReady).LastTransitionTime.Add(w.options.Settle).Sub(w.now)
-		if cluster.PodReady(pod) && left > 0 {
-			limit = min(limit, left)
-		}
+// unsettledPods are ready, and do not count as healthy yet.
+func (w *view) unsettledPods() []*corev1.Pod {
+	settled := w.settled(w.now)
+	return slices.DeleteFunc(slices.Clone(w.DatabasePods), func(pod *corev1.Pod) bool { return !cluster.PodReady(pod) || settled(pod) })
+}
+
+// untilNextLook returns when a pod that has just become ready will count as healthy, or else the limit.
+// No watch shows when a restarted pod has caught up, so PD is asked often during a move whose pod has gone.
+func (w *view) untilNextLook(plan move.Plan, limit time.Duration) time.Duration {
+	if slices.ContainsFunc(plan.Record.Moves, func(m record.Move) bool { return !m.Gone.IsZero() && w.now.Sub(m.Gone).Abs() < eagerTime }) {
+		limit = min(limit, pdMaxAge)
+	}
+	for _, pod := range w.unsettledPods() {
+		limit = min(limit, cluster.Condition(pod, corev1.PodReady).LastTransitionTime.Add(w.options.Settle).Sub(w.now))
 	}
 	return limit
+}
+
+// readWarnings finds out why the replacements of the pods in motion are slow to come. An Event that cannot be read only shortens a message.
+func (w *view) readWarnings(ctx context.Context) {
+	warnings := map[string]string{}
+	for _, m := range w.record.Moves {
+		if m.Gone.IsZero() || w.now.Sub(m.Gone) < w.options.Interval {
+			continue
+		}
+		namespace, _, _ := strings.Cut(m.ResourcePool, "/")
+		name := m.Controller
+		if slices.ContainsFunc(w.DatabasePods, func(pod *corev1.Pod) bool { return pod.Namespace == namespace && pod.Name == m.Pod }) {
+			name = m.Pod
+		}
+		warning, err := w.client.LatestWarning(ctx, namespace, name, m.Left.Truncate(time.Second))
+		logError(ctx, err)
+		warnings[m.UID] = warning
+	}
+	w.plane.update(func(d *dataPlane) { d.last.warnings = warnings })
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -136,7 +137,15 @@ func (w *view) followRunning(op dpmgr.Operation) {
 			r.NewestNode = w.pools.NewestNode()
 		}
 	}
-	r.CleanupBegun = r.CleanupBegun && r.Owner.UID == op.UID && r.Version == op.Version || w.asked.request().Delete != nil
+	if !op.Back && r.Version != op.Version {
+		r.Components = nil // Another upgrade keeps the spread that it finds.
+	}
+	if r.Owner.UID != op.UID || r.Version != op.Version {
+		r.CleanupBegan = time.Time{}
+	}
+	if w.asked.request().Delete != nil {
+		r.CleanupBegan = cmp.Or(r.CleanupBegan, w.now)
+	}
 	r.State = record.Running
 	w.setOwner(op)
 	r.Pools = w.pools.WithNewPools(*r)
@@ -222,15 +231,15 @@ func (w *view) input(r record.Record) move.Input {
 	}
 	in := move.Input{
 		Now: w.now, Snapshot: w.Snapshot, Databases: w.databases, Record: r, Nodes: w.pools.Classify(classifyBy, w.cleanup()),
-		Occupied: sets.KeySet(w.occupants()), Outcomes: w.plane.lastPass().outcomes, OutsideWorkers: w.state.OutsideWorkers,
+		Occupied: sets.KeySet(w.occupants()), Outcomes: w.plane.lastPass().outcomes, OutsideWorkers: w.state.OutsideWorkers, Warnings: w.plane.lastPass().warnings,
 		Request: move.Request{Heard: w.asked.report != nil && !w.foreign, Move: w.request().Move, MoveCalled: w.asked.called},
 		Settings: move.Settings{
 			RetryAfter: w.options.Interval, ScheduleTimeout: w.options.ScheduleTimeout, HandoverTimeout: w.options.HandoverTimeout,
-			WorkerSelector: w.options.WorkerSelector, Placeholders: w.placeholderOptions(),
+			WaitTimeout: w.options.WaitTimeout, ReadOnly: w.installation == "", WorkerSelector: w.options.WorkerSelector, Placeholders: w.placeholderOptions(),
 		},
 	}
 	if op := w.asked.running; op != nil {
-		in.Request.MovedTypes, in.Request.Attempt = op.MovedTypes, op.Attempt
+		in.Request.MovedTypes, in.Request.FewerNodeTypes, in.Request.Attempt = op.MovedTypes, op.FewerNodeTypes, op.Attempt
 	}
 	// Until the control plane is there, an autoscaler could only add old nodes.
 	upgrade := w.request().Upgrade

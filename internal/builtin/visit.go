@@ -91,9 +91,15 @@ func (v *visit) readLive(ctx context.Context, scope cluster.Scope) (*contents, e
 func (v *visit) interpret(snapshot *cluster.Snapshot) *contents {
 	c := &contents{Snapshot: snapshot, now: v.clock.Now()}
 	for _, d := range drivers {
-		c.databases = append(c.databases, d.Databases(snapshot, c.now.Add(-v.options.Settle))...)
+		c.databases = append(c.databases, d.Databases(snapshot, v.settled(c.now))...)
 	}
 	return c
+}
+
+// settled does not wait out --settle for a store that PD itself has confirmed.
+func (v *visit) settled(now time.Time) driver.Settled {
+	hasWaited := driver.ReadyBy(now.Add(-v.options.Settle))
+	return func(pod *corev1.Pod) bool { return hasWaited(pod) || v.plane.pd.Confirms(pod) }
 }
 
 // readInfrastructure asks the provider, with the running operation's target.

@@ -49,6 +49,8 @@ func (p *providerFlags) loopFlags() *pflag.FlagSet {
 	flags.Var(durationFlag(&p.options.Interval, 5*time.Second), "interval", "how often the built-in backend asks its provider, and tries a refused change again")
 	flags.DurationVar(&p.options.Settle, "settle", 30*time.Second, "how long a pod must have been ready to count as healthy; may be 0")
 	flags.Var(durationFlag(&p.options.ScheduleTimeout, 5*time.Minute), "schedule-timeout", "how long a moved pod may be unschedulable before its component has failed")
+	flags.Var(durationFlag(&p.options.WaitTimeout, 10*time.Minute), "wait-timeout", "how long a move may wait for anything else before a person is called")
+	flags.DurationVar(&p.options.PDLeaderWait, "pd-leader-wait", 90*time.Second, "how long PD must have had its leader before a store moves; may be 0")
 	flags.Var(durationFlag(&p.options.HandoverTimeout, 30*time.Minute), "handover-timeout", "how long a pod may take to hand over its duties before its component has failed")
 	return flags
 }
@@ -77,6 +79,9 @@ func (p *providerFlags) validate() error {
 	}
 	if o.Namespace != "" && len(validation.IsDNS1123Label(o.Namespace)) > 0 {
 		errs = append(errs, fmt.Errorf("--kuo-namespace: %.64q is not a namespace's name; write it like kuo-system", o.Namespace))
+	}
+	if o.PDLeaderWait < 0 {
+		errs = append(errs, errors.New("--pd-leader-wait is negative; give a duration such as 90s, or 0"))
 	}
 	if o.Settle < 0 {
 		errs = append(errs, errors.New("--settle is negative; give a duration such as 30s, or 0"))

@@ -20,6 +20,7 @@ func (c *Client) MissingPermissions(ctx context.Context, record string) (missing
 		{Verb: "patch", Resource: "nodes"},
 		{Verb: "get", Resource: "pods"},
 		{Verb: "patch", Resource: "pods"},
+		{Verb: "list", Resource: "events"},
 		{Verb: "create", Resource: "pods", Subresource: "eviction"},
 		{Verb: "create", Resource: "pods", Namespace: c.namespace},
 		{Verb: "delete", Resource: "pods", Namespace: c.namespace},

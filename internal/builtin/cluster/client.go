@@ -1,16 +1,19 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
 	"sync"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/apimachinery/pkg/version"
@@ -23,18 +26,21 @@ import (
 	"github.com/kuo/kuo/crd"
 )
 
-// Options say what a Client reads, beside nodes, volumes, budgets and storage classes.
+// Options say what a Client reads, beside nodes, namespaces, volumes and budgets.
 type Options struct {
 	// Namespace is kuo's own, which holds the record and the placeholders.
 	Namespace string
 	// PodSelectors match the databases' pods. No pod may match two of them.
 	PodSelectors []string
-	Resources    []CustomResource
+	// RelatedPodSelector matches the pods of the databases' operators, and of the tools that work on databases.
+	RelatedPodSelector string
+	Resources          []CustomResource
 }
 
 // A Client reaches one cluster. Its requests have no time limit but that of their context.
 type Client struct {
 	namespace string
+	config    *rest.Config
 	http      *http.Client
 	core      typedcorev1.CoreV1Interface
 	dynamic   dynamic.Interface
@@ -43,6 +49,7 @@ type Client struct {
 	sources               []*source
 	placeholders, allPods *source
 	stores                sync.Map // of *store by *source, for the sources that are watched
+	forwardFailed         sync.Map // of time.Time by namespace
 }
 
 // Connect makes no request.
@@ -50,7 +57,7 @@ func Connect(config *rest.Config, o Options) (c *Client, err error) {
 	config = rest.CopyConfig(config)
 	config.QPS, config.Timeout = -1, 0 // A timeout would end the watches.
 	config.ContentType, config.AcceptContentTypes = runtime.ContentTypeProtobuf, runtime.ContentTypeProtobuf+","+runtime.ContentTypeJSON
-	c = &Client{namespace: o.Namespace}
+	c = &Client{namespace: o.Namespace, config: config}
 	if c.http, err = rest.HTTPClientFor(config); err != nil {
 		return nil, err
 	}
@@ -99,9 +106,19 @@ func (c *Client) Metrics(ctx context.Context) (io.ReadCloser, error) {
 	return c.core.RESTClient().Get().AbsPath("/metrics").SetHeader("Accept", "text/plain").MaxRetries(0).Stream(ctx)
 }
 
-// ProxyGet asks a Service through the API server's proxy.
-func (c *Client) ProxyGet(ctx context.Context, namespace, service, port, path string) (io.ReadCloser, error) {
-	return c.core.Services(namespace).ProxyGet("http", service, port, path, nil).Stream(ctx)
+// LatestWarning returns the message of the latest warning about an object of that name, unless that is from before the time.
+func (c *Client) LatestWarning(ctx context.Context, namespace, name string, since time.Time) (message string, _ error) {
+	selector := fields.Set{"involvedObject.name": name, "type": corev1.EventTypeWarning}
+	events, err := c.core.Events(namespace).List(ctx, metav1.ListOptions{FieldSelector: selector.String()})
+	if err != nil {
+		return "", err
+	}
+	for _, event := range events.Items {
+		if at := cmp.Or(event.LastTimestamp.Time, event.EventTime.Time); !at.Before(since) {
+			message, since = event.Message, at
+		}
+	}
+	return message, nil
 }
 
 // Pod reads one pod as it is now.

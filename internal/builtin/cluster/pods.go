@@ -1,13 +1,17 @@
 package cluster
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"unique"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/component-helpers/resource"
+
+	"github.com/kuo/kuo/internal/text"
 )
 
 // A PodSummary is what kuo keeps of every pod in the cluster. It is enough to tell where
@@ -22,8 +26,8 @@ type PodSummary struct {
 	// MilliCPU and Memory are its requests.
 	MilliCPU, Memory int64
 	// Controller is the UID of the pod's controller, or "".
-	Controller            types.UID
-	Terminating, Finished bool
+	Controller                              types.UID
+	Terminating, Finished, RunsToCompletion bool
 	// StaysWithNode is true of the pods that no drain moves: those of DaemonSets, and static pods.
 	StaysWithNode                       bool
 	ToleratesCordons, HasResourceClaims bool
@@ -35,7 +39,7 @@ func Summarize(pod *corev1.Pod) *PodSummary {
 	summary := &PodSummary{
 		Namespace: intern(pod.Namespace), Name: pod.Name, Node: intern(pod.Spec.NodeName), UID: pod.UID,
 		Labels: make(map[string]string, len(pod.Labels)), AntiAffinity: AntiAffinity(pod), HostPorts: HostPorts(pod), Claims: ClaimNames(pod),
-		Terminating: pod.DeletionTimestamp != nil, Finished: Finished(pod), StaysWithNode: static,
+		Terminating: pod.DeletionTimestamp != nil, Finished: Finished(pod), RunsToCompletion: RunsToCompletion(pod), StaysWithNode: static,
 		ToleratesCordons: ToleratesCordons(pod), HasResourceClaims: len(pod.Spec.ResourceClaims) > 0,
 	}
 	requests := resource.PodRequests(pod, resource.PodResourcesOptions{})
@@ -81,6 +85,29 @@ func Condition(pod *corev1.Pod, conditionType corev1.PodConditionType) corev1.Po
 // PodReady reports whether the pod's Ready condition is true.
 func PodReady(pod *corev1.Pod) bool {
 	return Condition(pod, corev1.PodReady).Status == corev1.ConditionTrue
+}
+
+// NotReady is a sentence about a pod that is not ready, with the kubelet's reason if there is one.
+func NotReady(pod *corev1.Pod) string {
+	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+		waiting := status.State.Waiting
+		if waiting == nil || waiting.Reason == "PodInitializing" {
+			continue
+		}
+		sentence := fmt.Sprintf("%s is not ready: its container %s is in %s", pod.Name, status.Name, waiting.Reason)
+		if last := status.LastTerminationState.Terminated; last != nil {
+			return fmt.Sprintf("%s, and last ended with %s and exit code %d", sentence, last.Reason, last.ExitCode)
+		}
+		return strings.TrimSuffix(sentence+": "+text.Line(waiting.Message, 200), ": ")
+	}
+	return pod.Name + " is not ready"
+}
+
+// CrashLoops reports whether a container of the pod has failed again and again. One failure is common while a peer restarts.
+func CrashLoops(pod *corev1.Pod) bool {
+	return !PodReady(pod) && slices.ContainsFunc(slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses), func(s corev1.ContainerStatus) bool {
+		return !s.Ready && s.RestartCount >= 3
+	})
 }
 
 // AntiAffinity returns the pod's required anti-affinity to other pods.

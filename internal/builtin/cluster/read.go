@@ -97,12 +97,15 @@ func (c *Client) EachPod(ctx context.Context, visit func(*corev1.Pod)) error {
 // A builder is a snapshot whose sources are still being added.
 type builder struct {
 	Snapshot
-	claims  []*corev1.PersistentVolumeClaim
-	volumes []*corev1.PersistentVolume
+	claims   []*corev1.PersistentVolumeClaim
+	volumes  []*corev1.PersistentVolume
+	csiNodes []*storagev1.CSINode
 }
 
 func (c *Client) build(scope Scope, read func(*source) (*store, error)) (*Snapshot, error) {
-	b := &builder{Snapshot: Snapshot{Nodes: map[string]*corev1.Node{}, Custom: map[schema.GroupVersionResource][]metav1.Object{}}}
+	b := &builder{Snapshot: Snapshot{
+		Nodes: map[string]*corev1.Node{}, Namespaces: map[string]*corev1.Namespace{}, Custom: map[schema.GroupVersionResource][]metav1.Object{},
+	}}
 	for _, s := range c.sources {
 		if s == c.allPods && scope == DatabasePodsOnly || s.needed != nil && !s.needed(b) {
 			continue
@@ -113,7 +116,7 @@ func (c *Client) build(scope Scope, read func(*source) (*store, error)) (*Snapsh
 		}
 		s.addTo(b, st.values())
 	}
-	b.Volumes = NewVolumes(b.claims, b.volumes, b.Nodes)
+	b.Volumes = NewVolumes(b.claims, b.volumes, b.Nodes, b.csiNodes)
 	return &b.Snapshot, nil
 }
 
@@ -131,6 +134,9 @@ func (c *Client) addSources(o Options) {
 			b.DatabasePods = append(b.DatabasePods, slices.DeleteFunc(typed[*corev1.Pod](values), Finished)...)
 		})
 	}
+	c.coreSource("pods", "", o.RelatedPodSelector, func(b *builder, values []any) {
+		b.RelatedPods = slices.DeleteFunc(typed[*corev1.Pod](values), Finished)
+	})
 	c.placeholders = c.coreSource("pods", o.Namespace, LabelPlaceholder, func(b *builder, values []any) { b.Placeholders = typed[*corev1.Pod](values) })
 	c.allPods = c.coreSource("pods", "", "", func(b *builder, values []any) { b.AllPods = typed[*PodSummary](values) })
 	c.allPods.shrink = func(object runtime.Object) (any, error) { return Summarize(object.(*corev1.Pod)), nil }
@@ -139,6 +145,13 @@ func (c *Client) addSources(o Options) {
 			b.Nodes[node.Name] = node
 		}
 	})
+	c.coreSource("namespaces", "", "", func(b *builder, values []any) {
+		for _, namespace := range typed[*corev1.Namespace](values) {
+			b.Namespaces[namespace.Name] = namespace
+		}
+	})
+	c.dynamicSource(storagev1.SchemeGroupVersion.WithResource("csinodes"), func() metav1.Object { return &storagev1.CSINode{} },
+		func(b *builder, values []any) { b.csiNodes = typed[*storagev1.CSINode](values) })
 	c.coreSource("persistentvolumeclaims", "", "", func(b *builder, values []any) { b.claims = typed[*corev1.PersistentVolumeClaim](values) })
 	c.coreSource("persistentvolumes", "", "", func(b *builder, values []any) { b.volumes = typed[*corev1.PersistentVolume](values) })
 	c.dynamicSource(policyv1.SchemeGroupVersion.WithResource("poddisruptionbudgets"), func() metav1.Object { return &policyv1.PodDisruptionBudget{} },

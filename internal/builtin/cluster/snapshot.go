@@ -14,10 +14,12 @@ import (
 // A Snapshot is a cluster at one moment. Nothing in it is ever changed, because
 // snapshots share their objects. Its lists are in the order of namespace and name.
 type Snapshot struct {
-	Nodes map[string]*corev1.Node
+	Nodes      map[string]*corev1.Node
+	Namespaces map[string]*corev1.Namespace
 	// DatabasePods are the pods that match a driver's selector, and have not finished.
 	DatabasePods []*corev1.Pod
-	Placeholders []*corev1.Pod
+	// RelatedPods match Options.RelatedPodSelector, and have not finished.
+	RelatedPods, Placeholders []*corev1.Pod
 	// AllPods is empty unless it was asked for, because a cluster can have very many pods.
 	AllPods        []*PodSummary
 	Volumes        Volumes

@@ -6,22 +6,26 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	scheduling "k8s.io/component-helpers/scheduling/corev1"
 	"k8s.io/utils/ptr"
 )
 
 // Volumes are a cluster's volume claims and persistent volumes.
 type Volumes struct {
-	claims  map[string]*corev1.PersistentVolumeClaim // by namespace/name
-	volumes map[string]*corev1.PersistentVolume
+	claims   map[string]*corev1.PersistentVolumeClaim // by namespace/name
+	volumes  map[string]*corev1.PersistentVolume
+	csiNodes map[string]*storagev1.CSINode
 	// Local has the claims, by namespace/name, whose data is not shown to be able to follow a pod.
 	Local map[string]LocalClaim
 }
 
-// NewVolumes indexes the claims and volumes. The nodes tell which volumes only one node can reach.
-func NewVolumes(claims []*corev1.PersistentVolumeClaim, volumes []*corev1.PersistentVolume, nodes map[string]*corev1.Node) Volumes {
-	v := Volumes{claims: map[string]*corev1.PersistentVolumeClaim{}, volumes: map[string]*corev1.PersistentVolume{}}
+// NewVolumes indexes the claims and volumes. The nodes and their CSINodes tell which volumes only one node can reach.
+func NewVolumes(claims []*corev1.PersistentVolumeClaim, volumes []*corev1.PersistentVolume, nodes map[string]*corev1.Node, csiNodes []*storagev1.CSINode) Volumes {
+	v := Volumes{claims: map[string]*corev1.PersistentVolumeClaim{}, volumes: map[string]*corev1.PersistentVolume{}, csiNodes: map[string]*storagev1.CSINode{}}
+	for _, csiNode := range csiNodes {
+		v.csiNodes[csiNode.Name] = csiNode
+	}
 	for _, claim := range claims {
 		v.claims[claim.Namespace+"/"+claim.Name] = claim
 	}
@@ -43,6 +47,23 @@ func (v Volumes) Bound(pod *corev1.Pod) bool {
 		claim := v.Claim(pod.Namespace, name)
 		return claim == nil || claim.Spec.VolumeName == "" || claim.DeletionTimestamp != nil
 	})
+}
+
+// BeingDeleted names a claim of the pod, or a volume, that is being deleted; or returns "". Only the pod keeps such a claim from going.
+func (v Volumes) BeingDeleted(pod *corev1.Pod) string {
+	for _, name := range ClaimNames(pod) {
+		claim := v.Claim(pod.Namespace, name)
+		if claim == nil {
+			continue
+		}
+		if claim.DeletionTimestamp != nil {
+			return "the volume claim " + pod.Namespace + "/" + name
+		}
+		if volume := v.volumes[claim.Spec.VolumeName]; volume != nil && volume.DeletionTimestamp != nil {
+			return "the volume " + volume.Name + " of the claim " + pod.Namespace + "/" + name
+		}
+	}
+	return ""
 }
 
 // ClaimNames returns the names of the volume claims that the pod mounts.
@@ -123,15 +144,21 @@ func (c LocalClaim) Class() string { return ptr.Deref(c.Spec.StorageClassName, "
 // On reports whether the claim's data is known to be on the node.
 func (c LocalClaim) On(node *corev1.Node) bool { return matches(c.pinnedTo, node) }
 
-// findLocalClaims takes a volume that is pinned by a key of unknown meaning to be local, unless two nodes match it.
+// findLocalClaims takes a volume to be local unless each label by which it is pinned is seen to span nodes.
 func (v Volumes) findLocalClaims(nodes map[string]*corev1.Node) map[string]LocalClaim {
-	local := map[string]LocalClaim{}
+	local, spans := map[string]LocalClaim{}, map[string]bool{}
+	isOneNode := func(key string) bool {
+		if _, known := spans[key]; !known {
+			spans[key] = v.spansNodes(key, nodes)
+		}
+		return !spans[key]
+	}
 	for name, claim := range v.claims {
 		switch volume := v.volumes[claim.Spec.VolumeName]; {
 		case claim.Spec.VolumeName == "": // It has no data yet.
 		case volume == nil:
 			local[name] = LocalClaim{claim, nil}
-		case IsLocal(volume), hasKey(volume, isUnknownKey) && !matchesTwo(Topology(volume), nodes):
+		case IsLocal(volume), hasKey(volume, isOneNode):
 			local[name] = LocalClaim{claim, Topology(volume)}
 		}
 	}
@@ -154,25 +181,9 @@ func Topology(volume *corev1.PersistentVolume) *corev1.NodeSelector {
 	return nil
 }
 
-// IsLocal reports whether a volume says that it is on one node. Local CSI drivers pin
-// a volume with a key of their own, such as topology.topolvm.io/node or openebs.io/nodename.
+// IsLocal reports whether a volume is a disk or a directory of one node's, wherever it says that it is.
 func IsLocal(volume *corev1.PersistentVolume) bool {
-	return volume.Spec.Local != nil || volume.Spec.HostPath != nil || hasKey(volume, func(key string) bool {
-		return slices.Contains([]string{metav1.ObjectNameField, "hostname", "node", "nodename", "nodeid"}, strings.ToLower(key[strings.LastIndex(key, "/")+1:]))
-	})
-}
-
-// IsZoneKey reports whether a node label is known to name a zone.
-func IsZoneKey(key string) bool {
-	return slices.Contains([]string{
-		corev1.LabelTopologyZone, corev1.LabelFailureDomainBetaZone,
-		"topology.ebs.csi.aws.com/zone", "topology.gke.io/zone", "topology.disk.csi.azure.com/zone",
-	}, key)
-}
-
-func isUnknownKey(key string) bool {
-	return !IsZoneKey(key) && key != corev1.LabelTopologyRegion && key != corev1.LabelFailureDomainBetaRegion &&
-		!strings.HasPrefix(key, "disk-type.gke.io/")
+	return volume.Spec.Local != nil || volume.Spec.HostPath != nil
 }
 
 func hasKey(volume *corev1.PersistentVolume, is func(key string) bool) bool {
@@ -189,16 +200,4 @@ func matches(selector *corev1.NodeSelector, node *corev1.Node) bool {
 	}
 	matches, _ := scheduling.MatchNodeSelectorTerms(node, selector) // What cannot be read matches nothing.
 	return matches
-}
-
-func matchesTwo(selector *corev1.NodeSelector, nodes map[string]*corev1.Node) bool {
-	found := 0
-	for _, node := range nodes {
-		if matches(selector, node) {
-			if found++; found == 2 {
-				return true
-			}
-		}
-	}
-	return false
 }

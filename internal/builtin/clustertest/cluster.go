@@ -76,7 +76,7 @@ func (c *Cluster) Snapshot(drivers ...driver.Driver) *cluster.Snapshot {
 	for name, node := range c.Nodes {
 		s.Nodes[name] = node.DeepCopy()
 	}
-	s.Volumes = cluster.NewVolumes(copies(c.Claims), copies(c.Volumes), s.Nodes)
+	s.Volumes = cluster.NewVolumes(copies(c.Claims), copies(c.Volumes), s.Nodes, nil)
 	pods := copies(c.Pods)
 	slices.SortFunc(pods, func(a, b *corev1.Pod) int { return cmp.Compare(a.Namespace+"/"+a.Name, b.Namespace+"/"+b.Name) })
 	for _, pod := range pods {

@@ -25,6 +25,8 @@ type Remaining struct {
 	Nodes sets.Set[string]
 	// Pods are all such pods, and Evictable those that kuo can evict or that are terminating.
 	Pods, Evictable []*cluster.PodSummary
+	// Jobs names the pods that run to completion. An eviction would throw their work away, so the drain waits for them.
+	Jobs []string
 	// ForUser says what a person has to move.
 	ForUser []string
 }
@@ -50,9 +52,12 @@ func Find(s *cluster.Snapshot, nodes sets.Set[string]) Remaining {
 		}
 		r.Nodes.Insert(pod.Node)
 		r.Pods = append(r.Pods, pod)
-		if obstacle := Obstacle(pod, s.Volumes.Local); obstacle == "" || pod.Terminating {
+		switch obstacle := Obstacle(pod, s.Volumes.Local); {
+		case pod.RunsToCompletion && !pod.Terminating:
+			r.Jobs = append(r.Jobs, pod.ID())
+		case obstacle == "" || pod.Terminating:
 			r.Evictable = append(r.Evictable, pod)
-		} else {
+		default:
 			r.ForUser = append(r.ForUser, fmt.Sprintf("move the pod %s off %s: %s", pod.ID(), pod.Node, obstacle))
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/internal/builtin/cluster"
@@ -20,17 +21,31 @@ type Driver interface {
 	Resources() []cluster.CustomResource
 	// PodSelector matches every pod that no node may be deleted under, backups included.
 	PodSelector() string
-	// Databases interprets a snapshot. A pod that became ready after settled is not healthy yet.
-	Databases(s *cluster.Snapshot, settled time.Time) []*Database
+	// Databases interprets a snapshot.
+	Databases(s *cluster.Snapshot, settled Settled) []*Database
 	// Owns reports whether a volume claim holds a database's data.
 	Owns(claim *corev1.PersistentVolumeClaim) bool
+}
+
+// Settled reports whether a ready pod may count as healthy yet. The operator's status lags behind its pods.
+type Settled func(*corev1.Pod) bool
+
+// ReadyBy is true of the pods that became ready at that time or earlier.
+func ReadyBy(t time.Time) Settled {
+	return func(pod *corev1.Pod) bool {
+		return !cluster.Condition(pod, corev1.PodReady).LastTransitionTime.After(t)
+	}
 }
 
 // A Database is everything that shares one PD. Only one of its pods moves at a time.
 type Database struct {
 	ResourcePools []*ResourcePool // in the order of their IDs
-	// PD is nil if it cannot be asked, which Warnings then say.
-	PD *PD
+	// UID tells it from every other database, in any cluster.
+	UID string
+	// SkipPDChecks is whether its owner has waived PD's checks.
+	SkipPDChecks bool
+	// OperatorDown is why its operator does not count as running, and RunningJob names a backup, a restore or an import. Each may be "".
+	OperatorDown, RunningJob string
 	// Disturbance is what else is being done to the database, or "". Its status may be frozen meanwhile.
 	Disturbance string
 	Warnings    []string
@@ -45,6 +60,10 @@ type ResourcePool struct {
 	// Resource is the TidbCluster itself, and Annotations are its annotations. Both are empty if there is none.
 	Resource    cluster.Ref
 	Annotations map[string]string
+	// ClientSecret names the Secret with the certificate that its servers demand of clients. It is empty without TLS.
+	ClientSecret string
+	// Domain follows POD.SUBDOMAIN.NAMESPACE in the names under which its pods advertise themselves.
+	Domain string
 }
 
 // ID returns namespace/name.
@@ -63,6 +82,8 @@ type Component struct {
 	// Movable is whether the driver can move it. If not, Blockers say why, unless no step selects it.
 	Movable            bool
 	Blockers, Warnings []string
+	// Downtime is the outage that a move of one of its pods causes, or "".
+	Downtime string
 	// AnyNode is true of a helper, such as a monitor, which may run outside the worker pools.
 	AnyNode bool
 	Role    Role
@@ -74,9 +95,8 @@ type Component struct {
 	// re-created empty. If not, OptIn says how to allow that, where it can be.
 	Replaceable bool
 	OptIn       string
-	// Handover is the pod annotation that has the operator hand over a pod's duties and delete the pod.
-	// Replacement is the one that has it re-create the pod empty. Their keys are empty if there are none.
-	Handover, Replacement Annotation
+	// Replacement is the pod annotation that has the operator re-create a pod empty. Its key is empty if there is none.
+	Replacement Annotation
 }
 
 // A Role is what a component does for the database's data.
@@ -98,13 +118,18 @@ type Annotation struct{ Key, Value string }
 // AnnotationReplace makes a database's components Replaceable, when it is on its own resource.
 const AnnotationReplace = crd.Group + "/replace-local-volumes"
 
+// AnnotationSkipPDChecks lets stores move without PD's word, when it is on the database's own resource.
+const AnnotationSkipPDChecks = crd.Group + "/skip-pd-checks"
+
 // A Pod is one of a component's, with what the database says of it.
 type Pod struct {
 	*corev1.Pod
 	Leader bool
-	// CanHandOver is whether the operator would act on the Handover annotation. Other pods are evicted.
+	// CanHandOver is whether the operator would act on the Handover. Other pods are evicted.
 	CanHandOver bool
-	// HandingOver and BeingReplaced are whether the pod has those annotations.
+	// Handover asks the operator to hand over the pod's duties and delete it. Withdrawal takes that back.
+	Handover, Withdrawal cluster.Change
+	// HandingOver and BeingReplaced are whether the operator has been asked for either.
 	HandingOver, BeingReplaced bool
 	// Down is whether it is known to serve nobody, so that nothing is lost if it goes.
 	Down bool
@@ -142,21 +167,32 @@ func (ps Problems) FirstExcept(pod string) string {
 	return ""
 }
 
-// PD is where a database's PD answers.
-type PD struct {
-	Namespace, Service, Port string
-	// UID tells it from every other PD, in any cluster.
-	UID string
-	// Stores is how many TiKV stores it has.
-	Stores int
-}
-
 // A PDReport is what PD has said of a database.
 type PDReport struct {
-	// Problem holds the database's moves, and Warning is for preflight.
-	Problem, Warning string
-	// Drains are by store ID. They are read only for a database whose local volumes may be replaced.
+	// Unreachable is why PD cannot be asked, and Remedy what a person can do. Forbidden is whether kuo lacks a permission.
+	Unreachable, Remedy string
+	Forbidden           bool
+	// Shortage counts the regions that have a missing or down peer. It is "" if there are none.
+	Shortage string
+	// NewLeader names PD's leader, if that may not have heard from all regions yet.
+	NewLeader string
+	// Stores are by store ID.
+	Stores map[string]StoreReport
+	// NotServing says why a pod of PD or TiFlash that is ready does not serve yet, in words that follow its name.
+	NotServing map[types.UID]string
+	// MaxReplicas is how many replicas a region has on TiKV. It is zero if PD has not said.
+	MaxReplicas int
+	Warnings    []string
+	// Drains are by store ID, for the stores whose local volumes may be replaced.
 	Drains map[string]Drain
+}
+
+// A StoreReport is what PD has said of a store.
+type StoreReport struct {
+	Down bool
+	// Behind says why its replicas cannot be counted on, in words that follow its name. It may be "".
+	Behind  string
+	Leaders int
 }
 
 // A Drain is what it takes to move all of a store's regions to the other stores.

@@ -5,6 +5,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -57,6 +58,10 @@ func (b budgets) blockers(c *component) []string {
 			names = append(names, budget.Name)
 			if !budget.everAllows(max(c.Replicas, len(c.pods))) {
 				blockers.Insert("the disruption budget " + budget.Name + " can never allow an eviction; let it allow one")
+			}
+			// Kubernetes cannot count the pods of a controller that has no scale, such as an instance of TiDB Operator v2.
+			if allowed := meta.FindStatusCondition(budget.Status.Conditions, policyv1.DisruptionAllowedCondition); allowed != nil && allowed.Reason == policyv1.SyncFailedReason {
+				blockers.Insert("Kubernetes cannot apply the disruption budget " + budget.Name + ": " + text.Line(allowed.Message, 200) + "; give it a whole number in minAvailable")
 			}
 		}
 		if len(names) > 1 {

@@ -3,37 +3,64 @@ package move
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
+	"strconv"
 
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kuo/kuo/internal/builtin/nodeclass"
 	"github.com/kuo/kuo/internal/builtin/placeholder"
+	"github.com/kuo/kuo/internal/text"
 )
 
 // A missingNode is a node that a person or an autoscaler has to add, and the first pod that needs it.
 type missingNode struct {
-	// description begins with "a node".
-	description string
+	// kind completes "a node".
+	kind        string
 	pod         *pod
 	withVolumes placeholder.Pod
+	// offNodes are the nodes that its peers have, or are to get.
+	offNodes sets.Set[string]
+}
+
+// A shortfall is the missing nodes of one kind. Each must have room for the largest pod that needs such a node.
+type shortfall struct {
+	nodes []missingNode
+	size  corev1.ResourceList
 }
 
 // A Checklist is what the self-managed pools lack before the database can leave its old nodes.
 type Checklist struct {
-	// Nodes describe the nodes to add, such as "a node on 1.34 with dedicated=tikv in eu-west-1b".
+	// Nodes describe the nodes to add, such as "2 nodes on 1.34 with dedicated=tikv in eu-west-1b, each with room for 4 CPUs".
 	Nodes []string
 	// Stopped says why kuo has stopped asking the autoscaler for them, and Remedy what a person can do. Both may be "".
 	Stopped, Remedy string
 }
 
-// MissingNodes returns the checklist. It does not count capacity, which is checked for each pod before it moves.
+// MissingNodes returns the checklist. It has the nodes that keep each component as spread out as it is.
+// Whether they have room for all components together is checked for each pod before it moves.
 func MissingNodes(in Input) (list Checklist) {
 	p := newPlanner(in)
-	for _, missing := range p.missingNodes() {
-		list.Nodes = append(list.Nodes, missing.description)
-		if p.stoppedFor(missing.withVolumes) {
+	for _, s := range p.shortfalls() {
+		list.Nodes = append(list.Nodes, s.String())
+		if p.stoppedFor(s.nodes[0].withVolumes) {
 			list.Stopped, list.Remedy = uselessCause(p.plan.Record.UselessNode), uselessRemedy(p.plan.Record.UselessNode)
 		}
 	}
 	return list
+}
+
+func (s shortfall) String() string {
+	count, each := "a node", ", with room for "
+	if len(s.nodes) > 1 {
+		count, each = text.Count(len(s.nodes), "node"), ", each with room for "
+	}
+	if size := placeholder.DescribeSize(s.size); size != "" {
+		return count + s.nodes[0].kind + each + size
+	}
+	return count + s.nodes[0].kind
 }
 
 // reserveMissingNodes makes an autoscaler add the nodes of the checklist.
@@ -41,65 +68,109 @@ func (p *planner) reserveMissingNodes() {
 	if !p.Request.Nodes {
 		return
 	}
-	for _, missing := range p.missingNodes() {
-		if !missing.pod.terminating() { // Its placeholder would compete with its replacement.
-			p.reserve(placeholder.ForNodes, missing.withVolumes, p.unusableNodes(missing.pod), true)
-		}
-	}
-}
-
-func (p *planner) missingNodes() (missing []missingNode) {
-	type kind struct {
-		shape   string
-		anyNode bool
-	}
-	seen := map[kind]bool{}
-	var unconstrained []missingNode
-	for _, each := range p.podsOnOldSelfManagedNodes() {
-		c := each.component
-		withVolumes, err := p.withVolumes(each)
-		// No node would help such a pod. Its component has a blocker, which must not hold up the other databases.
-		if err != nil || !each.replace && len(p.localClaims(each)) > 0 {
-			continue
-		}
-		k := kind{withVolumes.Shape(), c.AnyNode}
-		if seen[k] {
-			continue
-		}
-		seen[k] = true
-		if p.hasDestination(each) {
-			continue
-		}
-		needs := placeholder.Needs(withVolumes)
-		node := missingNode{"a node" + p.Nodes.Destination + needs, each, withVolumes}
-		if p.Settings.WorkerSelector != "" && !c.AnyNode {
-			node.description += " that matches " + p.Settings.WorkerSelector
-		}
-		if c.AnyNode && needs == "" {
-			node.description += fmt.Sprintf(" with no taint that keeps %s off", each.id())
-			unconstrained = append(unconstrained, node)
-		} else if !slices.ContainsFunc(missing, func(other missingNode) bool { return other.description == node.description }) {
-			missing = append(missing, node)
-		}
-	}
-	// A node that is asked for already will be like the one that it replaces, and may do for a helper too.
-	for _, helper := range unconstrained {
-		if !slices.ContainsFunc(missing, func(other missingNode) bool { return placeholder.Fits(helper.withVolumes, other.pod.node.Node) }) {
-			missing = append(missing, helper)
-			break
-		}
-	}
-	slices.SortFunc(missing, func(a, b missingNode) int { return cmp.Compare(a.description, b.description) })
-	return missing
-}
-
-func (p *planner) podsOnOldSelfManagedNodes() (pods []*pod) {
-	for _, c := range p.components {
-		for _, each := range c.pods {
-			if c.Movable && each.old && each.node.SelfManaged {
-				pods = append(pods, each)
+	for _, s := range p.shortfalls() {
+		for _, missing := range s.nodes {
+			// The placeholders of one kind repel each other, or an autoscaler would add one large node for all of them.
+			if missing.withVolumes.ApartGroup = missing.kind; !missing.pod.terminating() { // A placeholder would compete with the replacement.
+				p.reserve(placeholder.ForNodes, missing.withVolumes, p.unusableNodes(missing.pod), missing.offNodes, true)
 			}
 		}
 	}
-	return pods
+}
+
+// shortfalls are in the order of their kinds. Components may share nodes, so each kind has the count of the component that needs most.
+func (p *planner) shortfalls() []shortfall {
+	byKind, destinations := map[string]shortfall{}, destinationCache{}
+	var unconstrained []missingNode
+	for _, c := range p.components {
+		own := map[string][]missingNode{}
+		for _, missing := range p.missingNodesOf(c, destinations) {
+			if c.AnyNode && placeholder.Needs(missing.withVolumes) == "" {
+				unconstrained = append(unconstrained, missing)
+			} else {
+				own[missing.kind] = append(own[missing.kind], missing)
+			}
+		}
+		for kind, nodes := range own {
+			s := byKind[kind]
+			if s.size = placeholder.Larger(s.size, placeholder.Size(nodes[0].pod.Pod.Pod)); len(nodes) > len(s.nodes) {
+				s.nodes = nodes
+			}
+			byKind[kind] = s
+		}
+	}
+	shortfalls := slices.Collect(maps.Values(byKind))
+	// A node that is asked for already will be like the one that it replaces, and may do for a helper too.
+	for _, helper := range unconstrained {
+		if !slices.ContainsFunc(shortfalls, func(s shortfall) bool { return placeholder.Fits(helper.withVolumes, s.nodes[0].pod.node.Node) }) {
+			helper.kind += fmt.Sprintf(" with no taint that keeps %s off", helper.pod.id())
+			shortfalls = append(shortfalls, shortfall{nodes: []missingNode{helper}})
+			break
+		}
+	}
+	slices.SortFunc(shortfalls, func(a, b shortfall) int { return cmp.Compare(a.nodes[0].kind, b.nodes[0].kind) })
+	return shortfalls
+}
+
+// missingNodesOf plays the moves of a component, and of its like in joined TidbClusters, and notes each pod that finds no node.
+func (p *planner) missingNodesOf(c *component, destinations destinationCache) (missing []missingNode) {
+	var pods []*pod
+	for _, same := range c.db.components {
+		if same.ID == c.ID && same.Movable {
+			pods = append(pods, same.oldPods()...)
+		}
+	}
+	if len(pods) == 0 || pods[0].component != c {
+		return nil
+	}
+	where := c.places()
+	for _, each := range pods {
+		withVolumes, err := p.withVolumes(each)
+		// No node would help a pod whose data cannot follow it. Its component has a blocker, which must not hold up the other databases.
+		if !each.node.SelfManaged || err != nil || !each.replace && len(p.localClaims(each)) > 0 {
+			continue
+		}
+		var offNodes sets.Set[string]
+		offNodes, withVolumes.OffZones = p.keepApart(each, where)
+		if n := p.findDestination(each, withVolumes, offNodes, destinations); n != nil {
+			where[each] = placeOf(n)
+			continue
+		}
+		// A missing node stands in the pod's present zone, under a name that no node can have.
+		kind := p.kindOfNode(each, withVolumes)
+		i := 0
+		for i < len(missing) && (missing[i].kind != kind || offNodes.Has("#"+strconv.Itoa(i))) {
+			i++
+		}
+		if where[each] = (place{"#" + strconv.Itoa(i), where[each].zone}); i == len(missing) {
+			missing = append(missing, missingNode{kind, each, withVolumes, offNodes})
+		}
+	}
+	return missing
+}
+
+func (p *planner) kindOfNode(of *pod, withVolumes placeholder.Pod) string {
+	kind := p.Nodes.Destination + placeholder.Needs(withVolumes) + p.driverNeeded(withVolumes)
+	if p.Settings.WorkerSelector != "" && !of.component.AnyNode {
+		kind += " that matches " + p.Settings.WorkerSelector
+	}
+	return kind
+}
+
+// A destinationCache has the nodes that fit, by the pods' shape. There are far fewer shapes than pods.
+type destinationCache map[string][]*nodeclass.Node
+
+func (p *planner) findDestination(of *pod, withVolumes placeholder.Pod, offNodes sets.Set[string], cache destinationCache) *nodeclass.Node {
+	shape := withVolumes.Shape() + strconv.FormatBool(of.component.AnyNode)
+	if _, known := cache[shape]; !known {
+		cache[shape] = slices.DeleteFunc(slices.Clone(p.Nodes.All), func(n *nodeclass.Node) bool {
+			return !of.component.isDestination(n) || !placeholder.Fits(withVolumes, n.Node)
+		})
+	}
+	for _, n := range cache[shape] {
+		if !offNodes.Has(n.Name) && p.Snapshot.Volumes.MissingDriver(n.Name, withVolumes.Volumes) == "" && placeholder.FitsBeside(of.Pod.Pod, n.Node, nil) {
+			return n
+		}
+	}
+	return nil
 }

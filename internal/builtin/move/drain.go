@@ -28,7 +28,7 @@ func (p *planner) drain() {
 		}
 		withVolumes := placeholder.Pod{Pod: each, Volumes: volumes}
 		needed := "a node" + placeholder.Needs(withVolumes)
-		r := p.reserve(placeholder.ForDrain, withVolumes, leaving, true).room(needed)
+		r := p.reserve(placeholder.ForDrain, withVolumes, leaving, nil, true).room(needed)
 		if r.found() && !isOpen(r.node) {
 			r = noRoom(withVolumes, needed, "its placeholder is on "+r.node.Name+", which is not ready or is cordoned")
 		}

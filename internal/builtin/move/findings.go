@@ -22,8 +22,11 @@ type Report struct {
 	Outside bool
 	// Placed are its pods that have a node, less those of a helper that are outside the workers. They have their volumes.
 	Placed []placeholder.Pod
-	// Blockers keep it from moving at all. PreflightBlockers would only make a move wait, so they refuse no request.
-	Blockers, PreflightBlockers []string
+	// Blockers keep it from moving at all. The other kinds would only make a move wait, so they refuse no request.
+	// ForwardBlockers do not stop a rollback, and ControlPlaneBlockers stop only a plan that moves the control plane.
+	Blockers, PreflightBlockers, ForwardBlockers, ControlPlaneBlockers []string
+	// Downtime is the outage that its move causes, or "".
+	Downtime string
 	// Warnings say what a move would cost, or could not check.
 	Warnings []string
 	CopyTime time.Duration
@@ -47,7 +50,12 @@ func Describe(in Input) (reports []Report) {
 		if !c.outside && c.Movable && len(c.pods) > 0 {
 			obstacles, costs, copyTime := p.replacementFindings(c)
 			r.PreflightBlockers = slices.Concat(p.couldLandOutside(c), p.budgets.blockers(c), obstacles)
-			r.Warnings, r.CopyTime = slices.Concat(p.warnings(c), costs), copyTime
+			var waits []string
+			r.ForwardBlockers, waits = p.preflight(c)
+			r.Warnings, r.CopyTime, r.Downtime = slices.Concat(p.warnings(c), waits, costs), copyTime, c.downtime()
+		}
+		if !c.outside && c.Movable {
+			r.ControlPlaneBlockers = c.downMembers()
 		}
 		reports = append(reports, r)
 	}
@@ -142,11 +150,11 @@ func (p *planner) volumeBlocker(c *component) string {
 
 func (p *planner) warnings(c *component) []string {
 	warnings := slices.Concat(c.Warnings, c.db.Warnings)
-	if c.db.pd.Warning != "" {
-		warnings = append(warnings, c.db.pd.Warning)
+	if c.Role == driver.Store {
+		warnings = append(warnings, c.db.pd.Warnings...)
 	}
-	if c.find(func(each *pod) bool { return cluster.ToleratesCordons(each.Pod.Pod) }) != nil {
-		warnings = append(warnings, "its pods tolerate cordons, so they may come back on the old nodes; narrow their tolerations")
+	if c.Role == driver.Store && p.mayNotAskPD(c) {
+		warnings = append(warnings, "this account may not ask PD, so the plan does not show missing replicas; the operator's preflight asks with its own account")
 	}
 	return warnings
 }

@@ -78,22 +78,22 @@ func (p *planner) replacementObstacle(of *pod) string {
 	return c.db.pd.Drains[of.Member].Obstacle
 }
 
-func (p *planner) cannotBeReplaced(of *pod) string {
-	if !of.replace || p.replacementObstacle(of) == "" {
-		return ""
-	}
-	return of.Name + " cannot be replaced: " + p.replacementObstacle(of)
-}
-
 // followReplacement only waits: once the store may have begun to drain, nothing can take that back.
 func (p *planner) followReplacement(moving *pod) {
 	c, move := moving.component, moving.component.move
 	if move.State != record.Leaving { // A person has asked TiDB Operator for it.
 		move.State, move.Left, move.Member = record.Leaving, p.Now, moving.Member
 	}
+	move.Closed = p.nodesToClose(moving)
 	switch regions := c.db.pd.Drains[moving.Member].Regions; {
 	case moving.Draining && regions > 0:
-		c.wait("draining the store of %s: %s left", moving.Name, text.Count(regions, "region"))
+		c.waitWithDeadline("draining the store of %s: %s left", moving.Name, text.Count(regions, "region"))
+		// The progress is noted only now and then, because each note is a write of the record.
+		if stalledFor := p.Now.Sub(move.Drained); move.Drained.IsZero() || regions < move.RegionsLeft && stalledFor >= p.Settings.WaitTimeout/4 {
+			move.RegionsLeft, move.Drained = regions, p.Now
+		} else if stalledFor >= p.Settings.WaitTimeout {
+			c.progress.WaitingForUser = c.callFor("find out why PD has stopped moving regions off " + moving.Name + "; see its placement rules and store limits")
+		}
 	case moving.Draining:
 		c.wait("draining the store of %s", moving.Name)
 	default:

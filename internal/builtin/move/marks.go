@@ -2,7 +2,6 @@ package move
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -23,6 +22,8 @@ import (
 //	stopped     goes, after the last pod     stays                            goes
 //	deleted     goes, after the last pod     goes                             goes
 //
+// A new node is cordoned only while a replacement that must not get it is on its way: see spread.go.
+//
 // Only a running operation adds a mark. In every state, a cordon gives way to a database pod that is Pending.
 
 // replacementGrace is how long the replacement of a pod in motion may be unschedulable before the
@@ -32,23 +33,36 @@ const replacementGrace = 15 * time.Second
 // reopenNodes finds the old nodes that a Pending database pod needs. Without them it could stay Pending for
 // good, and after five minutes TiDB Operator deletes a Pending PD's member and volume claim.
 func (p *planner) reopenNodes() {
-	var candidates []*corev1.Node
+	var candidates, closed []*corev1.Node
 	for _, n := range p.Nodes.All {
 		marks := record.MarksOf(n.Node)
 		cordonedByOthers := n.Spec.Unschedulable && !marks.Cordoned
-		inCleanup := n.InCleanup || p.Record.CleanupBegun && p.Record.State == record.Running || n.PoolDeleting || marks.SafeToDelete
+		inCleanup := n.InCleanup || !p.Record.CleanupBegan.IsZero() && p.Record.State == record.Running || n.PoolDeleting || marks.SafeToDelete
 		if n.Class == nodeclass.Old && !cordonedByOthers && !inCleanup && cluster.Ready(n.Node) {
 			candidates = append(candidates, n.Node)
+		}
+		isClosed := slices.ContainsFunc(p.Record.Moves, func(m record.Move) bool { return slices.Contains(m.Closed, n.Name) })
+		if n.Class == nodeclass.New && isClosed && !cordonedByOthers && cluster.Ready(n.Node) {
+			closed = append(closed, n.Node)
 		}
 	}
 	for _, c := range p.components {
 		for _, each := range c.pods {
-			// A claim that is not bound yet would get its volume on the old node.
-			if len(candidates) == 0 || !p.hasNoNode(each) || !p.Snapshot.Volumes.Bound(each.Pod.Pod) {
+			if len(candidates)+len(closed) == 0 || !p.hasNoNode(each) {
 				continue
 			}
 			volumes, _ := p.Snapshot.Volumes.Of(each.Pod.Pod)
-			for _, name := range placeholder.NodesWithRoom(placeholder.Pod{Pod: each.Pod.Pod, Volumes: volumes}, p.Snapshot, candidates) {
+			withVolumes := placeholder.Pod{Pod: each.Pod.Pod, Volumes: volumes}
+			var names []string
+			if p.Snapshot.Volumes.Bound(each.Pod.Pod) { // A claim that is not bound yet would get its volume on the old node.
+				names = placeholder.NodesWithRoom(withVolumes, p.Snapshot, candidates)
+			}
+			if len(names) == 0 { // A pod that runs beside a peer is still better than one that does not run.
+				names = slices.DeleteFunc(placeholder.NodesWithRoom(withVolumes, p.Snapshot, closed), func(name string) bool {
+					return p.Snapshot.Volumes.MissingDriver(name, volumes) != ""
+				})
+			}
+			for _, name := range names {
 				p.reopened[name] = each.id()
 			}
 		}
@@ -77,14 +91,17 @@ type marker struct {
 	moved, unmoved shapes
 	// databaseNodes have a pod of a component. exposedNodes have a PD or a store that no disruption budget covers.
 	databaseNodes, exposedNodes sets.Set[string]
+	// closed are the new nodes that a replacement which is on its way must not get.
+	closed sets.Set[string]
 	// podOnItsWay is whether a pod may have left, and its replacement may yet be scheduled.
 	podOnItsWay bool
 }
 
 func (p *planner) newMarker() *marker {
-	m := &marker{planner: p, moved: shapes{}, unmoved: shapes{}, databaseNodes: sets.New[string](), exposedNodes: sets.New[string]()}
+	m := &marker{planner: p, moved: shapes{}, unmoved: shapes{}, databaseNodes: sets.New[string](), exposedNodes: sets.New[string](), closed: sets.New[string]()}
 	for _, c := range p.components {
 		hasBegun := p.running() && p.hasBegun(c)
+		m.closed.Insert(p.closedNodes(c)...)
 		for _, each := range c.pods {
 			m.databaseNodes.Insert(each.Spec.NodeName)
 			if c.Role.HoldsQuorum() && !p.budgets.cover(each.Pod.Pod) {
@@ -113,7 +130,7 @@ func (p *planner) hasBegun(c *component) bool {
 	}
 	mayGo := func(each *pod) bool { return each.old && (c.asked || each.rescued) && p.hasDestination(each) }
 	hasArrived := func(each *pod) bool { return each.node != nil && each.node.Class == nodeclass.New }
-	stepHasBegun := slices.ContainsFunc(p.Request.MovedTypes, func(moved string) bool { return strings.EqualFold(moved, c.Type) })
+	stepHasBegun := hasType(p.Request.MovedTypes, c)
 	isLeaving := c.move != nil && c.move.State == record.Leaving
 	return stepHasBegun && (isLeaving || c.find(hasArrived) != nil) || c.find(mayGo) != nil
 }
@@ -152,6 +169,8 @@ func (m *marker) wantsCordon(n *nodeclass.Node, had record.Marks) bool {
 		return false
 	case n.PoolDeleting || !m.Request.Heard:
 		return had.Cordoned
+	case n.Class == nodeclass.New:
+		return m.closed.Has(n.Name) && (had.Cordoned || m.running())
 	case n.Class != nodeclass.Old:
 		return false
 	case m.Record.State == record.Running:

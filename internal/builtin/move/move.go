@@ -2,7 +2,7 @@
 // request and the record, and returns what to do about pods, marks and placeholders. It does no I/O,
 // reads no clock and compares no versions, so what is reported of a move and what is done always agree.
 //
-// The states of a move are in pods.go, and the marks on nodes in marks.go.
+// The states of a move are in pods.go, the rules for when a pod may go in rules.go, and the marks on nodes in marks.go.
 package move
 
 import (
@@ -30,6 +30,8 @@ type Input struct {
 	PD        map[*driver.Database]driver.PDReport
 	// Occupied are the nodes that have any pod or local data of a database's, backups included.
 	Occupied sets.Set[string]
+	// Warnings have, by the UID of a pod in motion, the latest warning Event about its replacement or its controller.
+	Warnings map[string]string
 	Record   record.Record
 	Request  Request
 	Outcomes Outcomes
@@ -43,6 +45,10 @@ type Settings struct {
 	RetryAfter time.Duration
 	// ScheduleTimeout is how long an autoscaler has to add a node, and HandoverTimeout how long a pod has to hand over.
 	ScheduleTimeout, HandoverTimeout time.Duration
+	// WaitTimeout is how long any other wait lasts before a person is called.
+	WaitTimeout time.Duration
+	// ReadOnly is true of a plan, whose permissions are not the operator's.
+	ReadOnly bool
 	// WorkerSelector is the flag of that name, for messages.
 	WorkerSelector string
 	Placeholders   placeholder.Options
@@ -52,9 +58,9 @@ type Settings struct {
 type Request struct {
 	// Heard is whether the operator has confirmed the record's state. Until it has, no mark is added or removed.
 	Heard bool
-	// MovedTypes and Attempt are those of the running operation.
-	MovedTypes []string
-	Attempt    string
+	// MovedTypes, FewerNodeTypes and Attempt are those of the running operation.
+	MovedTypes, FewerNodeTypes []string
+	Attempt                    string
 	// Nodes asks for a placeholder for each new node that is missing, so that an autoscaler adds the node.
 	Nodes bool
 	// Move asks for components to move, and MoveCalled is when the operator last called for that.
@@ -97,6 +103,8 @@ type Plan struct {
 	HasMarks, HasCordons bool
 	// KeptProtected are the Karpenter nodes that stay protected after the operation, for want of a disruption budget.
 	KeptProtected []string
+	// LostSpread describes the components that have ended on fewer nodes or zones than they began on.
+	LostSpread []string
 	// Unprotected is whether a node under the database is still without its autoscaler protection.
 	Unprotected bool
 	// DrainWaits says, by namespace/name, why a pod of Request.Drain is not evicted yet.
@@ -147,6 +155,13 @@ func (p *planner) decide() {
 	for _, c := range p.components {
 		if c.move != nil {
 			p.plan.Record.Moves = append(p.plan.Record.Moves, *c.move)
+		}
+		worthNoting := c.noted.Nodes > 1 || !c.noted.WaitingSince.IsZero()
+		if worthNoting && (p.running() || c.wasNoted) {
+			p.plan.Record.Components = append(p.plan.Record.Components, c.noted)
+		}
+		if lost := p.lostSpread(c); lost != "" && p.running() {
+			p.plan.LostSpread = append(p.plan.LostSpread, lost)
 		}
 	}
 }

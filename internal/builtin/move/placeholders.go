@@ -26,11 +26,12 @@ type reservation struct {
 	mayCreate bool
 }
 
-func (p *planner) reserve(purpose placeholder.Purpose, pod placeholder.Pod, unusable map[string]string, mayCreate bool) *reservation {
+// reserve keeps the placeholder off the unusable nodes, and off the nodes of peers, which are not useless.
+func (p *planner) reserve(purpose placeholder.Purpose, pod placeholder.Pod, unusable map[string]string, peerNodes sets.Set[string], mayCreate bool) *reservation {
 	mayLabel := func(name string) bool { return p.Nodes.ByName[name].Class != nodeclass.Other }
 	r := &reservation{
 		planner: p, pod: pod, mayCreate: mayCreate && len(pod.Spec.ResourceClaims) == 0,
-		wanted: p.Settings.Placeholders.For(purpose, pod, p.Snapshot, sets.KeySet(unusable), mayLabel),
+		wanted: p.Settings.Placeholders.For(purpose, pod, p.Snapshot, sets.KeySet(unusable).Union(peerNodes), mayLabel),
 	}
 	if existing := p.placeholders[r.wanted.Name]; existing != nil {
 		p.noteUselessNodes(existing, pod, unusable)

@@ -31,6 +31,8 @@ type planner struct {
 	keptPlaceholders sets.Set[string]
 	// reopened has the old nodes that are uncordoned for a Pending pod, with that pod's namespace/name.
 	reopened map[string]string
+	// volumesInUse is by node. It is nil until it is needed.
+	volumesInUse map[string]sets.Set[string]
 }
 
 type database struct {
@@ -53,6 +55,12 @@ type component struct {
 	// move is the record's, as decided so far. It is nil unless one of its pods is in motion.
 	move     *record.Move
 	progress Progress
+	// remedy is for a person who is called because the wait has lasted too long, unless it hasOwnDeadline.
+	remedy         string
+	hasOwnDeadline bool
+	// noted is what the record has of it, as decided so far. wasNoted is whether the record had anything.
+	noted    record.Component
+	wasNoted bool
 }
 
 type pod struct {
@@ -72,7 +80,7 @@ func newPlanner(in Input) *planner {
 		Input: in, plan: Plan{Record: in.Record.Clone()}, back: in.Record.BackTo != "", budgets: newBudgets(in.Snapshot.Budgets),
 		placeholders: map[string]*corev1.Pod{}, keptPlaceholders: sets.New[string](), reopened: map[string]string{},
 	}
-	p.plan.Record.Moves = nil
+	p.plan.Record.Moves, p.plan.Record.Components = nil, nil
 	if useless := in.Record.UselessNode; useless != nil && p.running() && useless.Attempt != in.Request.Attempt {
 		p.plan.Record.UselessNode = nil
 	}
@@ -90,7 +98,7 @@ func newPlanner(in Input) *planner {
 			}
 		}
 	}
-	p.attachMoves()
+	p.attachRecord()
 	return p
 }
 
@@ -98,7 +106,7 @@ func newPlanner(in Input) *planner {
 func (p *planner) running() bool { return p.Request.Heard && p.Record.State == record.Running }
 
 func (p *planner) addComponent(db *database, pool *driver.ResourcePool, of *driver.Component) *component {
-	c := &component{Component: of, db: db, pool: pool, asked: Selects(p.Request.Move, pool, of)}
+	c := &component{Component: of, db: db, pool: pool, asked: Selects(p.Request.Move, pool, of), noted: record.Component{ResourcePool: pool.ID(), ID: of.ID}}
 	db.components, p.components = append(db.components, c), append(p.components, c)
 	var scheduled, outside int
 	for _, each := range of.Pods {
@@ -127,11 +135,16 @@ func selectsPool(work *dpmgr.MoveWork, pool *driver.ResourcePool) bool {
 	return work != nil && (len(work.ResourcePoolIDs) == 0 || slices.Contains(work.ResourcePoolIDs, pool.ID()))
 }
 
-// attachMoves gives each recorded move to its component. The move of a component that has been deleted is dropped.
-func (p *planner) attachMoves() {
+// attachRecord gives each component its part of the record. That of a component which has been deleted is dropped.
+func (p *planner) attachRecord() {
 	byID := map[[2]string]*component{}
 	for _, c := range p.components {
 		byID[[2]string{c.pool.ID(), c.ID}] = c
+	}
+	for _, noted := range p.Record.Components {
+		if c := byID[[2]string{noted.ResourcePool, noted.ID}]; c != nil {
+			c.noted, c.wasNoted = noted, true
+		}
 	}
 	for _, move := range p.Record.Moves {
 		c := byID[[2]string{move.ResourcePool, move.Component}]
@@ -144,6 +157,9 @@ func (p *planner) attachMoves() {
 		c.move = &move
 		// The pod that was in motion when a rollback began goes back first, whichever step the rollback is at.
 		c.asked = c.asked || p.back && !move.Back && selectsPool(p.Request.Move, c.pool)
+	}
+	for _, c := range p.components {
+		p.noteSpread(c)
 	}
 }
 
@@ -161,6 +177,10 @@ func (p *planner) addHelperBetweenPods(move record.Move) *component {
 	db := &database{Database: &driver.Database{}}
 	p.databases = append(p.databases, db)
 	return p.addComponent(db, &driver.ResourcePool{Namespace: namespace, Name: name}, helper)
+}
+
+func hasType(types []string, c *component) bool {
+	return slices.ContainsFunc(types, func(each string) bool { return strings.EqualFold(each, c.Type) })
 }
 
 func (c *component) find(test func(*pod) bool) *pod {

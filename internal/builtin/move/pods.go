@@ -2,13 +2,14 @@ package move
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kuo/kuo/internal/builtin/cluster"
+	"github.com/kuo/kuo/internal/builtin/driver"
 	"github.com/kuo/kuo/internal/builtin/record"
 	"github.com/kuo/kuo/internal/text"
 )
@@ -31,19 +32,12 @@ const (
 	leaderTimeout = 400 * time.Second
 )
 
-func (c *component) wait(format string, args ...any) {
-	c.progress = Progress{Moving: true, Message: fmt.Sprintf(format, args...)}
-}
-
-func (c *component) fail(format string, args ...any) {
-	c.wait(format, args...)
-	c.progress.Failed = true
-}
-
 // advance follows the database's pod in motion, and begins the next move once there is none.
 func (p *planner) advance(db *database) {
+	previous := map[*component]*record.Move{}
 	for _, c := range db.components {
 		if c.move != nil {
+			previous[c] = new(*c.move)
 			p.follow(c)
 		}
 	}
@@ -51,6 +45,9 @@ func (p *planner) advance(db *database) {
 		if c.move == nil && c.asked && c.hasOldPods() && db.inMotion(c) == nil {
 			p.begin(c)
 		}
+	}
+	for _, c := range db.components {
+		p.watchDeadline(c, previous[c])
 	}
 	for _, c := range db.components {
 		if other := db.inMotion(c); c.move == nil && c.asked && c.hasOldPods() && other != nil {
@@ -106,30 +103,12 @@ func (c *component) oldPods() []*pod {
 	return old
 }
 
-// hold returns why the state of the database keeps a pod from going now, or "".
-func (p *planner) hold(of *pod) string {
-	c := of.component
-	restUnhealthy := cmp.Or(c.RestUnhealthy, c.db.pd.Problem, lostNode(of))
-	switch {
-	case of.rescued:
-		return of.Name + " is not running, and goes back out of turn"
-	case of.replace && !of.Tombstone: // Its own health counts too, because its data has to be copied.
-		return cmp.Or(c.db.Disturbance, c.Problems.First(), restUnhealthy, p.cannotBeReplaced(of))
-	case of.Down: // This pod may be the very thing that makes the rest unhealthy.
-		return cmp.Or(c.db.Disturbance, c.Problems.FirstExcept(of.Name), p.cannotBeReplaced(of))
+// hold returns the objection to the pod going now, in its turn.
+func (p *planner) hold(of *pod) objection {
+	if of.rescued {
+		return objection{cause: of.Name + " is not running, and goes back out of turn"}
 	}
-	return cmp.Or(c.db.Disturbance, c.Problems.FirstExcept(of.Name), p.cannotBeReplaced(of), restUnhealthy)
-}
-
-// lostNode names a peer, PD or store whose Node has been deleted, or returns "". Such a pod stays Ready until it is collected.
-func lostNode(of *pod) string {
-	for _, c := range of.component.db.components {
-		lost := c.find(func(each *pod) bool { return each.Spec.NodeName != "" && each.node == nil })
-		if lost != nil && (c == of.component || c.Role.HoldsQuorum()) {
-			return "the node " + lost.Spec.NodeName + " of " + lost.Name + " does not exist"
-		}
-	}
-	return ""
+	return p.objectionTo(of)
 }
 
 func (p *planner) begin(c *component) {
@@ -138,10 +117,10 @@ func (p *planner) begin(c *component) {
 		return
 	}
 	old := c.oldPods()
-	if i := slices.IndexFunc(old, func(each *pod) bool { return p.hold(each) == "" }); i >= 0 {
+	if i := slices.IndexFunc(old, func(each *pod) bool { return p.hold(each).cause == "" }); i >= 0 {
 		p.recordMove(old[i], record.Move{})
 	} else {
-		c.wait("not moving a pod while %s", p.hold(old[0]))
+		c.hold("not moving a pod", p.hold(old[0]))
 	}
 }
 
@@ -152,6 +131,9 @@ func (p *planner) recordMove(of *pod, earlier record.Move) {
 		ResourcePool: c.pool.ID(), Component: c.ID, Type: c.Type, Pod: of.Name, UID: string(of.UID), State: record.Waiting,
 		Back: p.back, Helper: c.Unsized, Since: p.Now, OnOldNodes: len(c.oldPods()), Leaders: earlier.Leaders, Returns: earlier.Returns,
 	}
+	if owner := metav1.GetControllerOfNoCopy(of); owner != nil {
+		c.move.Controller = owner.Name
+	}
 	p.follow(c)
 }
 
@@ -160,13 +142,17 @@ func (p *planner) follow(c *component) {
 	case moving == nil && c.move.State == record.Waiting && c.move.Returns == 0:
 		c.move = nil // Something else has restarted the pod.
 	case moving == nil:
-		c.move.Gone = cmp.Or(c.move.Gone, p.Now)
+		if c.move.Gone.IsZero() || c.move.Gone.After(p.Now) {
+			c.move.Gone = p.Now
+		}
 		p.awaitReplacement(c)
 	case moving.terminating():
 		c.move.Gone = moving.DeletionTimestamp.UTC()
+		c.move.Closed = p.nodesToClose(moving)
 		p.keepRoomForReplacement(c)
-		c.wait("waiting for %s to stop", moving.Name)
-		if p.isOverdue(c) {
+		c.waitWithDeadline("waiting for %s to stop", moving.Name)
+		// Under TiDB Operator v2 a store hands over while it terminates, and its grace period is 18 hours.
+		if p.isOverdue(c) || !c.move.Left.IsZero() && p.Now.Sub(c.move.Left) >= p.Settings.HandoverTimeout+p.Settings.ScheduleTimeout {
 			c.progress.WaitingForUser = "find out why " + moving.Name + " does not stop; if its node is dead, delete the Node"
 		}
 	case moving.BeingReplaced:
@@ -200,8 +186,8 @@ func (p *planner) consider(moving *pod) {
 	case !move.GaveUp.IsZero():
 		c.fail("the handover of %s was withdrawn after %s%s; see TiDB Operator's log for the cause", moving.Name, text.Duration(p.Settings.HandoverTimeout), stillLeads(moving))
 		p.stay(moving, false)
-	case hold != "":
-		c.wait("not moving %s while %s", moving.Name, hold)
+	case hold.cause != "":
+		c.hold("not moving "+moving.Name, hold)
 		p.stay(moving, forgettable || moving.rescued)
 	case !handingOver && len(p.blockers(c)) > 0:
 		c.fail("%s", text.List(p.blockers(c)))
@@ -214,6 +200,12 @@ func (p *planner) consider(moving *pod) {
 // departIfClear lets a pod of a healthy database go, once it has room and its disruption budget allows.
 func (p *planner) departIfClear(moving *pod, handingOver bool) {
 	c, move := moving.component, moving.component.move
+	if closed := p.closedForAnother(moving); closed != "" && !handingOver {
+		c.waitWithDeadline("waiting to move %s: %s", moving.Name, closed)
+		p.keepPlaceholder(c, false)
+		p.stay(moving, false)
+		return
+	}
 	room := p.roomFor(moving, c.asked)
 	refusal, wasRefused := p.Outcomes.Refused[moving.UID]
 	var turn string
@@ -224,17 +216,18 @@ func (p *planner) departIfClear(moving *pod, handingOver bool) {
 	case !room.found():
 		c.progress = p.awaitRoom(moving.Name, room, move.Since)
 		p.stay(moving, false)
-	case turn != "":
-		c.wait("waiting to move %s: %s", moving.Name, turn)
+	case turn != "": // The other database's move has the deadline.
+		c.waitWithDeadline("waiting to move %s: %s", moving.Name, turn)
 		p.stay(moving, false)
 	case wasRefused && p.Now.Sub(refusal.At) < p.Settings.RetryAfter:
 		c.wait("waiting to move %s: %s", moving.Name, refusal.Message)
 		p.stay(moving, false)
 	case handingOver:
-		c.wait("waiting for TiDB Operator to hand over the duties of %s and delete it%s", moving.Name, stillLeads(moving))
+		c.waitWithDeadline("waiting for TiDB Operator to hand over the duties of %s and delete it%s", moving.Name, stillLeads(moving))
+		move.Closed = p.nodesToClose(moving)
 		p.plan.BudgetChecks = append(p.plan.BudgetChecks, moving.Pod.Pod)
 	default:
-		if c.wait("moving %s", moving.Name); wasRefused {
+		if c.waitWithDeadline("moving %s", moving.Name); wasRefused {
 			c.wait("waiting to move %s: %s", moving.Name, refusal.Message)
 		}
 		p.depart(moving, room)
@@ -246,7 +239,7 @@ func (p *planner) depart(moving *pod, room room) {
 	if move.State != record.Leaving {
 		move.State, move.Left = record.Leaving, p.Now
 	}
-	move.Leaders, move.Process = max(move.Leaders, moving.Leaders), moving.Process
+	move.Leaders, move.Process, move.Closed = max(move.Leaders, moving.leaders()), moving.Process, p.nodesToClose(moving)
 	departure := Departure{Pod: moving.Pod.Pod, Confirm: slices.Concat(room.evidence, c.db.Objects)}
 	for _, other := range c.db.components {
 		for _, each := range other.pods {
@@ -255,12 +248,11 @@ func (p *planner) depart(moving *pod, room room) {
 			}
 		}
 	}
-	request := c.Handover
 	if moving.replace {
-		request, move.Member = c.Replacement, moving.Member
-	}
-	if moving.replace || moving.CanHandOver {
-		departure.Handover = cluster.Change{Ref: cluster.RefTo(cluster.Pods, moving), Annotations: map[string]*string{request.Key: &request.Value}}
+		move.Member = moving.Member
+		departure.Handover = cluster.Change{Ref: cluster.RefTo(cluster.Pods, moving), Annotations: map[string]*string{c.Replacement.Key: &c.Replacement.Value}}
+	} else if moving.CanHandOver {
+		departure.Handover = moving.Handover
 	}
 	p.plan.Departures = append(p.plan.Departures, departure)
 }
@@ -270,24 +262,32 @@ func (p *planner) depart(moving *pod, room room) {
 func (p *planner) stay(moving *pod, endMove bool) {
 	c := moving.component
 	if c.move.State == record.Leaving && (moving.HandingOver || !p.Outcomes.Withdrawn.Has(moving.UID)) {
-		withdrawal := Withdrawal{moving.UID, cluster.Change{Ref: cluster.RefTo(cluster.Pods, moving)}}
+		withdrawal := Withdrawal{moving.UID, cluster.Change{Ref: cmp.Or(moving.Withdrawal.Ref, cluster.RefTo(cluster.Pods, moving))}}
 		if moving.HandingOver {
-			withdrawal.Annotations = map[string]*string{c.Handover.Key: nil}
+			withdrawal.Change = moving.Withdrawal
 		}
 		p.plan.Withdrawals = append(p.plan.Withdrawals, withdrawal)
 		p.keepPlaceholder(c, false)
 		return
 	}
-	if c.move.State = record.Waiting; endMove {
+	if c.move.State, c.move.Closed = record.Waiting, nil; endMove {
 		c.move, c.progress = nil, Progress{}
 	}
 }
 
 func stillLeads(of *pod) string {
-	if of.Leaders == 0 {
+	if of.leaders() == 0 {
 		return ""
 	}
-	return "; it still leads " + text.Count(of.Leaders, "region")
+	return "; it still leads " + text.Count(of.leaders(), "region")
+}
+
+// leaders prefers PD's count of the regions that the pod leads, because TiDB Operator's lags.
+func (p *pod) leaders() int {
+	if store, reported := p.component.db.pd.Stores[p.Member]; reported && p.component.Role == driver.Store {
+		return store.Leaders
+	}
+	return p.Leaders
 }
 
 func (p *planner) awaitReplacement(c *component) {
@@ -306,6 +306,7 @@ func (p *planner) awaitReplacement(c *component) {
 	switch problem := cmp.Or(c.Problems.First(), c.db.Disturbance); {
 	case problem != "" && (c.Replicas > 0 || c.Unsized):
 		c.wait("waiting for the replacement of %s: %s", move.Pod, problem)
+		p.explainReplacement(c, replacement)
 	case replacement == nil && c.Unsized && p.Now.Sub(move.Left) < p.Settings.ScheduleTimeout: // After that, it is taken to have been removed.
 		c.wait("waiting for the replacement of %s", move.Pod)
 	case replacement == nil:
@@ -314,8 +315,12 @@ func (p *planner) awaitReplacement(c *component) {
 		c.wait("waiting for the replacement of %s: TiDB Operator's status still shows the pod that has gone", move.Pod)
 	case move.Member != "" && (replacement.Tombstone || replacement.Member == move.Member):
 		c.wait("waiting for the replacement of %s to join the database", move.Pod)
+	case c.db.pd.NotServing[replacement.UID] != "":
+		c.wait("waiting for the replacement of %s: it %s", move.Pod, c.db.pd.NotServing[replacement.UID])
+	case c.Role == driver.Store && c.db.pd.Stores[replacement.Member].Behind != "":
+		c.wait("waiting for the replacement of %s: PD reports that it %s", move.Pod, c.db.pd.Stores[replacement.Member].Behind)
 	case p.awaitsLeaders(replacement):
-		c.wait("waiting for %s to get its leaders back: it has %d, and had %d", move.Pod, replacement.Leaders, move.Leaders)
+		c.waitWithDeadline("waiting for %s to get its leaders back: it has %d, and had %d", move.Pod, replacement.leaders(), move.Leaders)
 	default:
 		c.move = nil
 	}
@@ -324,7 +329,7 @@ func (p *planner) awaitReplacement(c *component) {
 func (p *planner) awaitsLeaders(replacement *pod) bool {
 	had := replacement.component.move.Leaders
 	readyFor := p.Now.Sub(cluster.Condition(replacement.Pod.Pod, corev1.PodReady).LastTransitionTime.Time)
-	return !replacement.Tombstone && had >= manyLeaders && replacement.Leaders < had*2/3 && readyFor < leaderTimeout
+	return !replacement.Tombstone && had >= manyLeaders && replacement.leaders() < had*2/3 && readyFor < leaderTimeout
 }
 
 // moveReplacementAgain deals with a replacement that is on an old node, and reports whether there is one.
@@ -342,12 +347,12 @@ func (p *planner) moveReplacementAgain(c *component, replacement *pod) bool {
 	}
 	switch hold := p.hold(replacement); {
 	case earlier.Returns > maxReturns:
-		c.fail("%s has come back on an old node %d times; see that it does not tolerate cordons and that the old pools do not grow, then delete the pod",
+		c.fail("%s has come back on an old node %d times; see that the old pools do not grow, then delete the pod",
 			replacement.Name, earlier.Returns)
-	case hold != "" && turnedRound:
+	case hold.cause != "" && turnedRound:
 		return false
-	case hold != "":
-		c.wait("%s is on an old node again; not moving it while %s", replacement.Name, hold)
+	case hold.cause != "":
+		c.hold(replacement.Name+" is on an old node again; not moving it", hold)
 	default:
 		p.recordMove(replacement, earlier)
 	}

@@ -39,7 +39,7 @@ func (p *planner) rescue(db *database) {
 	var goesFirst *component
 	for _, each := range pd {
 		each.component.noteRescue(p.rescuePod(each, nil))
-		if !each.terminating() && p.hasDestination(each) {
+		if !each.terminating() && p.hasDestination(each) && p.objectionTo(each).cause == "" {
 			goesFirst = each.component
 		}
 	}
@@ -58,8 +58,7 @@ func (c *component) noteRescue(progress Progress) {
 func (p *planner) needsRescue(of *pod) bool {
 	move := of.component.move
 	alreadyLeaving := move != nil && move.UID == string(of.UID) && move.State == record.Leaving
-	// A pod that tolerates cordons could come back, and be evicted again without end.
-	canFollow := !of.replace && len(p.localClaims(of)) == 0 && !cluster.ToleratesCordons(of.Pod.Pod)
+	canFollow := !of.replace && len(p.localClaims(of)) == 0
 	return of.old && canFollow && !alreadyLeaving && notRunning(of)
 }
 
@@ -77,6 +76,9 @@ func (p *planner) rescuePod(of *pod, pd *component) Progress {
 	if of.terminating() {
 		p.keepPlaceholderOf(of.Namespace, of.Name, true)
 		return Progress{Message: "waiting for " + of.Name + " to stop"}
+	}
+	if o := p.objectionTo(of); o.cause != "" {
+		return Progress{Message: "not moving " + of.Name + " back while " + o.cause, WaitingForUser: o.remedy}
 	}
 	room := p.roomFor(of, true)
 	if !room.found() {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/kuo/kuo/internal/builtin/cluster"
 	"github.com/kuo/kuo/internal/builtin/nodeclass"
 	"github.com/kuo/kuo/internal/builtin/placeholder"
@@ -55,17 +57,50 @@ func (p *planner) hasDestination(of *pod) bool {
 // unusableNodes returns the nodes that a pod's placeholder must keep off, each with the reason.
 func (p *planner) unusableNodes(of *pod) map[string]string {
 	unusable, claims := map[string]string{}, p.staticClaims(of)
+	withVolumes, _ := p.withVolumes(of) // The callers have seen to the error.
+	if p.volumesInUse == nil {
+		p.volumesInUse = p.Snapshot.Volumes.InUse(p.Snapshot.AllPods)
+	}
 	for _, n := range p.Nodes.All {
-		// A new node has time to get its local volumes.
+		// A new node has time to get its local volumes, and to register its CSI drivers.
 		hadTime := p.Now.Sub(n.CreationTimestamp.Time) >= p.Settings.ScheduleTimeout
 		switch {
 		case n.Unsuitable != "" && (n.Class == nodeclass.Old || !of.component.AnyNode):
 			unusable[n.Name] = n.Unsuitable
 		case len(claims) > 0 && hadTime && !p.Snapshot.Volumes.Available(n.Node, claims):
 			unusable[n.Name] = "has no available local volume for " + of.Name
+		case hadTime && p.lacksDriver(n, withVolumes) != "":
+			unusable[n.Name] = p.lacksDriver(n, withVolumes)
+		default:
+			if full := p.Snapshot.Volumes.FullDriver(n.Name, withVolumes.Volumes, p.volumesInUse[n.Name]); full != "" {
+				unusable[n.Name] = "can attach no more volumes of " + full
+			}
 		}
 	}
 	return unusable
+}
+
+func (p *planner) lacksDriver(n *nodeclass.Node, pod placeholder.Pod) string {
+	if missing := p.Snapshot.Volumes.MissingDriver(n.Name, pod.Volumes); missing != "" {
+		return "has not registered the CSI driver " + missing
+	}
+	return ""
+}
+
+// driverNeeded completes "a node on 1.34". It names a CSI driver only if a new node that suits the pod lacks the driver or its attachments.
+func (p *planner) driverNeeded(pod placeholder.Pod) string {
+	for _, n := range p.Nodes.All {
+		if n.Class != nodeclass.New || !cluster.Selects(pod.Pod, n.Node) {
+			continue
+		}
+		if missing := p.Snapshot.Volumes.MissingDriver(n.Name, pod.Volumes); missing != "" {
+			return " and the CSI driver " + missing
+		}
+		if full := p.Snapshot.Volumes.FullDriver(n.Name, pod.Volumes, p.volumesInUse[n.Name]); full != "" {
+			return " and a free attachment of " + full
+		}
+	}
+	return ""
 }
 
 // roomFor asks the scheduler about a database pod. Unless mayCreate is set, only a placeholder that exists can answer.
@@ -77,8 +112,19 @@ func (p *planner) roomFor(of *pod, mayCreate bool) room {
 	if p.Nodes.BadImage != "" { // An autoscaler would go on adding nodes of that image.
 		return room{reason: p.Nodes.BadImage, remedy: "give the new pools an image for nodes" + p.Nodes.Destination, needsPerson: true}
 	}
-	needed := "a node" + p.Nodes.Destination + placeholder.Needs(withVolumes) + p.volumesNeeded(of)
-	r := p.reserve(placeholder.ForMove, withVolumes, p.unusableNodes(of), mayCreate).room(needed)
+	// A pod that is rescued serves nobody, and is better beside a peer than nowhere.
+	spreadOut, unusable := withVolumes, p.unusableNodes(of)
+	var peerNodes sets.Set[string]
+	if !of.rescued {
+		peerNodes, spreadOut.OffZones = p.keepApart(of, of.component.places())
+	}
+	needed := "a node" + p.Nodes.Destination + placeholder.Needs(spreadOut) + p.volumesNeeded(of) + p.driverNeeded(withVolumes)
+	if slices.ContainsFunc(p.Nodes.All, func(n *nodeclass.Node) bool {
+		return peerNodes.Has(n.Name) && n.Class == nodeclass.New && placeholder.Fits(spreadOut, n.Node)
+	}) {
+		needed += " and no other " + of.component.ID + " pod"
+	}
+	r := p.reserve(placeholder.ForMove, spreadOut, unusable, peerNodes, mayCreate).room(needed)
 	switch claims := p.staticClaims(of); {
 	case !r.found():
 		return r
@@ -86,6 +132,8 @@ func (p *planner) roomFor(of *pod, mayCreate bool) room {
 		return noRoom(withVolumes, needed, "its placeholder is on "+r.node.Name+", which is not ready, is cordoned or is not a new worker")
 	case !p.Snapshot.Volumes.Available(r.node.Node, claims):
 		return noRoom(withVolumes, needed, "its placeholder is on "+r.node.Name+", which has no such volume")
+	case p.lacksDriver(r.node, withVolumes) != "":
+		return noRoom(withVolumes, needed, "its placeholder is on "+r.node.Name+", which "+p.lacksDriver(r.node, withVolumes))
 	}
 	if wrong := p.wrongNodeCouldTake(of, withVolumes); wrong.reason != "" {
 		return wrong

@@ -18,12 +18,19 @@ import (
 type Pod struct {
 	*corev1.Pod
 	Volumes []*corev1.PersistentVolume
+	// OffZones are the zones that the replacement must keep out of.
+	OffZones []string
+	// ApartGroup, if set, keeps its placeholder off the nodes of other placeholders of that group.
+	ApartGroup string
 }
 
 // Fits reports whether the pod's selectors, node affinity, tolerations and volumes
 // allow the node. It ignores cordons, and says nothing of whether there is room.
 func Fits(pod Pod, node *corev1.Node) bool {
 	if !cluster.Selects(pod.Pod, node) || !cluster.Tolerates(pod.Pod, node) {
+		return false
+	}
+	if zone, has := node.Labels[corev1.LabelTopologyZone]; len(pod.OffZones) > 0 && (!has || slices.Contains(pod.OffZones, zone)) {
 		return false
 	}
 	for _, topology := range pod.topologies() {
@@ -36,7 +43,7 @@ func Fits(pod Pod, node *corev1.Node) bool {
 
 // Shape is the same for pods that Fits cannot tell apart. There are far fewer shapes than pods.
 func (p Pod) Shape() string {
-	parts := []any{p.Spec.NodeSelector, p.Spec.Tolerations, p.requiredNodes(), p.topologies()}
+	parts := []any{p.Spec.NodeSelector, p.Spec.Tolerations, p.requiredNodes(), p.topologies(), p.OffZones}
 	key, _ := json.Marshal(parts) // They came from the API server.
 	return string(key)
 }
@@ -86,22 +93,27 @@ func Needs(pod Pod) string {
 			zones = zones.Intersection(these)
 		}
 	}
+	if pod.Spec.RuntimeClassName != nil {
+		labels = append(labels, "the runtime class "+*pod.Spec.RuntimeClassName)
+	}
 	var needs string
 	if len(labels) > 0 {
 		needs = " with " + strings.Join(labels, " and ")
 	}
 	if zones = zones.Delete(""); len(zones) > 0 { // An Azure disk without zones has an empty one.
 		needs += " in " + strings.Join(sets.List(zones), " or ")
+	} else if len(pod.OffZones) > 0 {
+		needs += " in a zone other than " + strings.Join(pod.OffZones, " and ")
 	}
 	return needs
 }
 
-// zonesOf returns nil unless every term names zones.
+// zonesOf returns nil unless every term names zones. It only chooses words, so it goes by the name of the label.
 func zonesOf(selector *corev1.NodeSelector) sets.Set[string] {
 	zones := sets.New[string]()
 	for _, term := range selector.NodeSelectorTerms {
 		i := slices.IndexFunc(term.MatchExpressions, func(r corev1.NodeSelectorRequirement) bool {
-			return cluster.IsZoneKey(r.Key) && r.Operator == corev1.NodeSelectorOpIn
+			return strings.HasSuffix(r.Key, "/zone") && r.Operator == corev1.NodeSelectorOpIn
 		})
 		if i < 0 {
 			return nil

@@ -9,6 +9,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -29,6 +30,9 @@ const (
 	// LabelNodeID lets a placeholder name the nodes that it must keep off. Karpenter adds
 	// no node for a pod whose affinity has metadata.name or kubernetes.io/hostname.
 	LabelNodeID = "kvm.ng.tidbcloud.com/node-id"
+
+	// labelApart has the hash of Pod.ApartGroup.
+	labelApart = "kvm.ng.tidbcloud.com/apart"
 
 	// annotationFor is the pod's namespace/name.
 	annotationFor = "kvm.ng.tidbcloud.com/for"
@@ -74,6 +78,11 @@ type Options struct {
 // Trial returns a placeholder that asks for nothing, with which to test that placeholders are admitted.
 func (o Options) Trial() *corev1.Pod { return o.empty("kuo-placeholder-check", ForMove) }
 
+// noResources spells out zero, because a ResourceQuota refuses a pod that does not mention what the quota limits.
+func noResources() corev1.ResourceList {
+	return corev1.ResourceList{corev1.ResourceCPU: {}, corev1.ResourceMemory: {}}
+}
+
 // empty asks for nothing yet, and passes Pod Security "restricted".
 func (o Options) empty(name string, purpose Purpose) *corev1.Pod {
 	return &corev1.Pod{
@@ -91,7 +100,7 @@ func (o Options) empty(name string, purpose Purpose) *corev1.Pod {
 				SeccompProfile: &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault},
 			},
 			Containers: []corev1.Container{{
-				Name: "placeholder", Image: o.Image,
+				Name: "placeholder", Image: o.Image, Resources: corev1.ResourceRequirements{Requests: noResources(), Limits: noResources()},
 				SecurityContext: &corev1.SecurityContext{
 					AllowPrivilegeEscalation: new(false), ReadOnlyRootFilesystem: new(true),
 					Capabilities: &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
@@ -116,12 +125,19 @@ func (o Options) build(purpose Purpose, p *placement, mayLabel func(node string)
 	spec := &holder.Spec
 	// Admission adds a runtime class's overhead again. Extended resources and huge pages must have limits.
 	requests := resource.PodRequests(pod.Pod, resource.PodResourcesOptions{ExcludeOverhead: pod.Spec.RuntimeClassName != nil})
+	requests = Larger(noResources(), requests)
 	spec.Containers[0].Resources = corev1.ResourceRequirements{Requests: requests, Limits: requests}
 	spec.Containers[0].Ports = p.self.HostPorts
 	spec.NodeSelector, spec.SchedulerName, spec.RuntimeClassName = pod.Spec.NodeSelector, pod.Spec.SchedulerName, pod.Spec.RuntimeClassName
 	spec.Affinity = &corev1.Affinity{
 		PodAffinity:     &corev1.PodAffinity{RequiredDuringSchedulingIgnoredDuringExecution: p.affinity},
 		PodAntiAffinity: &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: p.antiAffinity},
+	}
+	if pod.ApartGroup != "" {
+		holder.Labels[labelApart] = hash(pod.ApartGroup)
+		spec.Affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution = append(slices.Clone(p.antiAffinity), corev1.PodAffinityTerm{
+			TopologyKey: corev1.LabelHostname, LabelSelector: &metav1.LabelSelector{MatchLabels: map[string]string{labelApart: hash(pod.ApartGroup)}},
+		})
 	}
 	holder.Annotations[annotationSpec] = hash(holder.Annotations[annotationYieldsTo] + canonical(spec))
 

@@ -39,6 +39,10 @@ func newPlacement(pod Pod, s *cluster.Snapshot, unusable sets.Set[string]) *plac
 			p.others = append(p.others, other)
 		}
 	}
+	if len(pod.OffZones) > 0 {
+		p.offDomains[corev1.LabelTopologyZone] = sets.New(pod.OffZones...)
+		p.topologyKeys.Insert(corev1.LabelTopologyZone)
+	}
 	p.addAffinity()
 	for _, term := range p.self.AntiAffinity {
 		p.addAntiAffinity(term)

@@ -36,8 +36,10 @@ type Record struct {
 	NewestNode time.Time `json:"newestNode,omitzero"`
 	// Pools are the self-managed pools that the upgrade replaces, and their replacements.
 	Pools []Pool `json:"pools,omitempty"`
-	// CleanupBegun is whether the owner has asked for the old pools of Version to be deleted.
-	CleanupBegun bool `json:"cleanupBegun,omitempty"`
+	// CleanupBegan is when the owner first asked for the old pools of Version to be deleted.
+	CleanupBegan time.Time `json:"cleanupBegan,omitzero"`
+	// Components has those that are spread over several nodes, or are waiting.
+	Components []Component `json:"components,omitempty"`
 	// UselessNode is set once a placeholder has produced a node that kuo cannot use.
 	UselessNode *UselessNode `json:"uselessNode,omitempty"`
 	// Moves has the pod that is in motion in each database.
@@ -88,6 +90,21 @@ type UselessNode struct {
 	Attempt string `json:"attempt"`
 }
 
+// A Component is what kuo remembers of one, for the length of an upgrade.
+type Component struct {
+	ResourcePool string `json:"resourcePool"`
+	ID           string `json:"id"`
+	Spread
+	// WaitingSince is when its move began to wait, or last made progress.
+	WaitingSince time.Time `json:"waitingSince,omitzero"`
+}
+
+// A Spread is how many nodes and zones a component must keep.
+type Spread struct {
+	Nodes int `json:"nodes,omitempty"`
+	Zones int `json:"zones,omitempty"`
+}
+
 // A Move is recorded before a pod is touched, and removed when its replacement is healthy.
 // A database has at most one, which is what makes its pods move one at a time.
 type Move struct {
@@ -112,6 +129,13 @@ type Move struct {
 	Leaders int    `json:"leaders,omitempty"`
 	Process string `json:"process,omitempty"`
 	Member  string `json:"member,omitempty"`
+	// Controller names the pod's StatefulSet, or the like, whose Events say why there is no replacement.
+	Controller string `json:"controller,omitempty"`
+	// Closed are the new nodes that are cordoned until the replacement has a node.
+	Closed []string `json:"closed,omitempty"`
+	// RegionsLeft is how many regions a draining store had at Drained, which is when their count was last seen to fall.
+	RegionsLeft int       `json:"regionsLeft,omitempty"`
+	Drained     time.Time `json:"drained,omitzero"`
 	// Returns is how many replacements have landed on old nodes.
 	Returns int `json:"returns,omitempty"`
 	// GaveUp is when a handover that did not end was withdrawn.
@@ -131,7 +155,7 @@ const (
 
 // Clone returns a record that can be changed without changing this one.
 func (r Record) Clone() Record {
-	r.Pools, r.Moves = slices.Clone(r.Pools), slices.Clone(r.Moves)
+	r.Pools, r.Moves, r.Components = slices.Clone(r.Pools), slices.Clone(r.Moves), slices.Clone(r.Components)
 	return r
 }
 

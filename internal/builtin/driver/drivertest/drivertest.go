@@ -46,7 +46,7 @@ type suite struct {
 
 func (s suite) read() *driver.Component {
 	snapshot := s.Snapshot(s.Driver)
-	databases := s.Driver.Databases(snapshot, s.settled)
+	databases := s.Driver.Databases(snapshot, driver.ReadyBy(s.settled))
 	require.Equal(s.T, s.Snapshot(s.Driver), snapshot, "a driver changes nothing in a snapshot")
 	require.Len(s.T, databases, 1)
 	assert.NotEmpty(s.T, databases[0].Objects, "they are read again before a pod goes")
@@ -69,21 +69,21 @@ func (s suite) reads() {
 	assert.False(s.T, s.Driver.Owns(&corev1.PersistentVolumeClaim{}))
 	assert.NotEmpty(s.T, c.Claims)
 	assert.Subset(s.T, claim.Labels, map[string]string(c.Claims))
-	assert.Empty(s.T, s.Driver.Databases(clustertest.New(s.T).Snapshot(s.Driver), s.settled))
+	assert.Empty(s.T, s.Driver.Databases(clustertest.New(s.T).Snapshot(s.Driver), driver.ReadyBy(s.settled)))
 }
 
 func (s suite) handover() {
 	c := s.read()
 	if s.Evicts {
-		assert.Empty(s.T, c.Handover.Key, "nobody would act on it")
+		assert.False(s.T, c.Pods[0].CanHandOver, "nobody would act on it")
 		return
 	}
-	for _, value := range []*string{&c.Handover.Value, nil} {
-		s.Apply(cluster.Change{Ref: cluster.RefTo(cluster.Pods, c.Pods[0]), Annotations: map[string]*string{c.Handover.Key: value}})
+	for i, change := range []cluster.Change{c.Pods[0].Handover, c.Pods[0].Withdrawal} {
+		s.Apply(change)
 		c = s.read()
-		assert.Equal(s.T, value != nil, c.Pods[0].HandingOver)
+		assert.Equal(s.T, i == 0, c.Pods[0].HandingOver)
 		assert.Empty(s.T, c.Problems.FirstExcept(c.Pods[0].Name), "the request does not hold that pod")
-		assert.Equal(s.T, value != nil, c.Problems.FirstExcept(c.Pods[1].Name) != "", "it holds the others")
+		assert.Equal(s.T, i == 0, c.Problems.FirstExcept(c.Pods[1].Name) != "", "it holds the others")
 	}
 }
 

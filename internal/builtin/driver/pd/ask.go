@@ -3,125 +3,190 @@ package pd
 import (
 	"context"
 	"maps"
+	"slices"
 	"sync"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/util/workqueue"
 
+	"github.com/kuo/kuo/internal/builtin/cluster"
 	"github.com/kuo/kuo/internal/builtin/driver"
-	"github.com/kuo/kuo/internal/text"
 )
 
 const (
-	// All of a data plane's PDs have this long to answer, and askedAtOnce are asked at the same time.
-	timeout     = 2 * time.Second
-	askedAtOnce = 32
-	// MaxAge is how long an answer serves a database at rest, and how long a PD that has answered is expected to.
-	MaxAge = 10 * time.Minute
+	// One database has timeout to answer, and all of a data plane's together have totalTimeout.
+	timeout, totalTimeout = 5 * time.Second, 20 * time.Second
+	askedAtOnce           = 32
+	// MaxAge is how long an answer serves a database at rest. A failure is tried again after failureAge.
+	MaxAge, failureAge = time.Minute, 10 * time.Second
+	// settingsAge is how long the leader's metrics and PD's settings are kept.
+	settingsAge = 10 * time.Second
+	// memoryAge is how long a database is remembered after it was last asked about.
+	memoryAge = 24 * time.Hour
 )
 
-// An Asker remembers the answers of the PDs of one data plane. Its zero value is ready for use.
+// An Asker remembers what the PDs of one data plane have said. All of that may be lost, which only makes a move wait.
 type Asker struct {
-	mu      sync.Mutex
-	answers map[string]answer // by the PD's UID
+	// LeaderWait is how long PD must have had its leader before its counts of regions are believed.
+	LeaderWait time.Duration
+
+	mu        sync.Mutex
+	databases map[string]*memory // by the database's UID
+	// confirmed has the processes of TiKV pods that PD has heard from, and that have caught up.
+	confirmed sync.Map
 }
 
-type answer struct {
-	shortRegions    int
-	err             error
-	asked, answered time.Time
+// A memory is what is known of one database.
+type memory struct {
+	mu sync.Mutex
+	// used is guarded by the Asker's lock.
+	used, asked time.Time
+	// err is why the last attempt failed, and failedPod which pod could not be asked.
+	err       error
+	failedPod cluster.Endpoint
+
+	stores                  []store
+	downPeers, missingPeers int
+	// caughtUp has, by store ID, when a store was last seen with no pending peer and not busy.
+	caughtUp map[string]time.Time
+	// notServing has "" for each process of a PD or TiFlash pod that is known to serve, and else the reason.
+	notServing map[process]string
+
+	// leader is a pod's name. term changes with every election, and leaderSince is when kuo first saw that term.
+	leader, term string
+	leaderSince  time.Time
+	metrics      metrics
+	settings     settings
+	settingsRead time.Time
 }
 
-// Ask asks the PD of each database, unless it has done so within maxAge, which is at most MaxAge.
-func (a *Asker) Ask(ctx context.Context, proxy Proxy, databases []*driver.Database, maxAge time.Duration, now time.Time) map[*driver.Database]driver.PDReport {
-	a.mu.Lock()
-	maps.DeleteFunc(a.answers, func(_ string, old answer) bool { return now.Sub(old.asked) >= MaxAge })
-	a.mu.Unlock()
+// A process is one run of a pod's server.
+type process struct {
+	pod        string
+	readySince int64
+}
 
-	limited, cancel := context.WithTimeout(ctx, timeout)
+func processOf(pod *corev1.Pod) process {
+	return process{string(pod.UID), cluster.Condition(pod, corev1.PodReady).LastTransitionTime.Unix()}
+}
+
+// Confirms reports whether PD has said that the pod's store is back, and has caught up, since the pod last became ready.
+func (a *Asker) Confirms(pod *corev1.Pod) bool {
+	_, confirmed := a.confirmed.Load(processOf(pod))
+	return confirmed
+}
+
+// Ask reports on each database. It asks again unless it has an answer that is younger than maxAge.
+func (a *Asker) Ask(ctx context.Context, dialer Dialer, databases []*driver.Database, maxAge time.Duration, now time.Time) map[*driver.Database]driver.PDReport {
+	limited, cancel := context.WithTimeout(ctx, totalTimeout)
 	defer cancel()
 	reports := make([]driver.PDReport, len(databases))
 	workqueue.ParallelizeUntil(context.WithoutCancel(ctx), askedAtOnce, len(databases), func(i int) {
-		db := databases[i]
-		c := client{proxy, db.PD}
-		if db.PD != nil {
-			reports[i] = a.answer(limited, c, maxAge, now).report(now)
-		}
-		reports[i].Drains = drains(limited, c, db)
+		reports[i] = a.ask(limited, dialer, databases[i], maxAge, now)
 	})
 	byDatabase := make(map[*driver.Database]driver.PDReport, len(databases))
 	for i, db := range databases {
 		byDatabase[db] = reports[i]
 	}
+	a.forget(now)
 	return byDatabase
 }
 
-func (a *Asker) answer(ctx context.Context, c client, maxAge time.Duration, now time.Time) answer {
-	a.mu.Lock()
-	last, known := a.answers[c.UID]
-	a.mu.Unlock()
-	if known && now.Sub(last.asked) < maxAge {
-		return last
-	}
-	var short int
-	if short, last.err = c.shortRegions(ctx); last.err == nil {
-		last.shortRegions, last.answered = short, now
-	}
-	last.asked = now
+func (a *Asker) forget(now time.Time) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.answers == nil {
-		a.answers = map[string]answer{}
-	}
-	a.answers[c.UID] = last
-	return last
-}
-
-func (a answer) report(now time.Time) (r driver.PDReport) {
-	if a.err != nil {
-		// Where a firewall is in the way PD never answers, and that must not hold a move for ever.
-		if a.shortRegions > 0 {
-			r.Problem = "PD last reported " + text.Count(a.shortRegions, "region") + " short of a replica, and has stopped answering"
-		} else if now.Sub(a.answered) < MaxAge {
-			r.Problem = "PD has stopped answering: " + text.Line(a.err.Error(), 150)
+	maps.DeleteFunc(a.databases, func(_ string, m *memory) bool { return now.Sub(m.used) >= memoryAge })
+	for key, at := range a.confirmed.Range {
+		if now.Sub(at.(time.Time)) >= memoryAge {
+			a.confirmed.Delete(key)
 		}
-		r.Warning = "PD cannot be asked through the API server's proxy, so kuo cannot see whether regions are short of a replica; " +
-			"grant get on services/proxy and let the API server reach port 2379, or watch that during the move"
-	} else if a.shortRegions > 0 {
-		r.Problem = "PD reports " + text.Count(a.shortRegions, "region") + " short of a replica"
-		r.Warning = "PD reports regions that are short of a replica, and no pod moves while it does"
 	}
-	return r
 }
 
-// drains judges the removal of each store that may be replaced.
-func drains(ctx context.Context, c client, db *driver.Database) map[string]driver.Drain {
-	var ids []string
+func (a *Asker) memoryOf(db *driver.Database, now time.Time) *memory {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.databases == nil {
+		a.databases = map[string]*memory{}
+	}
+	if a.databases[db.UID] == nil {
+		a.databases[db.UID] = &memory{caughtUp: map[string]time.Time{}}
+	}
+	a.databases[db.UID].used = now
+	return a.databases[db.UID]
+}
+
+func (a *Asker) ask(ctx context.Context, dialer Dialer, db *driver.Database, maxAge time.Duration, now time.Time) driver.PDReport {
+	servers := serversOf(db)
+	if len(servers) == 0 {
+		return driver.PDReport{}
+	}
+	m := a.memoryOf(db, now)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.err != nil {
+		maxAge = min(maxAge, failureAge)
+	}
+	// The waiver does not extend to emptying a store, which cannot be undone.
+	if needed := !db.SkipPDChecks || slices.ContainsFunc(servers, server.mayBeEmptied); needed && now.Sub(m.asked) >= maxAge {
+		ctx, cancel := context.WithTimeout(ctx, timeout)
+		defer cancel()
+		s := session{dialer: dialer, memory: m, servers: servers, now: now}
+		m.asked, m.err = now, s.read(ctx)
+	}
+	if db.SkipPDChecks {
+		return driver.PDReport{
+			Warnings: []string{"PD's checks are waived by the annotation " + driver.AnnotationSkipPDChecks + ", so kuo does not see replicas that are missing or behind"},
+			Drains:   m.drains(servers),
+		}
+	}
+	for _, s := range servers {
+		if m.err == nil && s.component.Type == "TIKV" && m.confirms(s.Pod) {
+			a.confirmed.Store(processOf(s.Pod.Pod), now)
+		}
+	}
+	return m.report(servers, a.LeaderWait, now)
+}
+
+// A server is a pod of PD, or a store.
+type server struct {
+	*driver.Pod
+	pool      *driver.ResourcePool
+	component *driver.Component
+}
+
+func serversOf(db *driver.Database) (servers []server) {
 	for _, pool := range db.ResourcePools {
 		for _, component := range pool.Components {
 			for _, pod := range component.Pods {
-				if component.Role == driver.Store && (component.Replaceable || pod.BeingReplaced) {
-					ids = append(ids, pod.Member)
+				if component.Role.HoldsQuorum() {
+					servers = append(servers, server{pod, pool, component})
 				}
 			}
 		}
 	}
-	if len(ids) == 0 {
-		return nil
+	return servers
+}
+
+func (s server) isPD() bool { return s.component.Role == driver.PlacementDriver }
+
+func (s server) isUp() bool {
+	return cluster.PodReady(s.Pod.Pod) && s.DeletionTimestamp == nil && !s.Tombstone
+}
+
+// hasOwnCheck is true of PD and TiFlash, whose pods are ready before they serve.
+func (s server) hasOwnCheck() bool { return s.isPD() || s.component.Type == "TIFLASH_WRITE" }
+
+func (s server) mayBeEmptied() bool {
+	return s.component.Role == driver.Store && (s.component.Replaceable || s.BeingReplaced)
+}
+
+func (s server) endpoint() cluster.Endpoint {
+	e := cluster.Endpoint{Pod: s.Pod.Pod, Port: port(s.Pod.Pod, "client", 2379), ClientSecret: s.pool.ClientSecret}
+	e.ServerName = s.Name + "." + s.Spec.Subdomain + "." + s.Namespace + s.pool.Domain
+	if !s.isPD() {
+		e.Port = port(s.Pod.Pod, "proxy-metrics", 20292)
 	}
-	const cannotAsk = "PD cannot be asked whether the other stores can take its data: "
-	judge := func(string) driver.Drain {
-		return driver.Drain{Obstacle: cannotAsk + "it is in another cluster, or wants a client certificate"}
-	}
-	if db.PD != nil {
-		stores, err := c.readStores(ctx)
-		if judge = stores.Drain; err != nil {
-			judge = func(string) driver.Drain { return driver.Drain{Obstacle: cannotAsk + text.Line(err.Error(), 150)} }
-		}
-	}
-	byID := map[string]driver.Drain{}
-	for _, id := range ids {
-		byID[id] = judge(id)
-	}
-	return byID
+	return e
 }

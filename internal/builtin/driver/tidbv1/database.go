@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/kuo/kuo/internal/builtin/cluster"
 	"github.com/kuo/kuo/internal/builtin/driver"
@@ -52,19 +53,17 @@ func join(instances []*instance, clusters []*tidbCluster) []database {
 }
 
 // judge also tells each component what is wrong with the others.
-func (db database) judge() *driver.Database {
-	out := &driver.Database{}
+func (db database) judge(s *cluster.Snapshot, running operatorState) *driver.Database {
+	out := &driver.Database{OperatorDown: running.problem}
 	var base *tidbCluster // the first that has a PD
-	var stores int
+	allWaive := true
 	for _, in := range db {
 		pool := &driver.ResourcePool{Namespace: in.Namespace, Name: in.Name}
 		out.ResourcePools = append(out.ResourcePools, pool)
 		for _, g := range in.groups {
 			pool.Components = append(pool.Components, g.result)
 			g.result.RestUnhealthy = db.unhealthy(g)
-			if warning := g.warning(db.pods(g.name)); warning != "" {
-				g.result.Warnings = []string{warning}
-			}
+			g.describeCosts(db.pods(g.name))
 		}
 		if in.dm != nil {
 			out.Objects = append(out.Objects, cluster.RefTo(dmClusters, in.dm))
@@ -76,22 +75,22 @@ func (db database) judge() *driver.Database {
 		pool.Version, pool.Resource, pool.Annotations = tc.Spec.Version, cluster.RefTo(tidbClusters, tc), tc.Annotations
 		out.Objects = append(out.Objects, pool.Resource)
 		out.Disturbance = cmp.Or(out.Disturbance, in.disturbance())
+		out.RunningJob = cmp.Or(out.RunningJob, driver.RunningJob(s, tidbClusters.GroupVersion(), tc.Namespace, tc.Name))
+		out.UID = cmp.Or(out.UID, string(tc.UID))
+		if tc.Spec.TLSCluster.Enabled {
+			pool.ClientSecret = tc.Name + "-cluster-client-secret"
+			pool.Domain = strings.TrimSuffix(".svc."+tc.Spec.ClusterDomain, ".")
+		}
 		if tc.Spec.Paused {
 			out.Warnings = append(out.Warnings, in.String()+" is paused, and no pod moves until spec.paused is removed")
 		}
 		if base == nil && tc.Spec.PD != nil && tc.Spec.PD.Replicas > 0 {
 			base = tc
 		}
-		stores = max(stores, len(living(tc.Status.TiKV.Stores, tc.Status.TiKV.PeerStores)))
+		allWaive = allWaive && tc.Annotations[driver.AnnotationSkipPDChecks] == "true"
 	}
-	switch {
-	case base == nil:
-		out.Warnings = append(out.Warnings, "its PD is not in this cluster, so kuo sees neither its members nor its regions; watch them during the move")
-	case base.Spec.TLSCluster.Enabled:
-		out.Warnings = append(out.Warnings, "PD wants a client certificate, so kuo cannot see whether regions are short of a replica; watch that during the move")
-	default:
-		out.PD = &driver.PD{Namespace: base.Namespace, Service: base.Name + "-pd", Port: "2379", UID: string(base.UID), Stores: stores}
-	}
+	// A tenant who has joined a database cannot waive its checks for the others.
+	out.SkipPDChecks = base != nil && base.Annotations[driver.AnnotationSkipPDChecks] == "true" || base == nil && allWaive
 	return out
 }
 

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -31,10 +30,10 @@ type Driver struct{}
 
 // Resources implements driver.Driver.
 func (Driver) Resources() []cluster.CustomResource {
-	return []cluster.CustomResource{
+	return append([]cluster.CustomResource{
 		{GroupVersionResource: tidbClusters, New: func() metav1.Object { return &tidbCluster{} }},
 		{GroupVersionResource: dmClusters, New: func() metav1.Object { return &dmCluster{} }},
-	}
+	}, driver.BackupResources(tidbClusters.GroupVersion(), tidbClusters)...)
 }
 
 // PodSelector implements driver.Driver.
@@ -50,18 +49,18 @@ func managed(labels map[string]string) bool {
 }
 
 // Databases implements driver.Driver. A resource pool is the pods that share an instance label.
-func (Driver) Databases(s *cluster.Snapshot, settled time.Time) []*driver.Database {
+func (Driver) Databases(s *cluster.Snapshot, settled driver.Settled) []*driver.Database {
 	clusters := cluster.CustomObjects[*tidbCluster](s, tidbClusters)
-	instances := findInstances(s, clusters)
+	instances, running := findInstances(s, clusters), findOperator(s)
 	for _, in := range instances {
 		for _, g := range in.groups {
-			g.result = g.component(settled)
+			g.result = g.component(running, settled)
 			g.result.Claims = labels.Set{labelInstance: in.Name, labelComponent: g.name}
 		}
 	}
 	var databases []*driver.Database
 	for _, db := range join(instances, clusters) {
-		databases = append(databases, db.judge())
+		databases = append(databases, db.judge(s, running))
 	}
 	return databases
 }

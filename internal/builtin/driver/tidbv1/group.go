@@ -1,11 +1,9 @@
 package tidbv1
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -33,10 +31,12 @@ type group struct {
 	spec    *groupSpec
 	status  groupStatus
 	// optedIn is whether local volumes may be replaced.
-	optedIn  bool
-	blockers []string
-	pods     []*corev1.Pod
-	result   *driver.Component
+	optedIn bool
+	// ignoresRequests is whether TiDB Operator would ignore an annotation on its pods.
+	ignoresRequests bool
+	blockers        []string
+	pods            []*corev1.Pod
+	result          *driver.Component
 }
 
 // group finds a group, or adds it.
@@ -66,19 +66,20 @@ func (in *instance) group(name string) *group {
 		g.managed = true
 		g.spec, g.status = in.tc.group(name)
 		g.optedIn = in.tc.Annotations[driver.AnnotationReplace] == "true"
-		if in.tc.Name != in.tc.instance() {
-			g.blockers = []string{"the TidbCluster's " + labelInstance + " label is not its name, so TiDB Operator would ignore a request to move a pod"}
-		}
+		// TiDB Operator looks for a pod's TidbCluster under the name in the pod's instance label.
+		g.ignoresRequests = in.tc.Name != in.tc.instance()
 	}
 	in.groups = append(in.groups, g)
 	return g
 }
 
-func (g *group) component(settled time.Time) *driver.Component {
+func (g *group) component(running operatorState, settled driver.Settled) *driver.Component {
 	c := &driver.Component{
 		ID: g.name, Type: g.target, Replicas: g.replicas(), Unsized: g.companion && g.replicas() == 0, Problems: g.problems(settled),
 		Movable: g.managed, Blockers: g.blockers, AnyNode: g.companion || g.name == discovery, Role: g.role, Container: g.name,
-		Handover: driver.Annotation{Key: g.handover, Value: "delete-pod"},
+	}
+	if blocker := running.handoverBlocker(g.kind); blocker != "" && len(g.pods) >= g.quorum && !g.ignoresRequests {
+		c.Blockers = append(c.Blockers, blocker)
 	}
 	if g.role.HoldsQuorum() {
 		c.Replaceable, c.Replacement = g.optedIn, driver.Annotation{Key: annotationReplace, Value: "true"}
@@ -97,7 +98,14 @@ func (g *group) component(settled time.Time) *driver.Component {
 			Down: joined && !m.healthy() && !g.stale() || !ready && (!joined || g.stale()),
 		}
 		// TiDB Operator waits for ever on a pod that is down, which has no duties to hand over.
-		p.CanHandOver = g.handover != "" && len(g.pods) >= g.quorum && ready && (!joined || m.healthy()) && !p.Tombstone
+		p.CanHandOver = g.handover != "" && len(g.pods) >= g.quorum && ready && (!joined || m.healthy()) && !p.Tombstone && !g.ignoresRequests
+		p.Handover = cluster.Change{Ref: cluster.RefTo(cluster.Pods, pod), Annotations: map[string]*string{g.handover: new("delete-pod")}}
+		p.Withdrawal = cluster.Change{Ref: p.Handover.Ref, Annotations: map[string]*string{g.handover: nil}}
+		if c.Replaceable && g.ignoresRequests {
+			p.ReplacementObstacle = "TiDB Operator would ignore the request, because the TidbCluster's " + labelInstance + " label is not its name; replace the pod yourself"
+		} else if c.Replaceable {
+			p.ReplacementObstacle = running.replacementObstacle(g.kind)
+		}
 		switch g.name {
 		case "pd":
 			if len(living(g.status.Members, g.status.PeerMembers)) < g.quorum {
@@ -117,19 +125,23 @@ func (g *group) replacing(pod *corev1.Pod) bool {
 	return g.role.HoldsQuorum() && pod.Annotations[annotationReplace] == "true"
 }
 
-// warning says what a move of the group costs, in a database with that many such pods.
-func (g *group) warning(pods int) string {
+// describeCosts says what clients see of a move of the group, in a database with that many such pods here.
+func (g *group) describeCosts(pods int) {
+	if g.role.HoldsQuorum() { // The status also has the members that run elsewhere.
+		pods = max(pods, len(living(g.status.Members, g.status.Stores, g.status.PeerMembers, g.status.PeerStores)))
+	}
+	warning := g.cost
 	switch {
 	case g.name == monitor && slices.ContainsFunc(g.pods, keepsHistoryOnNode):
-		return "it loses its history when it moves; set persistent: true on the TidbMonitor well beforehand"
-	case len(living(g.status.PeerMembers, g.status.PeerStores)) > 0:
-		return g.cost
-	case g.name == "pd" && pods == 2:
-		return "the database stops while either of its two PDs moves; add a third beforehand"
-	case pods == 1:
-		return cmp.Or(g.alone, g.cost)
+		warning = "it loses its history when it moves; set persistent: true on the TidbMonitor well beforehand"
+	case g.name == "ticdc" && pods == 1:
+		warning = driver.OnlyTiCDC
+	case g.ignoresRequests && (g.name == "pd" || g.name == "tikv"):
+		warning = "the TidbCluster's " + labelInstance + " label is not its name, so its pods are evicted with no handover, and some requests wait for new leaders"
 	}
-	return g.cost
+	if g.result.Downtime = driver.Downtime(g.name, pods); warning != "" && g.result.Downtime == "" {
+		g.result.Warnings = []string{warning}
+	}
 }
 
 func keepsHistoryOnNode(pod *corev1.Pod) bool {
@@ -150,7 +162,7 @@ func (g *group) replicas() int {
 }
 
 // problems judges the group by both its pods and the TidbCluster's status.
-func (g *group) problems(settled time.Time) (problems driver.Problems) {
+func (g *group) problems(settled driver.Settled) (problems driver.Problems) {
 	add := func(pod, message string) { problems = append(problems, driver.Problem{Pod: pod, Message: message}) }
 	switch {
 	case g.managed && g.status.Phase != phaseNormal:
@@ -173,11 +185,11 @@ func (g *group) problems(settled time.Time) (problems driver.Problems) {
 	}
 	for _, pod := range g.pods {
 		_, evicting := g.status.EvictLeader[pod.Name]
-		switch ready := cluster.Condition(pod, corev1.PodReady); {
+		switch {
 		case tombstones.Has(pod.Name) && pod.Spec.NodeName != "": // It will never be ready again.
-		case pod.DeletionTimestamp != nil || ready.Status != corev1.ConditionTrue:
-			add(pod.Name, pod.Name+" is not ready")
-		case ready.LastTransitionTime.After(settled):
+		case pod.DeletionTimestamp != nil || !cluster.PodReady(pod):
+			add(pod.Name, cluster.NotReady(pod))
+		case !settled(pod):
 			add(pod.Name, pod.Name+" has only just become ready")
 		case g.replacing(pod):
 			add(pod.Name, pod.Name+" is having its volumes replaced")

@@ -12,6 +12,8 @@ type kind struct {
 	// which are evicted, as are those of kinds without an annotation.
 	handover string
 	quorum   int
+	// handoverSince and replacementSince are the first versions of TiDB Operator that act on each request.
+	handoverSince, replacementSince string
 	// members is whether the TidbCluster's status has each pod's health.
 	members bool
 	// synced is whether that status says when it has gone stale.
@@ -20,31 +22,27 @@ type kind struct {
 	// companion is whether its pods belong to a resource of their own beside the
 	// TidbCluster. They hold no data of the database's, and may run on any node.
 	companion bool
-	// cost is what clients see of a move, and alone what they see if it is the database's only such pod.
-	cost, alone string
+	// cost is what clients see of a move, short of an outage.
+	cost string
 }
 
 // kinds are in the order in which they move, should several be asked for.
 var kinds = []kind{
 	{name: "pd", target: "PD", handover: "tidb.pingcap.com/pd-transfer-leader", quorum: 3, members: true, synced: true, role: driver.PlacementDriver,
-		alone: "the database stops while its only PD moves"},
+		handoverSince: "1.5.0", replacementSince: "1.5.1"},
 	// Every TidbCluster and DMCluster has this helper. Without a target, it would block every cleanup.
 	{name: discovery, target: "PD"},
 	{name: "tso", target: "PD_TSO",
-		cost: "the TSO primary is evicted with no handover, so new transactions wait until another is elected", alone: "new transactions wait while the only TSO pod moves"},
+		cost: "the TSO primary is evicted with no handover, so new transactions wait until another is elected"},
 	{name: "scheduling", target: "PD_SCHEDULING"},
-	{name: "tiflash", target: "TIFLASH_WRITE", members: true, synced: true, role: driver.Store,
-		alone: "queries that need TiFlash fail while its only pod moves"},
+	{name: "tiflash", target: "TIFLASH_WRITE", members: true, synced: true, role: driver.Store, replacementSince: "1.6.1"},
 	{name: "tikv", target: "TIKV", handover: "tidb.pingcap.com/evict-leader", quorum: 2, members: true, synced: true, role: driver.Store,
-		alone: "the database stops while its only TiKV moves"},
-	{name: "pump", target: "TIDB", members: true,
-		alone: "writes fail while the only Pump moves, unless TiDB ignores binlog errors"},
-	{name: "tidb", target: "TIDB", handover: "tidb.pingcap.com/tidb-graceful-shutdown", quorum: 1, members: true,
-		alone: "clients cannot connect while the only TiDB moves; add a second beforehand"},
-	{name: "tiproxy", target: "TIPROXY", members: true, synced: true,
-		alone: "clients cannot connect while the only TiProxy moves; add a second beforehand"},
+		replacementSince: "1.5.1"},
+	{name: "pump", target: "TIDB", members: true},
+	{name: "tidb", target: "TIDB", handover: "tidb.pingcap.com/tidb-graceful-shutdown", quorum: 1, members: true, handoverSince: "1.5.0"},
+	{name: "tiproxy", target: "TIPROXY", members: true, synced: true},
 	{name: "ticdc", target: "TICDC", members: true,
-		cost: "each capture, the owner too, is evicted without being drained, so changefeeds lag until the others take over", alone: "changefeeds stop while the only TiCDC moves"},
+		cost: "each capture, the owner too, is evicted without being drained, so changefeeds lag until the others take over"},
 	// These move with TiDB, so that the monitors watch the stores move first.
 	{name: dmMaster, target: "TIDB", members: true, synced: true, companion: true,
 		cost: "DM takes no commands until a new leader is elected, when the old one is evicted last"},

@@ -4,17 +4,21 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/internal/builtin/cluster"
 	"github.com/kuo/kuo/internal/builtin/driver"
 	"github.com/kuo/kuo/internal/text"
 )
 
-const labelInstance = "pingcap.com/instance"
+const (
+	labelInstance = "pingcap.com/instance"
+	// labelRestart has the UID of the PD pod that kuo last asked to go. Removing the label would restart the pod again.
+	labelRestart = crd.Group + "/restart"
+)
 
 // A component is all the groups of one kind in one database.
 type component struct {
@@ -24,7 +28,7 @@ type component struct {
 	pods              []*corev1.Pod
 }
 
-func (c *component) judge(settled time.Time) *driver.Component {
+func (c *component) judge(settled driver.Settled) *driver.Component {
 	out := &driver.Component{ID: c.id(), Type: c.target, Role: c.role, Container: c.name, Claims: labels.Set{labelCluster: c.db.Name, labelComponent: c.name}}
 	switch {
 	case c.kind.instances == "": // No step selects it; it stops only the cleanup.
@@ -34,8 +38,11 @@ func (c *component) judge(settled time.Time) *driver.Component {
 		out.Blockers = []string{"it has no group of TiDB Operator v2, so its health is unknown"}
 	default:
 		out.Movable, out.Replicas = true, c.replicas()
-		if warning := c.warning(); warning != "" {
-			out.Warnings = []string{warning}
+		out.Downtime = driver.Downtime(c.name, len(c.pods))
+		if c.name == "ticdc" && len(c.pods) == 1 {
+			out.Warnings = []string{driver.OnlyTiCDC}
+		} else if c.cost != "" && out.Downtime == "" {
+			out.Warnings = []string{c.cost}
 		}
 	}
 	if len(c.pods) < out.Replicas {
@@ -53,7 +60,11 @@ func (c *component) judge(settled time.Time) *driver.Component {
 		if problem != "" {
 			out.Problems = append(out.Problems, driver.Problem{Pod: pod.Name, Message: problem})
 		}
-		out.Pods = append(out.Pods, c.describe(pod, instance))
+		described := c.describe(pod, instance)
+		if described.HandingOver && problem == "" {
+			out.Problems = append(out.Problems, driver.Problem{Pod: pod.Name, Message: pod.Name + " is handing over its duties"})
+		}
+		out.Pods = append(out.Pods, described)
 	}
 	return out
 }
@@ -79,11 +90,27 @@ func (c *component) instanceOf(pod *corev1.Pod) *resource {
 func (c *component) describe(pod *corev1.Pod, instance *resource) *driver.Pod {
 	p := &driver.Pod{Pod: pod, Down: !cluster.PodReady(pod)}
 	if instance != nil {
-		p.Leader = instance.Status.IsLeader
+		p.Leader, p.Member = instance.Status.IsLeader, instance.Status.ID
 		// A store is also called not healthy while it is only busy, or new, and still serves.
 		p.Down = p.Down || c.role != driver.Store && instance.condition("Ready").Reason == "InstanceNotHealthy"
 	}
+	if instance != nil && c.role == driver.PlacementDriver {
+		c.addHandover(p, instance)
+	}
 	return p
+}
+
+// addHandover is for PD, whose pods have no hook to pass the leadership on. When a label of an instance changes,
+// TiDB Operator transfers the leadership and re-creates the pod. A pod has the labels that its instance had when it was created.
+func (c *component) addHandover(p *driver.Pod, instance *resource) {
+	ref, uid := cluster.RefTo(c.instanceResource(), instance), string(p.UID)
+	p.HandingOver = instance.Labels[labelRestart] == uid
+	p.CanHandOver = (p.Leader || p.HandingOver) && !p.Down && len(c.pods) > 1
+	p.Handover = cluster.Change{Ref: ref, Labels: map[string]*string{labelRestart: &uid}}
+	p.Withdrawal = cluster.Change{Ref: ref, Labels: map[string]*string{labelRestart: nil}}
+	if earlier, has := p.Labels[labelRestart]; has {
+		p.Withdrawal.Labels[labelRestart] = &earlier
+	}
 }
 
 // instanceProblems hold every pod, their own included.
@@ -104,11 +131,11 @@ func (c *component) instanceProblems() (problems driver.Problems) {
 	return problems
 }
 
-func podProblem(pod *corev1.Pod, settled time.Time) string {
-	switch ready := cluster.Condition(pod, corev1.PodReady); {
-	case pod.DeletionTimestamp != nil || ready.Status != corev1.ConditionTrue:
-		return pod.Name + " is not ready"
-	case ready.LastTransitionTime.After(settled):
+func podProblem(pod *corev1.Pod, settled driver.Settled) string {
+	switch {
+	case pod.DeletionTimestamp != nil || !cluster.PodReady(pod):
+		return cluster.NotReady(pod)
+	case !settled(pod):
 		return pod.Name + " has only just become ready"
 	}
 	return ""
@@ -129,15 +156,4 @@ func (c *component) statusProblem(pod *corev1.Pod, in *resource) string {
 		return fmt.Sprintf("the store of %s is in state %.20q", pod.Name, in.Status.State)
 	}
 	return ""
-}
-
-// warning says what clients will see of a move.
-func (c *component) warning() string {
-	switch {
-	case c.name == "pd" && len(c.pods) == 2:
-		return "the database stops while either of its two PDs moves; add a third beforehand"
-	case len(c.pods) == 1:
-		return cmp.Or(c.alone, c.cost)
-	}
-	return c.cost
 }

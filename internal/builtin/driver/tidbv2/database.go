@@ -3,10 +3,7 @@ package tidbv2
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"slices"
-	"strings"
-	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 
@@ -35,7 +32,7 @@ func (db *database) suspended() bool {
 	return db.cluster != nil && db.cluster.Spec.SuspendAction.SuspendCompute
 }
 
-func (db *database) judge(settled time.Time) *driver.Database {
+func (db *database) judge(settled driver.Settled) *driver.Database {
 	pool := &driver.ResourcePool{Namespace: db.Namespace, Name: db.Name}
 	out := &driver.Database{ResourcePools: []*driver.ResourcePool{pool}}
 	for _, c := range db.components {
@@ -66,25 +63,11 @@ func (db *database) judge(settled time.Time) *driver.Database {
 	if db.cluster.Spec.Paused {
 		out.Warnings = append(out.Warnings, db.String()+" is paused, and no pod moves until spec.paused is removed")
 	}
-	db.findPD(out)
-	return out
-}
-
-func (db *database) findPD(out *driver.Database) {
-	switch address, err := url.Parse(db.cluster.Status.PD); {
-	case err != nil || address.Port() == "":
-		out.Warnings = append(out.Warnings, "its Cluster names no PD, so kuo cannot see whether regions are short of a replica; watch that during the move")
-	case address.Scheme != "http":
-		out.Warnings = append(out.Warnings, "PD wants a client certificate, so kuo cannot see whether regions are short of a replica; watch that during the move")
-	default:
-		service, _, _ := strings.Cut(address.Hostname(), ".")
-		out.PD = &driver.PD{Namespace: db.Namespace, Service: service, Port: address.Port(), UID: string(db.cluster.UID)}
-		for _, c := range db.components {
-			if c.name == "tikv" {
-				out.PD.Stores = len(c.instances)
-			}
-		}
+	out.UID, out.SkipPDChecks = string(db.cluster.UID), db.cluster.Annotations[driver.AnnotationSkipPDChecks] == "true"
+	if db.cluster.Spec.TLSCluster.Enabled {
+		pool.ClientSecret = db.Name + "-cluster-client-secret"
 	}
+	return out
 }
 
 // disturbance says what else is being done to the database.

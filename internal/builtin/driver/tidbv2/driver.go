@@ -1,13 +1,12 @@
-// Package tidbv2 is the driver for TiDB Operator v2. Every pod is evicted: v2 hands
-// over its duties while it terminates, and re-creates it. Its instance is never
-// touched, for deleting one removes the member and its data.
+// Package tidbv2 is the driver for TiDB Operator v2. Every pod but PD's leader is evicted: v2 hands
+// over its duties while it terminates, and re-creates it. An instance is never deleted, because
+// that removes the member and its data.
 package tidbv2
 
 import (
 	"cmp"
 	"maps"
 	"slices"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -36,7 +35,7 @@ func (Driver) Resources() []cluster.CustomResource {
 			cluster.CustomResource{GroupVersionResource: k.groupResource(), New: newResource, OnlyWith: clusters},
 			cluster.CustomResource{GroupVersionResource: k.instanceResource(), New: newResource, OnlyWith: k.groupResource()})
 	}
-	return resources
+	return append(resources, driver.BackupResources(backupAPI, clusters)...)
 }
 
 // PodSelector implements driver.Driver.
@@ -48,7 +47,7 @@ func (Driver) Owns(claim *corev1.PersistentVolumeClaim) bool {
 }
 
 // Databases implements driver.Driver. A database is a Cluster, or the pods that name one.
-func (Driver) Databases(s *cluster.Snapshot, settled time.Time) []*driver.Database {
+func (Driver) Databases(s *cluster.Snapshot, settled driver.Settled) []*driver.Database {
 	databases := map[types.NamespacedName]*database{}
 	named := func(namespace, name string) *database {
 		key := types.NamespacedName{Namespace: namespace, Name: name}
@@ -80,8 +79,11 @@ func (Driver) Databases(s *cluster.Snapshot, settled time.Time) []*driver.Databa
 		c.pods = append(c.pods, pod)
 	}
 	var out []*driver.Database
+	_, operatorDown := driver.ReadyOperators(s, operator)
 	for _, db := range slices.SortedFunc(maps.Values(databases), func(a, b *database) int { return cmp.Compare(a.String(), b.String()) }) {
-		out = append(out, db.judge(settled))
+		judged := db.judge(settled)
+		judged.OperatorDown, judged.RunningJob = operatorDown, driver.RunningJob(s, backupAPI, db.Namespace, db.Name)
+		out = append(out, judged)
 	}
 	return out
 }

@@ -17,28 +17,22 @@ type kind struct {
 	// instances is the resource of its instances, or "" if kuo does not know the kind.
 	instances string
 	role      driver.Role
-	// cost is what clients see of a move, and alone what they see if it is the database's only such pod.
-	cost, alone string
+	// cost is what clients see of a move, short of an outage.
+	cost string
 }
 
 // kinds are in the order in which they move, should several be asked for.
 var kinds = []kind{
-	{name: "pd", target: "PD", instances: "pds", role: driver.PlacementDriver,
-		cost: "the PD leader is evicted last, with no handover, so new transactions wait until another is elected", alone: "the database stops while its only PD moves"},
+	{name: "pd", target: "PD", instances: "pds", role: driver.PlacementDriver},
 	{name: "tso", target: "PD_TSO", instances: "tsos",
-		cost: "the TSO primary is evicted with no handover, so new transactions wait until another is elected", alone: "new transactions wait while the only TSO pod moves"},
+		cost: "the TSO primary is evicted with no handover, so new transactions wait until another is elected"},
 	{name: "scheduling", target: "PD_SCHEDULING", instances: "schedulings"},
 	{name: "scheduler", target: "PD_SCHEDULING", instances: "schedulers"}, // The earlier name of scheduling.
-	{name: "tiflash", target: "TIFLASH_WRITE", instances: "tiflashes", role: driver.Store,
-		alone: "queries that need TiFlash fail while its only pod moves"},
-	{name: "tikv", target: "TIKV", instances: "tikvs", role: driver.Store,
-		alone: "the database stops while its only TiKV moves, which may take 18 hours to stop, for no other can take its leaders"},
-	{name: "tidb", target: "TIDB", instances: "tidbs",
-		alone: "clients cannot connect while the only TiDB moves; add a second beforehand"},
-	{name: "tiproxy", target: "TIPROXY", instances: "tiproxies",
-		alone: "clients cannot connect while the only TiProxy moves; add a second beforehand"},
-	{name: "ticdc", target: "TICDC", instances: "ticdcs",
-		alone: "changefeeds stop while the only TiCDC moves"},
+	{name: "tiflash", target: "TIFLASH_WRITE", instances: "tiflashes", role: driver.Store},
+	{name: "tikv", target: "TIKV", instances: "tikvs", role: driver.Store},
+	{name: "tidb", target: "TIDB", instances: "tidbs"},
+	{name: "tiproxy", target: "TIPROXY", instances: "tiproxies"},
+	{name: "ticdc", target: "TICDC", instances: "ticdcs"},
 }
 
 func kindNamed(name string) kind {

@@ -10,8 +10,9 @@ import (
 )
 
 var (
-	api      = schema.GroupVersion{Group: "core.pingcap.com", Version: "v1alpha1"}
-	clusters = api.WithResource("clusters")
+	api       = schema.GroupVersion{Group: "core.pingcap.com", Version: "v1alpha1"}
+	clusters  = api.WithResource("clusters")
+	backupAPI = schema.GroupVersion{Group: "br.pingcap.com", Version: "v1alpha1"}
 )
 
 // clusterResource is what is needed of a Cluster.
@@ -20,12 +21,11 @@ type clusterResource struct {
 
 	Spec struct {
 		Paused        bool
+		TLSCluster    struct{ Enabled bool }
 		SuspendAction struct{ SuspendCompute bool }
 	}
 	Status struct {
 		ObservedGeneration int64
-		// PD is the URL of PD's Service.
-		PD string
 	}
 }
 
@@ -42,7 +42,7 @@ type resource struct {
 		ObservedGeneration int64
 		Conditions         []metav1.Condition
 		Version            string // a group's
-		State              string // a store's
+		ID, State          string // a store's
 		IsLeader           bool   // a PD's
 	}
 }

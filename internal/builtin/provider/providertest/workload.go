@@ -75,7 +75,7 @@ func (w *Workload) contents(ctx context.Context, databases []*corev1.Pod) (*prov
 	for _, node := range pointers(nodes.Items) {
 		contents.Nodes[node.Name] = node
 	}
-	contents.LocalClaims = cluster.NewVolumes(pointers(claims.Items), pointers(volumes.Items), contents.Nodes).Local
+	contents.LocalClaims = cluster.NewVolumes(pointers(claims.Items), pointers(volumes.Items), contents.Nodes, nil).Local
 	return contents, nil
 }
 

@@ -1,0 +1,205 @@
+package cluster
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"strconv"
+	"sync/atomic"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/transport/spdy"
+	"k8s.io/streaming/pkg/httpstream"
+)
+
+// There are two ways to a pod's HTTP server, and both are the same from inside and outside the cluster.
+// A port-forward goes through the kubelet, so it passes firewalls and can carry a client certificate, but it
+// has to be granted for each namespace. The API server's proxy serves plain HTTP where there is no such grant.
+
+// forwardRetry is how long kuo uses the proxy in a namespace before it tries a port-forward again.
+const forwardRetry = time.Minute
+
+// An Endpoint is a pod's HTTP server.
+type Endpoint struct {
+	Pod  *corev1.Pod
+	Port int
+	// ClientSecret names the Secret, in the pod's namespace, that has the client certificate. It is empty for plain HTTP.
+	ClientSecret string
+	// ServerName is the name under which the pod advertises itself, and which its certificate has.
+	ServerName string
+}
+
+// A PodServer is a connection to an Endpoint.
+type PodServer interface {
+	// Get returns a StatusError if the server answers with anything but 200.
+	Get(ctx context.Context, path string) (io.ReadCloser, error)
+	Close()
+}
+
+// A StatusError is a server's HTTP status.
+type StatusError int
+
+func (e StatusError) Error() string {
+	return fmt.Sprintf("HTTP %d %s", int(e), http.StatusText(int(e)))
+}
+
+// Dial connects to a pod's HTTP server.
+func (c *Client) Dial(ctx context.Context, e Endpoint) (PodServer, error) {
+	if e.ClientSecret != "" {
+		config, err := c.clientTLS(ctx, e)
+		if err != nil {
+			return nil, err
+		}
+		return c.forward(ctx, e, config)
+	}
+	if failed, known := c.forwardFailed.Load(e.Pod.Namespace); !known || time.Since(failed.(time.Time)) >= forwardRetry {
+		server, err := c.forward(ctx, e, nil)
+		if err == nil {
+			return server, nil
+		}
+		c.forwardFailed.Store(e.Pod.Namespace, time.Now())
+	}
+	return proxiedServer{c, e}, nil
+}
+
+func (c *Client) clientTLS(ctx context.Context, e Endpoint) (*tls.Config, error) {
+	name := e.Pod.Namespace + "/" + e.ClientSecret
+	secret, err := c.core.Secrets(e.Pod.Namespace).Get(ctx, e.ClientSecret, metav1.GetOptions{})
+	if err != nil {
+		return nil, fmt.Errorf("reading the Secret %s: %w", name, err)
+	}
+	certificate, err := tls.X509KeyPair(secret.Data[corev1.TLSCertKey], secret.Data[corev1.TLSPrivateKeyKey])
+	if err != nil {
+		return nil, fmt.Errorf("the Secret %s has no usable tls.crt and tls.key: %w", name, err)
+	}
+	roots := x509.NewCertPool()
+	if !roots.AppendCertsFromPEM(secret.Data[corev1.ServiceAccountRootCAKey]) {
+		return nil, fmt.Errorf("the Secret %s has no certificate in ca.crt", name)
+	}
+	return &tls.Config{Certificates: []tls.Certificate{certificate}, RootCAs: roots, ServerName: e.ServerName, MinVersion: tls.VersionTLS12}, nil
+}
+
+type proxiedServer struct {
+	client *Client
+	Endpoint
+}
+
+func (s proxiedServer) Get(ctx context.Context, path string) (io.ReadCloser, error) {
+	body, err := s.client.core.RESTClient().Get().Namespace(s.Pod.Namespace).Resource("pods").Name(s.Pod.Name+":"+strconv.Itoa(s.Port)).
+		SubResource("proxy").Suffix(path).SetHeader("Accept", "*/*").MaxRetries(0).Stream(ctx)
+	// client-go marks a reply that is not one of the API server's own.
+	if status, ok := errors.AsType[*apierrors.StatusError](err); ok && apierrors.IsUnexpectedServerError(err) {
+		return nil, StatusError(status.ErrStatus.Code)
+	}
+	return body, err
+}
+
+func (proxiedServer) Close() {}
+
+type forwardedServer struct {
+	tunnel httpstream.Connection
+	http   *http.Transport
+	base   string
+}
+
+func (c *Client) forward(ctx context.Context, e Endpoint, config *tls.Config) (PodServer, error) {
+	tunnel, err := c.openTunnel(ctx, e.Pod)
+	if err != nil {
+		return nil, fmt.Errorf("opening a port-forward to %s/%s: %w", e.Pod.Namespace, e.Pod.Name, err)
+	}
+	server := &forwardedServer{tunnel: tunnel, base: "http://" + e.Pod.Name + "/"}
+	if config != nil {
+		server.base = "https://" + e.Pod.Name + "/"
+	}
+	var requestID atomic.Int64
+	server.http = &http.Transport{TLSClientConfig: config, DialContext: func(context.Context, string, string) (net.Conn, error) {
+		return openStream(tunnel, e.Port, requestID.Add(1))
+	}}
+	return server, nil
+}
+
+func (c *Client) openTunnel(ctx context.Context, pod *corev1.Pod) (httpstream.Connection, error) {
+	transport, upgrader, err := spdy.RoundTripperFor(c.config)
+	if err != nil {
+		return nil, err
+	}
+	address := c.core.RESTClient().Post().Namespace(pod.Namespace).Resource("pods").Name(pod.Name).SubResource("portforward").URL()
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+	// The library waits for the reply whatever becomes of the context, and a kubelet can hang.
+	type result struct {
+		tunnel httpstream.Connection
+		err    error
+	}
+	done := make(chan result)
+	go func() {
+		tunnel, _, err := spdy.NegotiateStreaming(upgrader, &http.Client{Transport: transport}, request, "portforward.k8s.io")
+		select {
+		case done <- result{tunnel, err}:
+		case <-ctx.Done():
+			if err == nil {
+				_ = tunnel.Close()
+			}
+		}
+	}()
+	select {
+	case r := <-done:
+		return r.tunnel, r.err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// openStream connects to one of the pod's ports. The kubelet wants a stream for its errors beside each stream of data.
+func openStream(tunnel httpstream.Connection, port int, requestID int64) (net.Conn, error) {
+	headers := http.Header{}
+	headers.Set(corev1.PortHeader, strconv.Itoa(port))
+	headers.Set(corev1.PortForwardRequestIDHeader, strconv.FormatInt(requestID, 10))
+	headers.Set(corev1.StreamType, corev1.StreamTypeError)
+	errorStream, err := tunnel.CreateStream(headers.Clone())
+	if err != nil {
+		return nil, err
+	}
+	headers.Set(corev1.StreamType, corev1.StreamTypeData)
+	data, err := tunnel.CreateStream(headers)
+	if err != nil {
+		return nil, err
+	}
+	near, far := net.Pipe()
+	// Each copy ends when either side closes, and the HTTP client reports that.
+	go func() { _, _ = io.Copy(data, far); _ = data.Reset() }()
+	go func() { _, _ = io.Copy(far, data); _ = far.Close() }()
+	go func() { _, _ = io.Copy(io.Discard, errorStream) }()
+	return near, nil
+}
+
+func (s *forwardedServer) Get(ctx context.Context, path string) (io.ReadCloser, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.base+path, nil)
+	if err != nil {
+		return nil, err
+	}
+	reply, err := s.http.RoundTrip(request)
+	if err != nil {
+		return nil, err
+	}
+	if reply.StatusCode != http.StatusOK {
+		_ = reply.Body.Close()
+		return nil, StatusError(reply.StatusCode)
+	}
+	return reply.Body, nil
+}
+
+func (s *forwardedServer) Close() {
+	s.http.CloseIdleConnections()
+	_ = s.tunnel.Close()
+}

@@ -1,0 +1,35 @@
+package driver
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kuo/kuo/internal/builtin/cluster"
+)
+
+// ReadyOperators returns the ready pods of TiDB Operator that have that component label. Without one, problem says what is wrong.
+func ReadyOperators(s *cluster.Snapshot, component string) (ready []*corev1.Pod, problem string) {
+	problem = "no pod has the label " + labelComponent + "=" + component + " and a container named tidb-operator"
+	for _, pod := range s.RelatedPods {
+		switch {
+		case pod.Labels[labelComponent] != component || OperatorImage(pod) == "":
+		case cluster.PodReady(pod) && pod.DeletionTimestamp == nil:
+			ready = append(ready, pod)
+		default:
+			problem = pod.Namespace + "/" + cluster.NotReady(pod)
+		}
+	}
+	if len(ready) > 0 {
+		return ready, ""
+	}
+	return nil, problem
+}
+
+// OperatorImage returns the image of a pod's container tidb-operator, or "" if it has none. Many other operators have the same labels.
+func OperatorImage(pod *corev1.Pod) string {
+	if i := slices.IndexFunc(pod.Spec.Containers, func(c corev1.Container) bool { return c.Name == "tidb-operator" }); i >= 0 {
+		return pod.Spec.Containers[i].Image
+	}
+	return ""
+}

@@ -1,0 +1,181 @@
+package pd
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kuo/kuo/internal/builtin/cluster"
+	"github.com/kuo/kuo/internal/builtin/driver"
+	"github.com/kuo/kuo/internal/text"
+)
+
+const (
+	// regionsPerMinute is PD's default limit on the replicas that one store takes in.
+	regionsPerMinute = 15
+	gibibyte         = 1 << 30
+)
+
+// settings say where PD puts replicas.
+type settings struct {
+	replicate struct {
+		MaxReplicas    int    `json:"max-replicas"`
+		LocationLabels string `json:"location-labels"`
+		IsolationLevel string `json:"isolation-level"`
+	}
+	schedule struct {
+		// LowSpaceRatio is how full a store may be and still be given replicas.
+		LowSpaceRatio float64 `json:"low-space-ratio"`
+	}
+	rules []rule
+}
+
+// A rule is a placement rule: it asks for Count replicas of some regions, on the stores that meet its constraints.
+type rule struct {
+	Count       int
+	Constraints []struct {
+		Key, Op string
+		Values  []string
+	} `json:"label_constraints"`
+	LocationLabels []string `json:"location_labels"`
+	IsolationLevel string   `json:"isolation_level"`
+}
+
+func (c client) settings(ctx context.Context) (s settings, _ error) {
+	if err := errors.Join(c.decode(ctx, "config/replicate", &s.replicate), c.decode(ctx, "config/schedule", &s.schedule)); err != nil {
+		return s, err
+	}
+	if s.replicate.MaxReplicas == 0 || s.schedule.LowSpaceRatio == 0 {
+		return s, errors.New("PD's configuration has no max-replicas or low-space-ratio")
+	}
+	err := c.decode(ctx, "config/rules", &s.rules)
+	if errors.Is(err, cluster.StatusError(http.StatusPreconditionFailed)) { // Placement rules are turned off.
+		labels := strings.FieldsFunc(s.replicate.LocationLabels, func(r rune) bool { return r == ',' })
+		s.rules, err = []rule{{Count: s.replicate.MaxReplicas, LocationLabels: labels, IsolationLevel: s.replicate.IsolationLevel}}, nil
+	}
+	if err == nil && len(s.rules) == 0 {
+		err = errors.New("PD lists no placement rules")
+	}
+	return s, err
+}
+
+// admits reports whether the rule may put a replica on the store. TiFlash gets only those of a rule that names its engine.
+func (r rule) admits(s store) bool {
+	namesEngine := false
+	for _, c := range r.Constraints {
+		value := s.label(c.Key)
+		listed := value != "" && slices.Contains(c.Values, value)
+		if met := map[string]bool{"in": listed, "notIn": !listed, "exists": value != "", "notExists": value == ""}; !met[c.Op] {
+			return false
+		}
+		namesEngine = namesEngine || c.Key == "engine"
+	}
+	return s.isTiKV() || namesEngine
+}
+
+func (r rule) storesAmong(stores []store) []store {
+	return slices.DeleteFunc(slices.Clone(stores), func(s store) bool { return !r.admits(s) })
+}
+
+// unmetRules describes the rules that want more replicas than there are stores, or isolated places, for.
+// No wait would end those shortages, so they are only warnings.
+func (s settings) unmetRules(stores []store) []string {
+	warnings := sets.New[string]()
+	for _, r := range s.rules {
+		admitted := r.storesAmong(stores)
+		have, what := len(admitted), "store"
+		if r.IsolationLevel != "" {
+			have, what = countDomains(admitted, r.IsolationLevel), text.Line(r.IsolationLevel, 64)
+		}
+		if have < r.Count {
+			warnings.Insert(fmt.Sprintf("a placement rule wants %s and has %s for them, so some regions are always short of a replica",
+				text.Count(r.Count, "replica"), text.Count(have, what)))
+		}
+	}
+	return sets.List(warnings)
+}
+
+// missingTiKVReplicas counts from the stores alone. Each region has one leader, and at least the replicas of the most modest rule.
+func (s settings) missingTiKVReplicas(stores []store) int {
+	tikv := slices.DeleteFunc(slices.Clone(stores), func(each store) bool { return !each.isTiKV() })
+	least, regions, replicas := len(tikv), 0, 0
+	for _, r := range s.rules {
+		if admitted := r.storesAmong(tikv); len(admitted) > 0 && r.IsolationLevel != "" {
+			least = min(least, r.Count, countDomains(admitted, r.IsolationLevel))
+		} else if len(admitted) > 0 {
+			least = min(least, r.Count, len(admitted))
+		}
+	}
+	for _, each := range tikv {
+		regions, replicas = regions+each.Status.Leaders, replicas+each.Status.Regions
+	}
+	return max(0, regions*least-replicas)
+}
+
+func countDomains(stores []store, key string) int {
+	values := sets.New[string]()
+	for _, s := range stores {
+		values.Insert(s.label(key))
+	}
+	return len(values)
+}
+
+// drain judges the removal of one store by every rule that uses it. Other stores that are down count, because kuo waits for them.
+func (s settings) drain(stores []store, id string) driver.Drain {
+	i := slices.IndexFunc(stores, func(each store) bool { return each.id() == id })
+	if i < 0 || stores[i].Status.Used == nil {
+		return driver.Drain{Obstacle: "PD does not report the size of its store"}
+	}
+	leaving := stores[i]
+	staying := slices.DeleteFunc(slices.Clone(stores), func(other store) bool { return other.id() == id || other.isLeaving() })
+	d := driver.Drain{Regions: leaving.Status.Regions}
+	for _, r := range s.rules {
+		if !r.admits(leaving) {
+			continue
+		}
+		takers, obstacle := r.takers(leaving, r.storesAmong(staying))
+		if d.Obstacle = cmp.Or(obstacle, s.lackOfSpace(leaving, takers)); d.Obstacle != "" {
+			break
+		}
+		d.Takes = max(d.Takes, time.Duration(d.Regions/regionsPerMinute/max(len(takers), 1))*time.Minute)
+	}
+	return d
+}
+
+// takers returns those of the other stores to which the rule would send the leaving store's replicas, or else the obstacle.
+func (r rule) takers(leaving store, others []store) (_ []store, obstacle string) {
+	if len(others) < r.Count {
+		return nil, fmt.Sprintf("%s would be left for %s of each region; raise replicas by %d",
+			text.Count(len(others), "store"), text.Count(r.Count, "replica"), r.Count-len(others))
+	}
+	// With an isolation level, a replica that has no place of its own stays where it is for ever.
+	// With location labels alone, it joins another replica, and the loss of that place then takes the majority.
+	for _, key := range slices.Concat(r.LocationLabels[:min(1, len(r.LocationLabels))], []string{r.IsolationLevel}) {
+		if key == "" || countDomains(append(slices.Clone(others), leaving), key) > r.Count {
+			continue
+		}
+		domain := leaving.label(key)
+		if others = slices.DeleteFunc(others, func(other store) bool { return other.label(key) != domain }); len(others) == 0 {
+			return nil, fmt.Sprintf("PD keeps replicas apart by %.64s, and no other store is in %.64q; raise replicas, so that one is", key, domain)
+		}
+	}
+	return others, ""
+}
+
+func (s settings) lackOfSpace(leaving store, takers []store) string {
+	var free size
+	for _, other := range takers {
+		free += max(other.Status.Available-other.Status.Capacity*size(1-s.schedule.LowSpaceRatio), 0)
+	}
+	if used := *leaving.Status.Used; free < used && leaving.Status.Regions > 0 {
+		return fmt.Sprintf("it holds %.1f GiB, and the other stores can take %.1f GiB; raise replicas", used/gibibyte, free/gibibyte)
+	}
+	return ""
+}

@@ -1,0 +1,104 @@
+package pd
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/kuo/kuo/internal/builtin/driver"
+	"github.com/kuo/kuo/internal/text"
+)
+
+const (
+	// Pending peers and a busy store come and go under load, so they count only after flickerTime.
+	flickerTime = 30 * time.Second
+	// For restartTime after a store has started, they count at once: it is still catching up.
+	restartTime = 5 * time.Minute
+)
+
+func (m *memory) report(servers []server, leaderWait time.Duration, now time.Time) driver.PDReport {
+	r := driver.PDReport{Drains: m.drains(servers)}
+	if m.err != nil {
+		r.Unreachable, r.Remedy, r.Forbidden = text.Line(m.err.Error(), 250), m.remedy(), apierrors.IsForbidden(m.err)
+		return r
+	}
+	r.MaxReplicas, r.Warnings = m.settings.replicate.MaxReplicas, m.settings.unmetRules(m.stores)
+	if short := max(m.downPeers, m.missingPeers); short > 0 {
+		r.Shortage = "PD reports " + text.Count(short, "region") + " short of a replica"
+	}
+	if now.Sub(m.leaderSince) < leaderWait {
+		r.NewLeader = m.leader
+	}
+	r.Stores, r.NotServing = map[string]driver.StoreReport{}, map[types.UID]string{}
+	for _, s := range m.stores {
+		r.Stores[s.id()] = driver.StoreReport{Down: s.isDown(), Behind: m.lastingLag(s, now), Leaders: s.Status.Leaders}
+	}
+	for _, s := range servers {
+		switch why, asked := m.notServing[processOf(s.Pod.Pod)]; {
+		case !s.hasOwnCheck() || !s.isUp() || s.Down:
+		case !asked:
+			r.NotServing[s.UID] = "has yet to be asked whether it serves"
+		case why != "":
+			r.NotServing[s.UID] = why
+		}
+	}
+	return r
+}
+
+// lastingLag says how a store is behind, unless it has kept up until a moment ago.
+func (m *memory) lastingLag(s store, now time.Time) string {
+	isFlicker := now.Sub(m.caughtUp[s.id()]) < flickerTime && now.Sub(s.Status.Started) >= restartTime
+	if isFlicker && !s.isDown() {
+		return ""
+	}
+	return s.behind()
+}
+
+// confirms reports whether PD has heard from the process that the pod runs now, and that process has caught up.
+func (m *memory) confirms(pod *driver.Pod) bool {
+	i := slices.IndexFunc(m.stores, func(s store) bool { return s.id() == pod.Member })
+	if i < 0 {
+		return false
+	}
+	s, began := m.stores[i], pod.CreationTimestamp.Time
+	for _, status := range pod.Status.ContainerStatuses {
+		if status.State.Running != nil && status.RestartCount > 0 && status.State.Running.StartedAt.After(began) {
+			began = status.State.Running.StartedAt.Time
+		}
+	}
+	isThisProcess := !s.Status.Started.IsZero() && !s.Status.Started.Before(began) && s.Status.LastHeartbeat.After(s.Status.Started)
+	return isThisProcess && s.Store.State == "Up" && s.behind() == ""
+}
+
+// drains judges the removal of each store that may be replaced.
+func (m *memory) drains(servers []server) map[string]driver.Drain {
+	byID := map[string]driver.Drain{}
+	for _, s := range servers {
+		switch {
+		case !s.mayBeEmptied():
+		case m.err != nil:
+			byID[s.Member] = driver.Drain{Obstacle: "PD cannot be asked whether the other stores can take its data: " + text.Line(m.err.Error(), 150)}
+		default:
+			byID[s.Member] = m.settings.drain(m.stores, s.Member)
+		}
+	}
+	return byID
+}
+
+// remedy says how a person lets kuo ask.
+func (m *memory) remedy() string {
+	waiver := "annotate the database with " + driver.AnnotationSkipPDChecks + "=true to move without PD's checks"
+	e := m.failedPod
+	switch {
+	case e.Pod == nil:
+		return "repair PD, or if it runs elsewhere, " + waiver
+	case e.ClientSecret != "" && apierrors.IsForbidden(m.err):
+		return fmt.Sprintf("let kuo get the Secret %s and create pods/portforward in %s, as manifests/pd-access.yaml does, or %s", e.ClientSecret, e.Pod.Namespace, waiver)
+	case e.ClientSecret != "":
+		return "see that the pod is healthy, and accepts the certificate in " + e.ClientSecret + ", or " + waiver
+	}
+	return fmt.Sprintf("if the pod is healthy, let kuo create pods/portforward in %s, as manifests/pd-access.yaml does, or %s", e.Pod.Namespace, waiver)
+}

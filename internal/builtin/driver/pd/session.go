@@ -1,0 +1,140 @@
+package pd
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kuo/kuo/internal/builtin/cluster"
+)
+
+// A session is one reading of a database.
+type session struct {
+	*memory
+	dialer  Dialer
+	servers []server
+	now     time.Time
+}
+
+var errNoPD = errors.New("no pod of PD is ready in this cluster")
+
+// with connects to a pod for the length of use.
+func (s session) with(ctx context.Context, to server, use func(client) error) error {
+	connection, err := s.dialer.Dial(ctx, to.endpoint())
+	if err == nil {
+		defer connection.Close()
+		err = use(client{connection})
+	}
+	if err != nil && !errors.As(err, new(podError)) {
+		s.failedPod = to.endpoint()
+		return podError{to.Name, err}
+	}
+	return err
+}
+
+type podError struct {
+	pod string
+	err error
+}
+
+func (e podError) Error() string { return e.pod + ": " + e.err.Error() }
+
+func (e podError) Unwrap() error { return e.err }
+
+func (s session) read(ctx context.Context) error {
+	s.failedPod = cluster.Endpoint{}
+	members := slices.DeleteFunc(slices.Clone(s.servers), func(each server) bool { return !each.isPD() || !each.isUp() || each.Down })
+	if len(members) == 0 {
+		return errNoPD
+	}
+	first := members[max(0, slices.IndexFunc(members, func(each server) bool { return each.Name == s.leader }))]
+	if err := s.with(ctx, first, func(c client) error { return s.readPD(ctx, c, first, members) }); err != nil {
+		s.leader = "" // The next attempt reads the metrics again, which show any election meanwhile.
+		return err
+	}
+	return s.readOwnChecks(ctx)
+}
+
+func (s session) readPD(ctx context.Context, c client, asked server, members []server) error {
+	leader, err := c.leader(ctx)
+	if err != nil {
+		return err
+	}
+	if leader != s.leader || s.now.Sub(s.settingsRead) >= settingsAge {
+		var m metrics
+		readMetrics := func(c client) (err error) { m, err = c.metrics(ctx); return err }
+		// Only the leader has the counts among its metrics. It may be in another Kubernetes cluster.
+		if i := slices.IndexFunc(members, func(each server) bool { return each.Name == leader }); leader == asked.Name {
+			err = readMetrics(c)
+		} else if i >= 0 {
+			err = s.with(ctx, members[i], readMetrics)
+		}
+		if err != nil {
+			return err
+		}
+		if s.settings, err = c.settings(ctx); err != nil {
+			return err
+		}
+		if term := leader + m.elections; term != s.term {
+			s.term, s.leaderSince = term, s.now
+		}
+		s.leader, s.metrics, s.settingsRead = leader, m, s.now
+	}
+	if s.stores, err = c.stores(ctx); err != nil {
+		return err
+	}
+	for _, each := range s.stores {
+		if each.behind() == "" {
+			s.caughtUp[each.id()] = s.now
+		}
+	}
+	return s.countRegions(ctx, c)
+}
+
+// countRegions uses the metrics while they count any region, because PD builds a reply with all the regions that a check counts.
+// A count of zero is confirmed by the check: the metrics are up to ten seconds old, and with PD's microservices they are always zero.
+func (s session) countRegions(ctx context.Context, c client) (err error) {
+	if s.downPeers, s.missingPeers = s.metrics.downPeers, s.metrics.missingPeers; s.downPeers == 0 {
+		s.downPeers, err = c.regionCount(ctx, "down-peer")
+	}
+	if len(s.settings.unmetRules(s.stores)) > 0 {
+		// Some regions miss a peer for ever, so PD's count says nothing.
+		s.missingPeers = s.settings.missingTiKVReplicas(s.stores)
+	} else if err == nil && s.missingPeers == 0 {
+		s.missingPeers, err = c.regionCount(ctx, "miss-peer")
+	}
+	return err
+}
+
+// readOwnChecks asks each PD and TiFlash pod until it has once said that it serves.
+func (s session) readOwnChecks(ctx context.Context) error {
+	current := sets.New[process]()
+	if s.notServing == nil {
+		s.notServing = map[process]string{}
+	}
+	var failure error
+	for _, each := range s.servers {
+		key := processOf(each.Pod.Pod)
+		current.Insert(key)
+		if why, asked := s.notServing[key]; !each.hasOwnCheck() || !each.isUp() || each.Down || asked && why == "" || failure != nil {
+			continue
+		}
+		failure = s.with(ctx, each, func(c client) error {
+			check := c.tiflashNotServing
+			if each.isPD() {
+				check = c.pdNotServing
+			}
+			why, err := check(ctx)
+			if err == nil {
+				s.notServing[key] = why
+			}
+			return err
+		})
+	}
+	maps.DeleteFunc(s.notServing, func(key process, _ string) bool { return !current.Has(key) })
+	return failure
+}

@@ -1,0 +1,296 @@
+package move
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/kuo/kuo/internal/builtin/cluster"
+	"github.com/kuo/kuo/internal/builtin/driver"
+	"github.com/kuo/kuo/internal/text"
+)
+
+// This file has the rules for when a pod may go. Preflight and the move itself both use this one table.
+// Room, and the spread over nodes and zones, are about where the pod goes: see room.go and spread.go.
+
+// An objection is a rule's reason to keep a pod where it is. The zero value is no objection.
+type objection struct {
+	// cause completes "not moving a pod while".
+	cause string
+	// remedy is what a person can do. It may be empty.
+	remedy string
+	// urgent is whether waiting is of no use, so that a person is called at once.
+	urgent bool
+}
+
+func (o objection) String() string {
+	if o.remedy == "" {
+		return o.cause
+	}
+	return o.cause + "; " + o.remedy
+}
+
+// A scope says which pods a rule is about. Each includes the ones before it.
+type scope int
+
+const (
+	// servingPods leaves out a pod that is down, which may be the very thing that makes the database unhealthy.
+	servingPods scope = iota
+	// podsInTurn leaves out only the pods that a rollback rescues.
+	podsInTurn
+	allPods
+)
+
+// An effect is what preflight makes of an objection.
+type effect int
+
+const (
+	// passes means that the move would only wait, as it often does.
+	passes effect = iota
+	warns
+	refuses
+)
+
+type rule struct {
+	scope     scope
+	preflight effect
+	check     func(*planner, *pod) objection
+}
+
+// rules are in the order in which their objections are shown.
+var rules = []rule{
+	{allPods, refuses, (*planner).volumesRemain},
+	{allPods, refuses, (*planner).podSecurityAdmits},
+	{allPods, refuses, (*planner).respectsCordons},
+	{podsInTurn, refuses, (*planner).operatorRuns},
+	{podsInTurn, passes, (*planner).nobodyElseIsChangingIt},
+	{podsInTurn, warns, (*planner).noJobIsRunning},
+	{podsInTurn, passes, (*planner).peersAreHealthy},
+	{podsInTurn, passes, (*planner).canBeReplaced},
+	{servingPods, passes, (*planner).downtimeIsAllowed}, // Preflight asks the step's options itself.
+	{servingPods, passes, (*planner).databaseIsHealthy},
+	{servingPods, refuses, (*planner).pdAnswers},
+	{servingPods, warns, (*planner).replicasAreComplete},
+	{servingPods, passes, (*planner).othersServe},
+	{servingPods, passes, (*planner).pdLeaderIsInformed},
+}
+
+func (r rule) covers(of *pod) bool {
+	switch {
+	case of.rescued:
+		return r.scope == allPods
+	case of.Down && !of.isEmptiedFirst():
+		return r.scope >= podsInTurn
+	}
+	return true
+}
+
+// isEmptiedFirst is true of a pod whose data has to be copied to its peers, so that its own health counts too.
+func (p *pod) isEmptiedFirst() bool { return p.replace && !p.Tombstone }
+
+// objectionTo returns the first objection to the pod going now.
+func (p *planner) objectionTo(of *pod) objection {
+	for _, r := range rules {
+		if !r.covers(of) {
+			continue
+		}
+		if o := r.check(p, of); o.cause != "" {
+			return o
+		}
+	}
+	return objection{}
+}
+
+// preflight returns the first objection of each rule to any of the component's pods.
+func (p *planner) preflight(c *component) (blockers, warnings []string) {
+	for _, r := range rules {
+		var o objection
+		for _, each := range c.pods {
+			if stays := c.AnyNode && each.onOtherNode(); o.cause == "" && r.preflight != passes && r.covers(each) && !stays && !each.BeingReplaced {
+				o = r.check(p, each)
+			}
+		}
+		if o.cause != "" && r.preflight == refuses {
+			blockers = append(blockers, o.String())
+		} else if o.cause != "" {
+			warnings = append(warnings, "no pod moves while "+o.cause)
+		}
+	}
+	return blockers, warnings
+}
+
+func (p *planner) volumesRemain(of *pod) objection {
+	what := p.Snapshot.Volumes.BeingDeleted(of.Pod.Pod)
+	if what == "" || of.Tombstone {
+		return objection{}
+	}
+	return objection{
+		cause:  what + " is being deleted, and " + of.Name + " would not get its data back",
+		remedy: "set the volume's reclaim policy to Retain and bind it to a new claim, or replace " + of.Name + " yourself",
+		urgent: true,
+	}
+}
+
+func (p *planner) podSecurityAdmits(of *pod) objection {
+	namespace := p.Snapshot.Namespaces[of.Namespace]
+	if namespace == nil || namespace.DeletionTimestamp != nil {
+		return objection{cause: "the namespace " + of.Namespace + " is being deleted or cannot be found, so " + of.Name + " could not be created again"}
+	}
+	refusal := cluster.PodSecurityRefusal(namespace, of.Pod.Pod)
+	if refusal == "" {
+		return objection{}
+	}
+	return objection{
+		cause:  of.Name + " could not be created again: " + refusal,
+		remedy: "relax the label pod-security.kubernetes.io/enforce of the namespace " + of.Namespace + ", or make the pods comply",
+		urgent: true,
+	}
+}
+
+func (*planner) respectsCordons(of *pod) objection {
+	if !cluster.ToleratesCordons(of.Pod.Pod) {
+		return objection{}
+	}
+	return objection{
+		cause:  of.Name + " tolerates cordons, so it could return to its old node",
+		remedy: "narrow the tolerations of its component, so that they leave out node.kubernetes.io/unschedulable",
+		urgent: true,
+	}
+}
+
+func (*planner) operatorRuns(of *pod) objection {
+	if why := of.component.db.OperatorDown; why != "" {
+		return objection{cause: "TiDB Operator is not running: " + why, remedy: "start TiDB Operator"}
+	}
+	return objection{}
+}
+
+func (*planner) nobodyElseIsChangingIt(of *pod) objection {
+	return objection{cause: of.component.db.Disturbance}
+}
+
+func (*planner) noJobIsRunning(of *pod) objection {
+	if job := of.component.db.RunningJob; job != "" && !of.component.AnyNode {
+		return objection{cause: job + " is running", remedy: "let " + job + " end, or delete it if it is stuck"}
+	}
+	return objection{}
+}
+
+func (*planner) peersAreHealthy(of *pod) objection {
+	if of.isEmptiedFirst() {
+		return objection{cause: of.component.Problems.First()}
+	}
+	return objection{cause: of.component.Problems.FirstExcept(of.Name)}
+}
+
+func (p *planner) canBeReplaced(of *pod) objection {
+	if !of.replace || p.replacementObstacle(of) == "" {
+		return objection{}
+	}
+	return objection{cause: of.Name + " cannot be replaced: " + p.replacementObstacle(of)}
+}
+
+// downtime returns the outage that a move of one of the component's pods causes, or "".
+func (c *component) downtime() string {
+	if replicas := c.db.pd.MaxReplicas; c.Downtime == "" && c.Type == "TIKV" && replicas > 0 && replicas < 3 {
+		return fmt.Sprintf("with max-replicas %d, regions lose their majority while any TiKV moves", replicas)
+	}
+	return c.Downtime
+}
+
+// downtimeIsAllowed lets every pod go back, because whoever moved it forward has accepted that downtime.
+func (p *planner) downtimeIsAllowed(of *pod) objection {
+	c := of.component
+	if c.downtime() == "" || p.back || !c.asked || p.Request.Move.AllowDowntime {
+		return objection{}
+	}
+	return objection{
+		cause:  "that would cause downtime: " + c.downtime(),
+		remedy: "add replicas, or give the step the option allow-downtime: \"true\"",
+		urgent: true,
+	}
+}
+
+func (*planner) databaseIsHealthy(of *pod) objection {
+	return objection{cause: cmp.Or(of.component.RestUnhealthy, lostNode(of))}
+}
+
+// lostNode names a peer, PD or store whose Node has been deleted, or returns "". Such a pod stays Ready until it is collected.
+func lostNode(of *pod) string {
+	for _, c := range of.component.db.components {
+		lost := c.find(func(each *pod) bool { return each.Spec.NodeName != "" && each.node == nil })
+		if lost != nil && (c == of.component || c.Role.HoldsQuorum()) {
+			return "the node " + lost.Spec.NodeName + " of " + lost.Name + " does not exist"
+		}
+	}
+	return ""
+}
+
+// pdAnswers lets a plan pass that is made with fewer permissions than the operator has.
+func (p *planner) pdAnswers(of *pod) objection {
+	pd := of.component.db.pd
+	if pd.Unreachable == "" || !of.component.Role.HoldsQuorum() || p.mayNotAskPD(of.component) {
+		return objection{}
+	}
+	return objection{cause: "PD cannot be asked whether a move is safe: " + pd.Unreachable, remedy: pd.Remedy}
+}
+
+func (p *planner) mayNotAskPD(c *component) bool { return p.Settings.ReadOnly && c.db.pd.Forbidden }
+
+func (*planner) replicasAreComplete(of *pod) objection {
+	return objection{cause: of.component.db.pd.Shortage}
+}
+
+// othersServe is about the stores that PD reports as behind, and the pods that are ready and do not serve yet.
+func (*planner) othersServe(of *pod) objection {
+	db := of.component.db
+	if !of.component.Role.HoldsQuorum() {
+		return objection{}
+	}
+	names := map[string]string{}
+	for _, c := range db.components {
+		for _, other := range c.pods {
+			if why := db.pd.NotServing[other.UID]; why != "" && other != of {
+				return objection{cause: other.Name + " " + why}
+			}
+			if c.Role == driver.Store {
+				names[other.Member] = other.Name
+			}
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(db.pd.Stores)) {
+		isOwn := of.component.Role == driver.Store && id == of.Member
+		if behind := db.pd.Stores[id].Behind; behind != "" && !isOwn && of.component.Role == driver.Store {
+			return objection{cause: "PD reports that " + cmp.Or(names[id], "the store "+text.Line(id, 20)) + " " + behind}
+		}
+	}
+	return objection{}
+}
+
+func (*planner) pdLeaderIsInformed(of *pod) objection {
+	if leader := of.component.db.pd.NewLeader; leader != "" && of.component.Role == driver.Store {
+		return objection{cause: "PD's leader " + text.Line(leader, 100) + " may not have heard from all regions yet"}
+	}
+	return objection{}
+}
+
+// downMembers names the members of PD and the stores that are down. The control plane must not move then, because that cannot be undone.
+func (c *component) downMembers() []string {
+	if !c.Role.HoldsQuorum() {
+		return nil
+	}
+	var down []string
+	for _, each := range c.pods {
+		if !each.Tombstone && (each.Down || c.Role == driver.Store && c.db.pd.Stores[each.Member].Down) {
+			down = append(down, each.Name)
+		}
+	}
+	if len(down) > 0 {
+		return []string{text.List(down) + " must be up before the control plane moves; repair the database first"}
+	}
+	if len(c.pods) < c.Replicas {
+		return []string{fmt.Sprintf("it has %d of %s, and must have all before the control plane moves; repair the database first", len(c.pods), text.Count(c.Replicas, "pod"))}
+	}
+	return nil
+}

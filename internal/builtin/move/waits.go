@@ -1,0 +1,78 @@
+package move
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/kuo/kuo/internal/builtin/cluster"
+	"github.com/kuo/kuo/internal/builtin/record"
+	"github.com/kuo/kuo/internal/text"
+)
+
+// This file gives every wait a deadline, after which a person is called. The move itself goes on waiting.
+
+func (c *component) wait(format string, args ...any) {
+	c.progress, c.remedy, c.hasOwnDeadline = Progress{Moving: true, Message: fmt.Sprintf(format, args...)}, "", false
+}
+
+// waitWithDeadline is for a wait that something else ends, such as the timeout of a handover.
+func (c *component) waitWithDeadline(format string, args ...any) {
+	c.wait(format, args...)
+	c.hasOwnDeadline = true
+}
+
+func (c *component) fail(format string, args ...any) {
+	c.wait(format, args...)
+	c.progress.Failed = true
+}
+
+// hold reports a rule's objection. The message begins with the words that are given.
+func (c *component) hold(beginning string, o objection) {
+	c.wait("%s while %s", beginning, o.cause)
+	if c.remedy = o.remedy; o.urgent {
+		c.progress.WaitingForUser = c.callFor(o.remedy)
+	}
+}
+
+// callFor names the component, because a person's list has the items of all databases.
+func (c *component) callFor(remedy string) string {
+	return fmt.Sprintf("for %s of %s: %s", c.ID, c.pool.ID(), remedy)
+}
+
+// watchDeadline calls a person once the component has waited for too long since its last pod moved, or went.
+func (p *planner) watchDeadline(c *component, previous *record.Move) {
+	hasAdvanced := previous != nil && previous.State == record.Leaving && (c.move == nil || c.move.UID != previous.UID)
+	if !c.progress.Moving || hasAdvanced || !c.asked && c.move == nil {
+		c.noted.WaitingSince = time.Time{}
+	}
+	if !c.progress.Moving {
+		return
+	}
+	c.noted.WaitingSince = cmp.Or(c.noted.WaitingSince, p.Now)
+	since := c.noted.WaitingSince
+	if c.move != nil && c.move.Gone.After(since) {
+		since = c.move.Gone
+	}
+	if !c.hasOwnDeadline && !c.progress.Failed && c.progress.WaitingForUser == "" && p.Now.Sub(since) >= p.Settings.WaitTimeout {
+		unexplained := "kuo has waited for more than " + text.Duration(p.Settings.WaitTimeout) + ", and needs this fixed: " + c.progress.Message
+		c.progress.WaitingForUser = c.callFor(cmp.Or(c.remedy, unexplained))
+	}
+}
+
+// explainReplacement adds what Kubernetes says of a replacement that is missing or not ready, and calls a person if it keeps crashing.
+func (p *planner) explainReplacement(c *component, replacement *pod) {
+	if warning := p.Warnings[c.move.UID]; warning != "" && (replacement == nil || !cluster.PodReady(replacement.Pod.Pod)) {
+		c.progress.Message += "; Kubernetes says: " + text.Line(warning, 250)
+	}
+	if replacement == nil || replacement.node == nil || cluster.PodReady(replacement.Pod.Pod) {
+		return
+	}
+	c.remedy = fmt.Sprintf("find out why %s does not start on %s", replacement.Name, replacement.node.Name)
+	if !p.back {
+		c.remedy += ", or move the database back with kuo rollback"
+	}
+	if cluster.CrashLoops(replacement.Pod.Pod) {
+		c.progress.WaitingForUser = c.callFor(c.remedy)
+	}
+}
