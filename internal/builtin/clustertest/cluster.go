@@ -3,11 +3,9 @@ package clustertest
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -19,6 +17,7 @@ import (
 	policyv1 "k8s.io/api/policy/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -49,15 +48,46 @@ type Cluster struct {
 	// Custom has the drivers' objects by RESOURCE/NAME, as any values that encode to their JSON.
 	Custom map[string]any
 
-	// PD has PD's replies by path. Any other path is an error.
-	PD map[string]string
+	// Namespaces need only those that have labels. A snapshot also has the namespace of every pod.
+	Namespaces []*corev1.Namespace
+	CSINodes   []*storagev1.CSINode
+	// Related are the pods of TiDB Operator and Lightning that take no room on any of the Nodes.
+	// They begin with OperatorV1 and OperatorV2, which are ready.
+	Related                []*corev1.Pod
+	OperatorV1, OperatorV2 *corev1.Pod
+
+	// PD begins healthy, with three stores, and with pd-2 as its leader.
+	PD *PD
 }
 
-// New returns an empty cluster.
+// New returns a cluster that has nothing but both versions of TiDB Operator.
 func New(t testing.TB) *Cluster {
-	return &Cluster{T: t, Now: Start, Nodes: map[string]*corev1.Node{}, Custom: map[string]any{}, PD: map[string]string{
-		"regions/check/down-peer": `{"count": 0}`, "regions/check/miss-peer": `{"count": 0}`,
-	}}
+	c := &Cluster{T: t, Now: Start, Nodes: map[string]*corev1.Node{}, Custom: map[string]any{}, PD: newPD()}
+	c.OperatorV1 = c.AddOperator("tidb-controller-manager", "controller-manager", "pingcap/tidb-operator:v1.6.3")
+	c.OperatorV2 = c.AddOperator("tidb-operator", "tidb-operator", "pingcap/tidb-operator:v2.0.0")
+	return c
+}
+
+// AddOperator adds a ready pod of TiDB Operator, with that component label, to the related pods.
+func (c *Cluster) AddOperator(name, component, image string) *corev1.Pod {
+	pod := &corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{Namespace: "tidb-admin", Name: name, Labels: map[string]string{LabelComponent: component}},
+		Spec:       corev1.PodSpec{NodeName: "control-plane", Containers: []corev1.Container{{Name: "tidb-operator", Image: image}}},
+		Status:     corev1.PodStatus{Conditions: []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}},
+	}
+	c.Related = append(c.Related, pod)
+	return pod
+}
+
+// Register has a node's CSINode list a driver, whose ID for the node is the node's name.
+func (c *Cluster) Register(node, driver string, topologyKeys ...string) *storagev1.CSINodeDriver {
+	i := slices.IndexFunc(c.CSINodes, func(n *storagev1.CSINode) bool { return n.Name == node })
+	if i < 0 {
+		i, c.CSINodes = len(c.CSINodes), append(c.CSINodes, &storagev1.CSINode{ObjectMeta: metav1.ObjectMeta{Name: node}})
+	}
+	drivers := &c.CSINodes[i].Spec.Drivers
+	*drivers = append(*drivers, storagev1.CSINodeDriver{Name: driver, NodeID: node, TopologyKeys: topologyKeys})
+	return &(*drivers)[len(*drivers)-1]
 }
 
 // Parse decodes YAML, which may be indented with tabs.
@@ -76,9 +106,23 @@ func (c *Cluster) Snapshot(drivers ...driver.Driver) *cluster.Snapshot {
 	for name, node := range c.Nodes {
 		s.Nodes[name] = node.DeepCopy()
 	}
-	s.Volumes = cluster.NewVolumes(copies(c.Claims), copies(c.Volumes), s.Nodes, nil)
+	s.Volumes = cluster.NewVolumes(copies(c.Claims), copies(c.Volumes), s.Nodes, copies(c.CSINodes))
 	pods := copies(c.Pods)
 	slices.SortFunc(pods, func(a, b *corev1.Pod) int { return cmp.Compare(a.Namespace+"/"+a.Name, b.Namespace+"/"+b.Name) })
+	s.Namespaces = map[string]*corev1.Namespace{}
+	for _, namespace := range c.Namespaces {
+		s.Namespaces[namespace.Name] = namespace.DeepCopy()
+	}
+	related, err := labels.Parse(driver.RelatedPodSelector)
+	require.NoError(c.T, err)
+	for _, pod := range slices.Concat(pods, copies(c.Related)) {
+		if s.Namespaces[pod.Namespace] == nil {
+			s.Namespaces[pod.Namespace] = &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: pod.Namespace}}
+		}
+		if related.Matches(labels.Set(pod.Labels)) && !cluster.Finished(pod) {
+			s.RelatedPods = append(s.RelatedPods, pod)
+		}
+	}
 	for _, pod := range pods {
 		s.AllPods = append(s.AllPods, cluster.Summarize(pod))
 		if pod.Labels[cluster.LabelPlaceholder] != "" {
@@ -138,17 +182,12 @@ func merge(into, patch any) any {
 	return fields
 }
 
-// ProxyGet implements pd.Proxy.
-func (c *Cluster) ProxyGet(_ context.Context, _, _, _, path string) (io.ReadCloser, error) {
-	reply, known := c.PD[strings.TrimPrefix(path, "pd/api/v1/")]
-	if !known {
-		return nil, errors.New("no route")
-	}
-	return io.NopCloser(strings.NewReader(reply)), nil
-}
-
-// Apply makes a change to a node or a pod.
+// Apply makes a change to a node, a pod, or an object that Merge has added.
 func (c *Cluster) Apply(change cluster.Change) {
+	if change.Resource != cluster.Nodes && change.Resource != cluster.Pods {
+		c.applyToCustom(change)
+		return
+	}
 	var target *metav1.ObjectMeta
 	if change.Resource == cluster.Nodes {
 		node := c.Nodes[change.Name]
@@ -160,6 +199,12 @@ func (c *Cluster) Apply(change cluster.Change) {
 		target = &c.Pod(change.Name).ObjectMeta
 	}
 	target.Labels, target.Annotations = edited(target.Labels, change.Labels), edited(target.Annotations, change.Annotations)
+}
+
+func (c *Cluster) applyToCustom(change cluster.Change) {
+	object := &unstructured.Unstructured{Object: c.Custom[change.Resource.Resource+"/"+change.Name].(map[string]any)}
+	object.SetLabels(edited(object.GetLabels(), change.Labels))
+	object.SetAnnotations(edited(object.GetAnnotations(), change.Annotations))
 }
 
 func edited(current map[string]string, changes map[string]*string) map[string]string {

@@ -2,7 +2,6 @@ package clustertest
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 	"time"
 
@@ -32,6 +31,7 @@ type TidbCluster struct {
 		Paused                         bool
 		PD, TiKV, TiFlash, TiCDC, Pump *struct{ Replicas int }
 		Cluster                        struct{ Namespace, Name string }
+		TLSCluster                     struct{ Enabled bool }
 	}
 	Status struct {
 		Pump struct {
@@ -79,7 +79,7 @@ status:
   tikv:
     phase: Normal
     synced: true
-    stores: {"1": {podName: tikv-0, state: Up}, "2": {podName: tikv-1, state: Up}, "3": {podName: tikv-2, state: Up}}
+    stores: {"1": {id: "1", podName: tikv-0, state: Up}, "2": {id: "2", podName: tikv-1, state: Up}, "3": {id: "3", podName: tikv-2, state: Up}}
 `)
 	c.Custom["tidbclusters/main"] = c.Main
 	for i := range 3 {
@@ -122,20 +122,10 @@ apiVersion: pingcap.com/v1alpha1
 kind: TidbCluster
 metadata: {namespace: edge, name: far}
 spec: {cluster: {namespace: db, name: main}, tikv: {replicas: 1}}
-status: {tikv: {phase: Normal, synced: true, stores: {"4": {podName: far-0, state: Up}}}}
+status: {tikv: {phase: Normal, synced: true, stores: {"4": {id: "4", podName: far-0, state: Up}}}}
 `), far))
 	pod := c.AddPod("far", 0)
 	pod.Namespace, pod.Labels[LabelInstance], pod.Labels[LabelComponent] = "edge", "far", "tikv"
 	c.Custom["tidbclusters/far"] = far
 	return far
-}
-
-// ReportStores has PD list stores with IDs from 1.
-func (c *Cluster) ReportStores(count, regions int) {
-	var stores []string
-	for id := range count {
-		stores = append(stores, fmt.Sprintf(`{"store": {"id": %d, "state_name": "Up"},
-			"status": {"capacity": "1TiB", "available": "900GiB", "used_size": "100GiB", "region_count": %d}}`, id+1, regions))
-	}
-	c.PD["stores"] = `{"stores": [` + strings.Join(stores, ",") + `]}`
 }
