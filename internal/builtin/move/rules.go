@@ -63,6 +63,7 @@ var rules = []rule{
 	{allPods, refuses, (*planner).volumesRemain},
 	{allPods, refuses, (*planner).podSecurityAdmits},
 	{allPods, refuses, (*planner).respectsCordons},
+	{allPods, refuses, (*planner).roomCanBeHeld},
 	{podsInTurn, refuses, (*planner).operatorRuns},
 	{podsInTurn, passes, (*planner).nobodyElseIsChangingIt},
 	{podsInTurn, warns, (*planner).noJobIsRunning},
@@ -157,6 +158,13 @@ func (*planner) respectsCordons(of *pod) objection {
 		remedy: "narrow the tolerations of its component, so that they leave out node.kubernetes.io/unschedulable",
 		urgent: true,
 	}
+}
+
+func (*planner) roomCanBeHeld(of *pod) objection {
+	if len(of.Spec.ResourceClaims) == 0 {
+		return objection{}
+	}
+	return objection{cause: "no room can be held for the spec.resourceClaims of " + of.Name, remedy: "move " + of.id() + " yourself", urgent: true}
 }
 
 func (*planner) operatorRuns(of *pod) objection {
