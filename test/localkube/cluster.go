@@ -35,6 +35,8 @@ type Cluster struct {
 	controllerNames      []string
 	// emulated is the minor version that Kubernetes' programs act as, if not their own.
 	emulated string
+	// hasKubelets is whether the API server dials real nodes, and real pods dial the API server.
+	hasKubelets bool
 }
 
 // Start returns a cluster that is ready. It outlives ctx: call Stop.
@@ -43,6 +45,19 @@ func Start(ctx context.Context) (*Cluster, error) { return StartAt(ctx, "") }
 // StartAt is Start, for a control plane that emulates an earlier minor version, such
 // as 1.33. It serves that version's APIs, and /version has it as emulationMinor.
 func StartAt(ctx context.Context, version string) (*Cluster, error) {
+	return launch(ctx, &Cluster{emulated: version})
+}
+
+// ServiceIP is the address of the Service "kubernetes", at which pods look for the API server.
+const ServiceIP = "10.0.0.1"
+
+// StartForKubelets is StartAt, for a caller in a private network that has the address
+// ServiceIP. The API server listens there, so that pods reach it without kube-proxy.
+func StartForKubelets(ctx context.Context, version string) (*Cluster, error) {
+	return launch(ctx, &Cluster{emulated: version, hasKubelets: true})
+}
+
+func launch(ctx context.Context, c *Cluster) (*Cluster, error) {
 	tools, err := FindTools(ctx)
 	if err != nil {
 		return nil, err
@@ -51,7 +66,7 @@ func StartAt(ctx context.Context, version string) (*Cluster, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Cluster{Dir: dir, tools: tools, adminToken: rand.Text(), emulated: version}
+	c.Dir, c.tools, c.adminToken = dir, tools, rand.Text()
 	if err := c.start(ctx); err != nil {
 		return nil, errors.Join(err, c.Stop())
 	}
@@ -62,7 +77,9 @@ func (c *Cluster) start(ctx context.Context) (err error) {
 	if err := c.startEtcd(ctx); err != nil {
 		return err
 	}
-	if c.address, err = FreeAddress(); err != nil {
+	if c.hasKubelets {
+		c.address = ServiceIP + ":443"
+	} else if c.address, err = FreeAddress(); err != nil {
 		return err
 	}
 	if err := errors.Join(c.writeCredentials(), c.writeEgressConfig()); err != nil {
@@ -135,7 +152,7 @@ func (c *Cluster) WriteKubeconfig(path, token string) error {
 func (c *Cluster) path(name string) string { return filepath.Join(c.Dir, name) }
 
 func (c *Cluster) writeCredentials() error {
-	certificate, servingKey, err := cert.GenerateSelfSignedCertKey("127.0.0.1", nil, nil)
+	certificate, servingKey, err := cert.GenerateSelfSignedCertKey("127.0.0.1", []net.IP{net.ParseIP(ServiceIP)}, nil)
 	if err != nil {
 		return err
 	}
@@ -202,8 +219,12 @@ func (c *Cluster) startAPIServer(ctx context.Context) error {
 		"--service-cluster-ip-range=10.0.0.0/24",
 		"--endpoint-reconciler-type=none", // The default refuses a loopback address.
 		"--feature-gates=WatchList=false", // etcd 3.4 cannot serve streaming lists.
-		"--egress-selector-config-file="+c.path("egress.yaml"),
 	)
+	if c.hasKubelets {
+		cmd.Args = append(cmd.Args, "--kubelet-preferred-address-types=InternalIP")
+	} else {
+		cmd.Args = append(cmd.Args, "--egress-selector-config-file="+c.path("egress.yaml"))
+	}
 	cmd.Env = append(os.Environ(), "NO_PROXY=*") // It must ask for a pod by the pod's address.
 	if c.apiServer, err = StartProcess(cmd, c.path("kube-apiserver.log")); err != nil {
 		return fmt.Errorf("starting kube-apiserver: %w", err)

@@ -17,7 +17,7 @@ func (c *Cluster) StartControllers(ctx context.Context, controllers ...string) e
 		// no further event (kubernetes/kubernetes#93552). By default the pod waits five minutes, longer than
 		// any test does. With this flag the scheduler's next sweep, one every 30 seconds, retries the pod.
 		"kube-scheduler":          {"--pod-max-in-unschedulable-pods-duration=1s"},
-		"kube-controller-manager": {"--controllers=" + strings.Join(controllers, ",")},
+		"kube-controller-manager": {"--controllers=" + strings.Join(controllers, ","), "--root-ca-file=" + c.path("serving.crt")},
 	} {
 		path, err := c.findServer(ctx, program)
 		if err != nil {
