@@ -874,18 +874,24 @@ metadata:
   labels: {app.kubernetes.io/name: kuo}
 rules:
 - apiGroups: [""]
-  resources: [nodes, pods, persistentvolumeclaims, persistentvolumes]
+  resources: [namespaces, nodes, pods, persistentvolumeclaims, persistentvolumes]
   verbs: [list]
 - apiGroups: [pingcap.com]
   resources: [tidbclusters, dmclusters]
   verbs: [list]
+- apiGroups: [pingcap.com, br.pingcap.com]
+  resources: [backups, restores]
+  verbs: [list] # No pod moves while one of these runs.
 - apiGroups: [core.pingcap.com] # TiDB Operator v2
   resources: [clusters, pdgroups, pds, tsogroups, tsos, schedulinggroups, schedulings, schedulergroups, schedulers,
     tiflashgroups, tiflashes, tikvgroups, tikvs, tidbgroups, tidbs, tiproxygroups, tiproxies, ticdcgroups, ticdcs]
   verbs: [list]
 - apiGroups: [storage.k8s.io]
-  resources: [storageclasses]
-  verbs: [list] # for whether a local volume can be replaced
+  resources: [storageclasses, csinodes]
+  verbs: [list] # for where a volume can be attached, and whether a local one can be replaced
+- apiGroups: [""]
+  resources: [events]
+  verbs: [list] # for why a pod does not start
 - apiGroups: [policy]
   resources: [poddisruptionbudgets]
   verbs: [list]

@@ -862,18 +862,24 @@ metadata:
   labels: {app.kubernetes.io/name: kuo}
 rules:
 - apiGroups: [""]
-  resources: [nodes, pods, persistentvolumeclaims, persistentvolumes]
+  resources: [namespaces, nodes, pods, persistentvolumeclaims, persistentvolumes]
   verbs: [get, list, watch]
 - apiGroups: [pingcap.com]
   resources: [tidbclusters, dmclusters]
   verbs: [get, list, watch]
+- apiGroups: [pingcap.com, br.pingcap.com]
+  resources: [backups, restores]
+  verbs: [get, list, watch] # No pod moves while one of these runs.
 - apiGroups: [core.pingcap.com] # TiDB Operator v2
   resources: [clusters, pdgroups, pds, tsogroups, tsos, schedulinggroups, schedulings, schedulergroups, schedulers,
     tiflashgroups, tiflashes, tikvgroups, tikvs, tidbgroups, tidbs, tiproxygroups, tiproxies, ticdcgroups, ticdcs]
   verbs: [get, list, watch]
 - apiGroups: [storage.k8s.io]
-  resources: [storageclasses]
-  verbs: [get, list, watch] # for whether a local volume can be replaced
+  resources: [storageclasses, csinodes]
+  verbs: [get, list, watch] # for where a volume can be attached, and whether a local one can be replaced
+- apiGroups: [""]
+  resources: [events]
+  verbs: [list] # for why a pod does not start
 - apiGroups: [policy]
   resources: [poddisruptionbudgets]
   verbs: [get, list, watch]
@@ -891,9 +897,12 @@ rules:
 - apiGroups: [core.pingcap.com]
   resources: [clusters]
   verbs: [patch] # the same, for TiDB Operator v2
+- apiGroups: [core.pingcap.com]
+  resources: [pds]
+  verbs: [patch] # the label that makes TiDB Operator v2 hand over PD's leadership
 - apiGroups: [""]
-  resources: [services/proxy]
-  verbs: [get] # to ask PD whether a region lacks a replica; RBAC cannot match the suffix -pd.
+  resources: [pods/proxy]
+  verbs: [get] # to ask PD and TiFlash whether a store may go; RBAC cannot match their pods' names.
 ---
 # Roles for people, bound to nobody. They are not aggregated into view, edit or
 # admin: to create an operation, in any namespace, is to be able to delete the
@@ -935,18 +944,24 @@ metadata:
   labels: {app.kubernetes.io/name: kuo}
 rules:
 - apiGroups: [""]
-  resources: [nodes, pods, persistentvolumeclaims, persistentvolumes]
+  resources: [namespaces, nodes, pods, persistentvolumeclaims, persistentvolumes]
   verbs: [list]
 - apiGroups: [pingcap.com]
   resources: [tidbclusters, dmclusters]
   verbs: [list]
+- apiGroups: [pingcap.com, br.pingcap.com]
+  resources: [backups, restores]
+  verbs: [list] # No pod moves while one of these runs.
 - apiGroups: [core.pingcap.com] # TiDB Operator v2
   resources: [clusters, pdgroups, pds, tsogroups, tsos, schedulinggroups, schedulings, schedulergroups, schedulers,
     tiflashgroups, tiflashes, tikvgroups, tikvs, tidbgroups, tidbs, tiproxygroups, tiproxies, ticdcgroups, ticdcs]
   verbs: [list]
 - apiGroups: [storage.k8s.io]
-  resources: [storageclasses]
-  verbs: [list] # for whether a local volume can be replaced
+  resources: [storageclasses, csinodes]
+  verbs: [list] # for where a volume can be attached, and whether a local one can be replaced
+- apiGroups: [""]
+  resources: [events]
+  verbs: [list] # for why a pod does not start
 - apiGroups: [policy]
   resources: [poddisruptionbudgets]
   verbs: [list]
@@ -1144,7 +1159,7 @@ spec:
     - {apiGroups: [""], apiVersions: [v1], resources: [nodes], operations: [UPDATE]}
     - {apiGroups: [""], apiVersions: [v1], resources: [configmaps], operations: [CREATE]}
     - {apiGroups: [pingcap.com], apiVersions: ["*"], resources: [tidbclusters], operations: [UPDATE]}
-    - {apiGroups: [core.pingcap.com], apiVersions: ["*"], resources: [clusters], operations: [UPDATE]}
+    - {apiGroups: [core.pingcap.com], apiVersions: ["*"], resources: [clusters, pds], operations: [UPDATE]}
   matchConditions:
   - name: by-kuo
     expression: request.userInfo.username == 'system:serviceaccount:kuo-system:kuo'
@@ -1169,12 +1184,15 @@ spec:
     expression: >-
       !(variables.kind in ['TidbCluster', 'Cluster']) || variables.new.metadata.?annotations.orValue({}).all(key,
       variables.new.metadata.?annotations[?key] == variables.old.metadata.?annotations[?key])
+  - message: kuo may not change the annotations of a PD instance
+    expression: variables.kind != 'PD' || variables.new.metadata.?annotations == variables.old.metadata.?annotations
   - message: kuo may create no ConfigMap but its record
     expression: variables.kind != 'ConfigMap' || variables.new.metadata.name == 'kuo-record'
-  - message: kuo may change only its own labels, and only on nodes
+  - message: kuo may change only its own labels, and only on nodes and PD instances
     expression: >-
       !variables.update || [variables.old, variables.new].all(o, o.metadata.?labels.orValue({}).all(key,
       variables.kind == 'Node' && key.startsWith('kvm.ng.tidbcloud.com/') ||
+      variables.kind == 'PD' && key == 'kvm.ng.tidbcloud.com/restart' ||
       variables.new.metadata.?labels[?key] == variables.old.metadata.?labels[?key]))
   - message: kuo may not change finalizers or owners
     expression: >-

@@ -49,7 +49,8 @@ func TestARelease(t *testing.T) {
 	for _, namespace := range []string{"upgrades", "fleet", "db"} {
 		c.kubectl("create", "namespace", namespace)
 	}
-	c.apply(monitoringCRD("ServiceMonitor") + monitoringCRD("PrometheusRule") + looseCRD("pingcap.com", "v1alpha1", "TidbCluster"))
+	c.apply(monitoringCRD("ServiceMonitor") + monitoringCRD("PrometheusRule") + looseCRD("pingcap.com", "v1alpha1", "TidbCluster") +
+		looseCRD("core.pingcap.com", "v1alpha1", "PD"))
 	c.helm("install", "kuo", chart, "--namespace=kuo-system", "--create-namespace", "--set=image="+image)
 	c.apply(operation)
 	c.kubectl("create", "configmap", "kuo", "--namespace=kuo-system")
@@ -75,6 +76,14 @@ func TestARelease(t *testing.T) {
 		c.hasExactly("planner", readNodes)
 	})
 	step("policy", testPolicy)
+	step("access to PD in one namespace", func(t *testing.T, c cluster) {
+		c.kubectl("apply", "--namespace=db", "--filename="+manifests+"/pd-access.yaml")
+		c.hasExactly(operator, elect, runUpgrades, runElsewhere, readNodes, moveNodes, askPD, forwardToPD)
+		// The API server looks for the pod's node only after RBAC and admission have let the request through.
+		_, err := c.Kubectl(t.Context(), nil, "create", "--raw=/api/v1/namespaces/db/pods/bare/portforward", "--filename=-", "--as="+operator)
+		assert.ErrorContains(t, err, "does not have a host assigned")
+		c.kubectl("delete", "--namespace=db", "--filename="+manifests+"/pd-access.yaml")
+	})
 	step("hooks", func(_ *testing.T, c cluster) {
 		upgrade(c, "hooks.namespaces={upgrades}")
 		c.hasExactly(operator, elect, runUpgrades, runElsewhere, readNodes, moveNodes, askPD, runHooks)

@@ -45,6 +45,8 @@ spec: {containers: [{name: c, image: a, resources: {requests: {cpu: 500m}}}]}
 {apiVersion: v1, kind: Pod, metadata: {name: bare, namespace: db}, spec: {containers: [{name: c, image: a}]}}
 ---
 {apiVersion: pingcap.com/v1alpha1, kind: TidbCluster, metadata: {name: x, namespace: db, annotations: {kvm.ng.tidbcloud.com/moving: a}}, spec: {tikv: {replicas: 3}}, status: {tikv: {synced: false}}}
+---
+{apiVersion: core.pingcap.com/v1alpha1, kind: PD, metadata: {name: x, namespace: db, labels: {theirs: a, kvm.ng.tidbcloud.com/restart: a}}, spec: {version: v8.5.0}}
 `
 
 var dryRun = []string{metav1.DryRunAll}
@@ -69,6 +71,8 @@ func (c cluster) tryPatch(user, target, patch string) error {
 		namespace = ""
 	case "tidbclusters":
 		kind.Group, kind.Version = "pingcap.com", "v1alpha1"
+	case "pds":
+		kind.Group, kind.Version = "core.pingcap.com", "v1alpha1"
 	}
 	_, err = client.Resource(kind).Namespace(namespace).Patch(c.t.Context(), name, types.MergePatchType, data, metav1.PatchOptions{DryRun: dryRun})
 	return err
@@ -117,6 +121,14 @@ func testPolicy(t *testing.T, c cluster) {
 		{"tidbclusters/x", "metadata: {annotations: {tikv.tidb.pingcap.com/delete-slots: '[1]'}}", "only its own annotations"},
 		{"tidbclusters/x", "spec: {tikv: {replicas: 0}}", "may not change a spec"},
 		{"tidbclusters/x", "status: {tikv: {synced: true}}", "may not change a spec"},
+
+		{"pds/x", "metadata: {labels: {kvm.ng.tidbcloud.com/restart: b}}", ""},
+		{"pds/x", "metadata: {labels: {kvm.ng.tidbcloud.com/restart: null}}", ""},
+		{"pds/x", "metadata: {labels: {kvm.ng.tidbcloud.com/other: a}}", "only its own labels"},
+		{"pds/x", "metadata: {labels: {theirs: null}}", "only its own labels"},
+		{"pds/x", "metadata: {annotations: {kvm.ng.tidbcloud.com/other: a}}", "annotations of a PD instance"},
+		{"pds/x", "spec: {version: v9.0.0}", "may not change a spec"},
+		{"pods/x", "metadata: {labels: {kvm.ng.tidbcloud.com/restart: a}}", "only on nodes and PD instances"},
 	} {
 		if err := c.tryPatch(operator, test.target, test.patch); test.refusal == "" {
 			assert.NoError(t, err, "%v", test)
@@ -161,7 +173,7 @@ func testPlaceholders(t *testing.T, c cluster) {
 	pods := core.Pods("kuo-system")
 	placeholder := func() (pod *corev1.Pod) {
 		require.NoError(t, yaml.UnmarshalStrict([]byte(`
-metadata: {name: kuo-placeholder-a, labels: {kvm.ng.tidbcloud.com/placeholder: move}}
+metadata: {name: kuo-placeholder-a, labels: {kvm.ng.tidbcloud.com/placeholder: move, kvm.ng.tidbcloud.com/apart: a}}
 spec:
   priorityClassName: kuo-placeholder
   automountServiceAccountToken: false

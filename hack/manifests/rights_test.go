@@ -24,13 +24,17 @@ var (
 	readNodes = []right{
 		"list nodes", "list pods", "list persistentvolumeclaims", "list persistentvolumes",
 		"list tidbclusters.pingcap.com", "list poddisruptionbudgets.policy", "get /metrics", "get configmaps kuo-system kuo-record",
+		"list namespaces", "list csinodes.storage.k8s.io", "list events",
+		"list backups.pingcap.com", "list restores.pingcap.com", "list backups.br.pingcap.com", "list restores.br.pingcap.com",
 	}
 	moveNodes = []right{
 		"get nodes", "patch nodes", "get pods db", "patch pods db", "create pods/eviction db", "patch tidbclusters.pingcap.com db",
 		"create pods kuo-system", "delete pods kuo-system", "watch nodes", "watch pods", "watch tidbclusters.pingcap.com",
 		"create configmaps kuo-system", "update configmaps kuo-system kuo-record", "delete configmaps kuo-system kuo-record",
+		"watch namespaces", "watch csinodes.storage.k8s.io", "watch backups.pingcap.com", "patch pds.core.pingcap.com db",
 	}
-	askPD         = []right{"get services/proxy db"}
+	askPD         = []right{"get pods/proxy db"}
+	forwardToPD   = []right{"create pods/portforward db", "get secrets db basic-cluster-client-secret"}
 	otherClusters = []right{"list secrets kuo-system"}
 
 	capi = []right{
@@ -45,11 +49,12 @@ var (
 		"create" + operations + " upgrades", "update" + operations + " upgrades", "patch" + operations + " upgrades",
 		"patch" + rollouts + " upgrades", "create jobs.batch kuo-system", "create jobs.batch db", "delete jobs.batch upgrades",
 		"delete nodes", "create nodes", "get nodes/proxy", "create pods db", "delete pods db", "create pods/exec db", "patch pods/status db",
-		"delete persistentvolumeclaims db", "delete persistentvolumes", "delete tidbclusters.pingcap.com db", "create services/proxy db",
+		"delete persistentvolumeclaims db", "delete persistentvolumes", "delete tidbclusters.pingcap.com db", "create pods/proxy db",
+		"get services/proxy db", "create pods/portforward default", "get secrets db basic-pd-cluster-secret", "patch tikvs.core.pingcap.com db",
 		"update configmaps kuo-system kuo", "create configmaps db", "get secrets db", "list secrets db", "get secrets kuo-system", "create namespaces", "create priorityclasses.scheduling.k8s.io",
 		"update leases.coordination.k8s.io kube-system", "delete machinedeployments.cluster.x-k8s.io default",
 		"delete validatingadmissionpolicybindings.admissionregistration.k8s.io",
 	}
 
-	knownRights = slices.Concat(elect, runUpgrades, runElsewhere, readNodes, moveNodes, askPD, otherClusters, capi, runHooks, reviewTokens, never)
+	knownRights = slices.Concat(elect, runUpgrades, runElsewhere, readNodes, moveNodes, askPD, forwardToPD, otherClusters, capi, runHooks, reviewTokens, never)
 )

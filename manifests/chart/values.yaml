@@ -8,7 +8,8 @@ imagePullSecrets: [] # such as [{name: registry}]
 provider: nodes
 
 nodes:
-  # Allow GET through the API server's proxy to any Service, so that kuo can ask PD about its regions.
+  # Allow GET through the API server's proxy to any pod, so that kuo can ask PD whether a store may go.
+  # Without it, each database's namespace needs manifests/pd-access.yaml.
   askPD: true
   # Allow reading the Secrets in kuo's namespace, for the kubeconfigs of other clusters.
   otherClusters: false

@@ -51,18 +51,24 @@ securityContext:
 {{- /* What the built-in backend reads. It is given the verbs: a plan lists, and the operator also gets and watches. */}}
 {{- define "kuo.readRules" -}}
 - apiGroups: [""]
-  resources: [nodes, pods, persistentvolumeclaims, persistentvolumes]
+  resources: [namespaces, nodes, pods, persistentvolumeclaims, persistentvolumes]
   verbs: [{{ . }}]
 - apiGroups: [pingcap.com]
   resources: [tidbclusters, dmclusters]
   verbs: [{{ . }}]
+- apiGroups: [pingcap.com, br.pingcap.com]
+  resources: [backups, restores]
+  verbs: [{{ . }}] # No pod moves while one of these runs.
 - apiGroups: [core.pingcap.com] # TiDB Operator v2
   resources: [clusters, pdgroups, pds, tsogroups, tsos, schedulinggroups, schedulings, schedulergroups, schedulers,
     tiflashgroups, tiflashes, tikvgroups, tikvs, tidbgroups, tidbs, tiproxygroups, tiproxies, ticdcgroups, ticdcs]
   verbs: [{{ . }}]
 - apiGroups: [storage.k8s.io]
-  resources: [storageclasses]
-  verbs: [{{ . }}] # for whether a local volume can be replaced
+  resources: [storageclasses, csinodes]
+  verbs: [{{ . }}] # for where a volume can be attached, and whether a local one can be replaced
+- apiGroups: [""]
+  resources: [events]
+  verbs: [list] # for why a pod does not start
 - apiGroups: [policy]
   resources: [poddisruptionbudgets]
   verbs: [{{ . }}]

@@ -13,7 +13,7 @@ spec:
     - {apiGroups: [""], apiVersions: [v1], resources: [nodes], operations: [UPDATE]}
     - {apiGroups: [""], apiVersions: [v1], resources: [configmaps], operations: [CREATE]}
     - {apiGroups: [pingcap.com], apiVersions: ["*"], resources: [tidbclusters], operations: [UPDATE]}
-    - {apiGroups: [core.pingcap.com], apiVersions: ["*"], resources: [clusters], operations: [UPDATE]}
+    - {apiGroups: [core.pingcap.com], apiVersions: ["*"], resources: [clusters, pds], operations: [UPDATE]}
   matchConditions:
   - name: by-kuo
     {{- with .Values.eks.group }}
@@ -42,12 +42,15 @@ spec:
     expression: >-
       !(variables.kind in ['TidbCluster', 'Cluster']) || variables.new.metadata.?annotations.orValue({}).all(key,
       variables.new.metadata.?annotations[?key] == variables.old.metadata.?annotations[?key])
+  - message: kuo may not change the annotations of a PD instance
+    expression: variables.kind != 'PD' || variables.new.metadata.?annotations == variables.old.metadata.?annotations
   - message: kuo may create no ConfigMap but its record
     expression: variables.kind != 'ConfigMap' || variables.new.metadata.name == 'kuo-record'
-  - message: kuo may change only its own labels, and only on nodes
+  - message: kuo may change only its own labels, and only on nodes and PD instances
     expression: >-
       !variables.update || [variables.old, variables.new].all(o, o.metadata.?labels.orValue({}).all(key,
       variables.kind == 'Node' && key.startsWith('kvm.ng.tidbcloud.com/') ||
+      variables.kind == 'PD' && key == 'kvm.ng.tidbcloud.com/restart' ||
       variables.new.metadata.?labels[?key] == variables.old.metadata.?labels[?key]))
   - message: kuo may not change finalizers or owners
     expression: >-

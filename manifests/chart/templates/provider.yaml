@@ -26,10 +26,13 @@ rules:
 - apiGroups: [core.pingcap.com]
   resources: [clusters]
   verbs: [patch] # the same, for TiDB Operator v2
+- apiGroups: [core.pingcap.com]
+  resources: [pds]
+  verbs: [patch] # the label that makes TiDB Operator v2 hand over PD's leadership
 {{- if .Values.nodes.askPD }}
 - apiGroups: [""]
-  resources: [services/proxy]
-  verbs: [get] # to ask PD whether a region lacks a replica; RBAC cannot match the suffix -pd.
+  resources: [pods/proxy]
+  verbs: [get] # to ask PD and TiFlash whether a store may go; RBAC cannot match their pods' names.
 {{- end }}
 {{- end }}
 {{- if .Values.backend.separate }}
