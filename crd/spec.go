@@ -20,6 +20,8 @@ const (
 	OptionDirection        = "direction"
 	OptionBeforeJob        = "before-job"
 	OptionAfterJob         = "after-job"
+	OptionAllowDowntime    = "allow-downtime"
+	OptionAllowFewerNodes  = "allow-fewer-nodes"
 )
 
 const (
@@ -91,6 +93,16 @@ func (s Step) NeedsApproval() bool { return strings.TrimSpace(s.Options[OptionAp
 // work, where its backend can stop. Every other gate stops it in any case.
 func (s Step) Interruptible() bool {
 	return strings.TrimSpace(s.Options[OptionInterruptible]) != "false"
+}
+
+// AllowsDowntime reports whether the step may move a component whose move causes an outage.
+func (s Step) AllowsDowntime() bool {
+	return strings.TrimSpace(s.Options[OptionAllowDowntime]) == "true"
+}
+
+// AllowsFewerNodes reports whether the step may leave a component on fewer nodes or zones than it began on.
+func (s Step) AllowsFewerNodes() bool {
+	return strings.TrimSpace(s.Options[OptionAllowFewerNodes]) == "true"
 }
 
 // MovesBack reports whether the step takes components to older nodes.

@@ -65,6 +65,8 @@ func (s Step) SameWork(t Step) bool {
 		options = maps.Clone(options)
 		delete(options, OptionTimeout)
 		delete(options, OptionRetryDuration)
+		delete(options, OptionAllowDowntime)
+		delete(options, OptionAllowFewerNodes)
 		return options
 	}
 	return s.Target == t.Target && s.Version == t.Version &&

@@ -186,7 +186,8 @@ spec:
               steps:
                 description: >-
                   The plan, run strictly in order. Steps that have not begun may be edited. Completed
-                  steps are frozen, and so is the running step, but for its timeout and retry-duration.
+                  steps are frozen, and so is the running step, but for its timeout, retry-duration,
+                  allow-downtime and allow-fewer-nodes.
                 type: array
                 minItems: 1
                 # The API server budgets each rule below for maxItems options of the
@@ -261,6 +262,10 @@ spec:
                         control-plane-only: "true" on a dataplane-infra step that is only a hop on the way. Where the backend can, it then needs no new worker nodes.
 
                         interruptible: "false" lets the step run past the end of its window and through bad health. A pause, a freeze or a failure still stops it. Default: any gate that shuts stops it after the pod in motion, if its backend can stop.
+
+                        allow-downtime: "true" lets a component step move a component whose move causes an outage, such as a database's only TiKV.
+
+                        allow-fewer-nodes: "true" lets a component step leave a component on fewer nodes or zones than it began on.
 
                         direction: "back" on a component step moves the pods on later versions to nodes of exactly its version.
 

@@ -329,6 +329,10 @@ components:
           type: array
           items: {type: string}
           description: The component types whose steps to that version have begun. Absent once the operation has completed.
+        fewerNodeTypes:
+          type: array
+          items: {type: string}
+          description: The component types whose steps, begun or not, all have the option allow-fewer-nodes. Absent once the operation has completed.
         attempt: {type: string, description: "Changes whenever a person edits, pauses, resumes or retries the operation."}
         request: {$ref: "#/components/schemas/Request"}
 
@@ -347,6 +351,8 @@ components:
             componentType: {type: string}
             resourcePoolIds: {type: array, items: {type: string}}
             componentIds: {type: array, items: {type: string}}
+            allowDowntime: {type: boolean, description: Whether the step has the option allow-downtime.}
+            allowFewerNodes: {type: boolean, description: Whether the step has the option allow-fewer-nodes.}
             requestId: {type: string, maxLength: 128}
         delete:
           type: object
@@ -412,6 +418,15 @@ components:
           type: array
           items: {type: string}
           description: What would stop a move back, beside its blockers.
+        forwardBlockers:
+          type: array
+          items: {type: string}
+          description: What would stop a move forward, beside its blockers. They do not stop a move back.
+        controlPlaneBlockers:
+          type: array
+          items: {type: string}
+          description: Why the control plane must not move now. They stop only a plan that has yet to move it.
+        downtime: {type: string, description: The outage that its move would cause. A step that moves it forward then needs the option allow-downtime.}
         copySeconds: {type: integer, format: int64, description: How long a move is likely to spend copying data that cannot follow its pods.}
 
     UpgradeComponentsRequest:

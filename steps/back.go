@@ -52,8 +52,7 @@ func (k components) playBack(s step, m *model) (string, bool) {
 			continue
 		}
 		moving = append(moving, c.name())
-		c.Blockers = slices.Concat(c.Blockers, c.BackBlockers)
-		m.mustMove(c)
+		m.mustMove(c, c.BackBlockers...)
 		if c.HighestNodeVersion = s.Version; above(c.NodeVersion, s.version) {
 			c.NodeVersion = s.Version
 		}

@@ -105,6 +105,8 @@ var options = map[string]func(s crd.Step, option string) error{
 	crd.OptionHealthQuery:      isQuery,
 	crd.OptionApproval:         isApproval,
 	crd.OptionControlPlaneOnly: isTrue,
+	crd.OptionAllowDowntime:    isTrue,
+	crd.OptionAllowFewerNodes:  isTrue,
 	crd.OptionInterruptible:    isTrueOrFalse,
 	crd.OptionDirection:        isBack,
 	crd.OptionBeforeJob:        isHook,
@@ -114,7 +116,10 @@ var options = map[string]func(s crd.Step, option string) error{
 }
 
 // laterOptions were unknown to the first release, which only warned of them.
-var laterOptions = []string{crd.OptionControlPlaneOnly, crd.OptionInterruptible, crd.OptionDirection, crd.OptionBeforeJob, crd.OptionAfterJob}
+var laterOptions = []string{
+	crd.OptionControlPlaneOnly, crd.OptionInterruptible, crd.OptionDirection, crd.OptionBeforeJob, crd.OptionAfterJob,
+	crd.OptionAllowDowntime, crd.OptionAllowFewerNodes,
+}
 
 var optionNames = slices.Sorted(maps.Keys(options))
 
@@ -191,6 +196,11 @@ func (c *checker) checkOptions(s crd.Step) {
 	}
 	if _, set := s.Options[crd.OptionVersionsToDelete]; set && s.Target != targetCleanup {
 		c.warn("options.%s is ignored on any step but %s", crd.OptionVersionsToDelete, targetCleanup)
+	}
+	for _, option := range []string{crd.OptionAllowDowntime, crd.OptionAllowFewerNodes} {
+		if _, set := s.Options[option]; set && !MovesComponents(s) {
+			c.warn("options.%s is ignored on a step that moves no component", option)
+		}
 	}
 }
 

@@ -183,7 +183,10 @@ func (k components) judge(s step, o *Observation) (Progress, error) {
 		p.Failure, p.Culprit = obstacle, p.Awaited[0]
 	} else if request, ok := k.request(s, selected, o); ok {
 		p.Calls = []Call{{To: k.backend, Name: UpgradeComponents, Version: s.Version, Components: request}}
-		p.Work = &dpmgr.Request{Move: &dpmgr.MoveWork{ComponentType: s.Target, ResourcePoolIDs: request.ResourcePoolIDs, ComponentIDs: request.ComponentIDs}}
+		p.Work = &dpmgr.Request{Move: &dpmgr.MoveWork{
+			ComponentType: s.Target, ResourcePoolIDs: request.ResourcePoolIDs, ComponentIDs: request.ComponentIDs,
+			AllowDowntime: s.AllowsDowntime(), AllowFewerNodes: s.AllowsFewerNodes(),
+		}}
 	}
 	return p, nil
 }
@@ -259,7 +262,7 @@ func (k components) play(s step, m *model) (string, bool) {
 		}
 		if !reached(c.NodeVersion, s.version) {
 			moving = append(moving, c.name())
-			m.mustMove(c)
+			m.mustMoveForward(c, s.AllowsDowntime())
 			c.NodeVersion, c.HighestNodeVersion = s.Version, s.Version
 		}
 	}

@@ -1,7 +1,6 @@
 package steps
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -22,12 +21,11 @@ type model struct {
 	// cannot be undone.
 	controlPlaneMoves bool
 	changesAnything   bool
-	blockers          []string
-	warnings          map[string][]string // the components that each concerns
+	remarks
 }
 
 func newModel(c *checker, o *Observation, controlPlane crd.Version) *model {
-	return &model{checker: c, Observation: o.clone(), observed: o, controlPlane: controlPlane, warnings: map[string][]string{}}
+	return &model{checker: c, Observation: o.clone(), observed: o, controlPlane: controlPlane, remarks: newRemarks()}
 }
 
 // Play makes the checks of Check, and then plays the plan against the data
@@ -78,7 +76,8 @@ func (m *model) conclude() {
 	if m.controlPlaneMoves {
 		// What this plan leaves behind has to follow the control plane one day.
 		for c := range m.live() {
-			m.mustMove(c)
+			m.block(c, c.ControlPlaneBlockers...)
+			m.mustMoveForward(c, true) // The step that moves it will need the option, but this plan does not.
 		}
 	}
 	if faults := m.observed.incomplete(m.Spec.MovesBack()); len(faults) > 0 {
@@ -98,12 +97,7 @@ func (m *model) conclude() {
 			m.at("").warn("the data plane: %s", warning)
 		}
 	}
-	for _, warning := range slices.Sorted(maps.Keys(m.warnings)) {
-		m.at("").warn("%s: %s", text.List(m.warnings[warning]), warning)
-	}
-	if len(m.blockers) > 0 {
-		m.report.Add(Finding{Message: "the data plane: some components cannot be moved: " + text.List(m.blockers), Blockers: m.blockers})
-	}
+	m.reportRemarks()
 }
 
 // checkInterruptible warns if a step is written as interruptible, and its backend cannot be stopped.
@@ -111,18 +105,6 @@ func (m *model) checkInterruptible(s step, canWithdraw bool) {
 	if strings.TrimSpace(s.Options[crd.OptionInterruptible]) == "true" && !canWithdraw && !m.RequestsExpire() {
 		m.warn("options.%s: its backend cannot withdraw a request, so the step will finish once it has begun", crd.OptionInterruptible)
 	}
-}
-
-// mustMove notes, once, whatever the backend says would keep c from moving, or warns of.
-func (m *model) mustMove(c component) {
-	if len(c.Blockers) > 0 {
-		m.blockers = append(m.blockers, c.name()+" ("+explained(strings.Join(c.Blockers, "; "))+")")
-		c.Blockers = nil
-	}
-	for _, warning := range checklist(c.Warnings) {
-		m.warnings[warning] = append(m.warnings[warning], c.name())
-	}
-	c.Warnings = nil
 }
 
 func (o *Observation) clone() Observation {

@@ -78,6 +78,8 @@ func newPlanCommand() *cobra.Command {
 	flags.IntVar(&o.Batch, "batch", 0, "split each component step into steps of this many resource pools")
 	flags.BoolVar(&o.NoCleanup, "no-cleanup", false, "keep the old nodes")
 	flags.BoolVar(&c.interruptible, "interruptible", true, "stop a step after the pod in motion at the end of the window or on bad health; if false, only a pause, a freeze or a failure stops it")
+	flags.BoolVar(&o.AllowDowntime, "allow-downtime", false, "move components even if that causes an outage, such as a database's only TiKV")
+	flags.BoolVar(&o.AllowFewerNodes, "allow-fewer-nodes", false, "let components end on fewer nodes or zones than they began on")
 	flags.StringVar(&o.TTL, "ttl", "", "how long the finished operation is kept, or never (default: a year)")
 	flags.StringVar(&o.Name, "name", "", "the operation's name (default: from the data plane and the version)")
 	flags.StringVarP(&o.Namespace, "namespace", "n", "", "the operation's namespace (default: left to kubectl)")

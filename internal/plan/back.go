@@ -45,6 +45,9 @@ func Back(op *crd.Operation, now time.Time) (*crd.Operation, error) {
 		if timeout := move.Options[crd.OptionTimeout]; timeout != "" {
 			step.Options[crd.OptionTimeout] = timeout
 		}
+		if move.AllowsFewerNodes() {
+			step.Options[crd.OptionAllowFewerNodes] = "true"
+		}
 		if !slices.ContainsFunc(back.Spec.Steps, step.SameWork) { // It may have moved at several hops.
 			back.Spec.Steps = append(back.Spec.Steps, step)
 		}

@@ -29,6 +29,7 @@ type Options struct {
 	Batch                                    int
 	NoCleanup                                bool
 	Interruptible                            *bool
+	AllowDowntime, AllowFewerNodes           bool
 	Approve                                  []string
 	RetryDuration                            *string
 
@@ -56,6 +57,7 @@ type Planner struct {
 
 	soak, healthQuery, retryDuration string
 	interruptible                    *bool
+	allowDowntime, allowFewerNodes   bool
 	approve                          []string
 }
 
@@ -67,7 +69,10 @@ func New(o Options, now time.Time) (*Planner, error) {
 			errs = append(errs, fmt.Errorf("--%s: %w", flag, err))
 		}
 	}
-	p := &Planner{now: now, interruptible: o.Interruptible, goal: steps.Goal{Batch: o.Batch, NoCleanup: o.NoCleanup}}
+	p := &Planner{
+		now: now, goal: steps.Goal{Batch: o.Batch, NoCleanup: o.NoCleanup},
+		interruptible: o.Interruptible, allowDowntime: o.AllowDowntime, allowFewerNodes: o.AllowFewerNodes,
+	}
 	if o.Fleet != nil {
 		errs = append(errs, p.useFleet(o.Fleet, o.Rollout != nil || o.Summary))
 	} else {
@@ -211,8 +216,8 @@ func (p *Planner) queryFor(dataPlane string) string {
 
 const maxOption = 4096 // the CRD's bound
 
-// guard puts --health-query and --retry-duration on every step, --soak on the component
-// steps, --interruptible on the steps that it concerns, and --approve on those that it names.
+// guard puts --health-query and --retry-duration on every step, --soak and the waivers on the
+// component steps, --interruptible on the steps that it concerns, and --approve on those that it names.
 func (p *Planner) guard(plan []crd.Step, dataPlane string) error {
 	query := p.queryFor(dataPlane)
 	if utf8.RuneCountInString(query) > maxOption {
@@ -230,6 +235,12 @@ func (p *Planner) guard(plan []crd.Step, dataPlane string) error {
 		}
 		if p.soak != "" && steps.MovesComponents(step) {
 			step.Options[crd.OptionSoak] = p.soak
+		}
+		if p.allowDowntime && steps.MovesComponents(step) {
+			step.Options[crd.OptionAllowDowntime] = "true"
+		}
+		if p.allowFewerNodes && steps.MovesComponents(step) {
+			step.Options[crd.OptionAllowFewerNodes] = "true"
 		}
 		// "true" is the default. Written out, it has preflight warn of a backend that cannot stop a move.
 		if p.interruptible != nil && (!*p.interruptible || steps.MovesComponents(step)) {

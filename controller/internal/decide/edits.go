@@ -67,7 +67,8 @@ func (d *decider) rewrites() []string {
 	if i := d.rewrittenStep(); i >= 0 {
 		step := d.begun()[i]
 		problems = append(problems, fmt.Sprintf(
-			"spec.steps[%d] (step %d): this step began as %s %s, and only its timeout and retry-duration may change; put it back as the status shows it",
+			"spec.steps[%d] (step %d): this step began as %s %s, and only its timeout, retry-duration, allow-downtime and allow-fewer-nodes may change; "+
+				"put it back as the status shows it",
 			i, i+1, step.Target, step.Version))
 	}
 	if id := bookkeeping.DataPlaneOf(d.op); id != d.op.Spec.DataPlaneID {

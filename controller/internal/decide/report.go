@@ -77,6 +77,7 @@ func describeOperation(e *Entry) dpmgr.Operation {
 		return op
 	}
 	op.Attempt = fmt.Sprintf("%d.%d", e.Generation, bookkeeping.Retried.Get(&e.Status))
+	op.FewerNodeTypes = fewerNodeTypes(e.Spec.Steps)
 	begun := everBegun(&e.Status)
 	if len(begun) == 0 {
 		return op
@@ -90,6 +91,21 @@ func describeOperation(e *Entry) dpmgr.Operation {
 		}
 	}
 	return op
+}
+
+// fewerNodeTypes returns the component types whose steps all allow fewer nodes. Steps that
+// have not begun count, because the backend asks for nodes before any component moves.
+func fewerNodeTypes(plan []crd.Step) (types []string) {
+	for _, step := range plan {
+		if !step.AllowsFewerNodes() || !steps.MovesComponents(step) || slices.Contains(types, step.Target) {
+			continue
+		}
+		keepsSpread := func(other crd.Step) bool { return other.Target == step.Target && !other.AllowsFewerNodes() }
+		if !slices.ContainsFunc(plan, keepsSpread) {
+			types = append(types, step.Target)
+		}
+	}
+	return types
 }
 
 // everBegun includes the step that a retry has put back among the pending steps.
