@@ -117,7 +117,7 @@ func TestAnAbortAndADeletionWhileWaitingForNodesLeaveNothing(t *testing.T) {
 	op := s.operator.upgrade()
 	s.settle()
 	require.NotEmpty(t, s.pods.where(isPlaceholder))
-	require.Contains(t, op.checklist, "add a node on 1.34 with dedicated=storage in a")
+	require.Contains(t, op.checklist, "add a node on 1.34 with dedicated=storage in a, with room for 3 CPUs")
 
 	s.operator.abort(op)
 	s.settle()

@@ -64,9 +64,6 @@ func TestTheReportOfAComponent(t *testing.T) {
 		"no DMCluster":      {func(s *stubPlane) { s.AddPod("dm-worker", 0) }, "dm-worker", "TIDB NotReady v1.33.5", "no DMCluster"},
 		"TiDB Operator v2":  {func(s *stubPlane) { s.AddPod("tikv", 7).Labels[clustertest.LabelV2] = "tidb-operator" }, "tikv-v2", "TIKV Running v1.33.5", "v2"},
 		"no TidbCluster":    {func(s *stubPlane) { s.AddPod("tidb", 0).Labels[clustertest.LabelInstance] = "orphan" }, "tidb", "TIDB Running v1.33.5", "no TidbCluster"},
-		"a renamed instance": {func(s *stubPlane) {
-			s.Main.Name, s.Main.Labels = "other", map[string]string{clustertest.LabelInstance: "main"}
-		}, "pd", "PD Running v1.33.5", "not its name"},
 	} {
 		stubTest(t, name, func(t *testing.T) {
 			s := newStubPlane(t, "eu")

@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"pgregory.net/rapid"
 
 	"github.com/kuo/kuo/dpmgr"
@@ -78,13 +79,26 @@ type history struct {
 }
 
 func playHistory(t *rapid.T) map[string]bool {
-	h := &history{sim: newSim(t, rapid.SampledFrom(allPlatforms).Draw(t, "platform")), draw: t, reached: map[string]bool{}}
+	h := &history{sim: newEmptySim(t), draw: t, reached: map[string]bool{}}
 	h.random = rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "scheduler"), 0))
+	h.layout = layout{antiAffinity: antiAffinity(h.pick("anti-affinity", 3)), regionalVolumes: h.chance("regional volumes"), smallStores: h.chance("small stores")}
+	h.build(rapid.SampledFrom(allPlatforms).Draw(t, "platform"))
+	h.cloud.oneAtATime = h.chance("one node at a time")
+	h.note("%+v", h.layout)
+	switch h.pick("beginning", 8) {
+	case 0:
+		h.addDatabase("second", "compute", "storage", databaseSize{pd: 3, tikv: 3, tidb: 2, storeCPU: "500m"})
+		h.run(4 * tick)
+	case 1:
+		h.breakDriver()
+	case 2:
+		h.storage.attachLimit = 1
+	}
 	if h.chance("budgets") {
 		h.addQuorumBudgets()
 	}
 	h.startUpgrade()
-	h.run(h.ticks(0, 60))
+	h.run(h.ticks(0, 70))
 	for range rapid.IntRange(1, 10).Draw(t, "events") {
 		name := eventNames[h.pick("event", len(eventNames))]
 		events[name](h)
@@ -111,6 +125,31 @@ func (h *history) startUpgrade() {
 	} else {
 		h.operator.upgradeWithoutCleanup()
 	}
+	h.operator.latest().allowFewerNodes = h.pick("fewer nodes", 8) == 7
+}
+
+// untilRepaired is the length of a fault that only a person ends.
+const untilRepaired = 24 * time.Hour
+
+// faultTime is short, or else lasts until kuo has called a person.
+func (h *history) faultTime() time.Duration {
+	if h.pick("lasts", 3) == 2 {
+		return untilRepaired
+	}
+	return h.ticks(2, 20)
+}
+
+// withPod does something to one of the pods that pass the test, if there is any.
+func (h *history) withPod(test func(*corev1.Pod) bool, do func(*corev1.Pod)) {
+	if pods := h.pods.where(test); len(pods) > 0 {
+		do(pods[h.pick("pod", len(pods))])
+	}
+}
+
+// breakDriver keeps the CSI driver off the nodes that join, in all zones or in two.
+func (h *history) breakDriver() {
+	h.storage.brokenUntil, h.storage.spared = h.now().Add(h.faultTime()), sets.New([]string{"a", "b", "c", ""}[h.pick("zone", 4)])
+	h.note("the CSI driver does not start on nodes that join, except in %v", sets.List(h.storage.spared))
 }
 
 var eventNames = slices.Sorted(maps.Keys(events))
@@ -124,10 +163,43 @@ var events = map[string]func(*history){
 	},
 	"lose the new nodes": func(h *history) { h.loseNodes(newVersion) },
 	"restart a pod": func(h *history) {
-		pods := h.pods.where(isLongRunning)
-		pod := pods[h.pick("pod", len(pods))]
-		h.note("%s restarts", pod.Name)
-		h.deletePod(pod)
+		h.withPod(isLongRunning, func(pod *corev1.Pod) {
+			h.note("%s restarts", pod.Name)
+			h.deletePod(pod)
+		})
+	},
+	"delete a claim": func(h *history) {
+		h.withPod(func(pod *corev1.Pod) bool { return hasQuorum(pod) && isUp(pod) }, h.deleteClaimOf)
+	},
+	"tolerate cordons": func(h *history) {
+		h.withPod(func(pod *corev1.Pod) bool { return isServing(pod) && isUp(pod) && !isHandingOver(pod) }, h.tolerateCordons)
+	},
+	"tighten Pod Security": func(h *history) { h.setPodSecurity("restricted") },
+	"break the CSI driver": (*history).breakDriver,
+	"silence PD": func(h *history) {
+		h.note("PD is silent")
+		h.pds["db/basic"].silentUntil = h.now().Add(h.faultTime())
+	},
+	"change PD's leader": func(h *history) {
+		h.withPod(func(pod *corev1.Pod) bool { return componentKey(pod) == "db/basic/pd" && isUp(pod) }, func(pod *corev1.Pod) {
+			h.note("%s is elected", pod.Name)
+			h.pds["db/basic"].elect(pod, h.now())
+		})
+	},
+	"slow a store": func(h *history) {
+		h.withPod(func(pod *corev1.Pod) bool { return componentKey(pod) == "db/basic/tikv" }, func(pod *corev1.Pod) {
+			h.note("%s falls behind", pod.Name)
+			h.pds["db/basic"].stores[pod.Name].fallBehind(h.now(), h.faultTime())
+		})
+	},
+	"start a backup":     func(h *history) { h.startBackup(h.faultTime()) },
+	"stop TiDB Operator": func(h *history) { h.stopTiDBOperator(h.faultTime()) },
+	"run a long Job":     func(h *history) { h.addLongJob() },
+	"add a new node": func(h *history) {
+		if h.cloud.controlPlane == newVersion {
+			shape := h.cloud.shapes[h.pick("shape", len(h.cloud.shapes))]
+			h.note("%s joins", put(h.sim, &h.nodes, h.cloud.nodeLike(shape, newVersion)).Name)
+		}
 	},
 	"fill a node": func(h *history) {
 		h.note("a large workload is added")
@@ -157,7 +229,7 @@ var events = map[string]func(*history){
 	},
 	"add a TiDB": func(h *history) {
 		h.editTidbCluster(func(_ *customObject, spec *tidbClusterSpec) {
-			if spec.TiDB.Replicas < 3 {
+			if spec.TiDB.Replicas < 3 && !h.podSecurityRefuses(databasePod("basic", "tidb", "", "", "0")) {
 				h.addStatefulPod("basic", "tidb", spec.TiDB.Replicas, "compute", "500m")
 				spec.TiDB.Replicas++
 			}
@@ -240,7 +312,7 @@ func (s *sim) writeFormerAnnotations(version string) {
 	})
 }
 
-// recover ends the faults. The operation must then finish, or say what a person has to do; and once that is done, it must finish.
+// recover ends the faults that pass by themselves. The operation must then finish, or say what a person has to do; and once that is done, it must finish.
 func (h *history) recover() {
 	h.note("the faults stop")
 	h.faults.at, h.operator.silentUntil, h.tidb.slowUntil, h.tidb.staleUntil = nil, time.Time{}, time.Time{}, time.Time{}
@@ -284,8 +356,7 @@ func (h *history) complete(op *operation) {
 		if attempt == 4 {
 			h.fail("the operation does not finish, though a person has supplied all the nodes: " + op.message)
 		}
-		h.note("a person makes room")
-		h.autoscaler.pinnedImage = ""
+		h.repair()
 		for _, shape := range h.cloud.shapes {
 			put(h.sim, &h.nodes, h.cloud.nodeLike(shape, version))
 		}
@@ -301,6 +372,30 @@ func (h *history) complete(op *operation) {
 		h.reached["rolled back"] = true
 	} else {
 		h.reached["upgraded"] = true
+	}
+}
+
+// repair ends the faults that wait for a person.
+func (h *history) repair() {
+	h.note("a person repairs everything, and makes room")
+	h.autoscaler.pinnedImage, h.storage, h.tidb.downUntil, h.tidb.backupUntil = "", storageSystem{}, time.Time{}, time.Time{}
+	h.setPodSecurity("baseline")
+	basic := h.pds["db/basic"]
+	basic.silentUntil = time.Time{}
+	for _, store := range basic.stores {
+		store.behindUntil = time.Time{}
+	}
+	for _, claim := range h.claims.where(func(claim *corev1.PersistentVolumeClaim) bool { return claim.DeletionTimestamp != nil }) {
+		edit(h.sim, &h.claims, claim, func(claim *corev1.PersistentVolumeClaim) { claim.DeletionTimestamp = nil })
+	}
+	for _, pod := range h.pods.where(isLongJob) {
+		h.deletePod(pod)
+	}
+	h.runKubelets() // The pods that were refused are created.
+	for _, pod := range h.pods.where(toleratesCordons).where(isServing) {
+		edit(h.sim, &h.pods, pod, func(pod *corev1.Pod) {
+			pod.Spec.Tolerations = slices.DeleteFunc(slices.Clone(pod.Spec.Tolerations), func(t corev1.Toleration) bool { return t == cordonToleration })
+		})
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -53,6 +54,25 @@ func TestOtherNodesCountForSkew(t *testing.T) {
 		assert.Contains(t, fmt.Sprint(b.info().Blockers), "upgrade or remove admin-a-3 (v1.29.1)")
 		assert.Zero(t, eu.count("write"))
 	})
+}
+
+func TestAVirtualKubeletDoesNotCountForSkew(t *testing.T) {
+	for name, disguise := range map[string]func(*corev1.Node){
+		"by its label": func(node *corev1.Node) { node.Labels["type"] = "virtual-kubelet" },
+		"by its taint": func(node *corev1.Node) {
+			node.Spec.Taints = []corev1.Taint{{Key: "virtual-kubelet.io/provider", Value: "azure", Effect: corev1.TaintEffectNoSchedule}}
+		},
+	} {
+		stubTest(t, name, func(t *testing.T) {
+			eu := newStubGuide(t)
+			b := newStubBackend(t, eu)
+			node := eu.PoolNode("admin-a-2", "v1.19.10-vk-azure-aci-1.6.2")
+			require.Contains(t, fmt.Sprint(b.info().Blockers), "admin-a-2", "an ordinary node of that version")
+			disguise(node)
+			assert.Empty(t, b.info().Blockers)
+			assert.NoError(t, b.UpgradeDataPlane(t.Context(), "eu", "1.34", ""))
+		})
+	}
 }
 
 func TestAPersonIsAskedForNothingUntilTheNodesAreProtected(t *testing.T) {

@@ -32,6 +32,7 @@ func load[O any, T interface {
 }
 
 // loadStored returns a cluster as an earlier release left it, with a new kuo that has yet to make a pass.
+// Those releases read no namespaces, CSINodes or pods of TiDB Operator, so the simulation supplies them.
 func loadStored(t *testing.T, fixture providertest.Stored) *sim {
 	s := newEmptySim(t)
 	s.cloud.platform, s.cloud.controlPlane = managed, newVersion
@@ -45,6 +46,7 @@ func loadStored(t *testing.T, fixture providertest.Stored) *sim {
 			load(s, &s.nodes, u)
 		case "Pod":
 			load(s, &s.pods, u)
+			s.addNamespace(u.GetNamespace())
 		case "PersistentVolumeClaim":
 			load(s, &s.claims, u)
 		case "PersistentVolume":
@@ -68,6 +70,8 @@ func loadStored(t *testing.T, fixture providertest.Stored) *sim {
 		}
 	}
 	s.findStoredWorkers()
+	s.registerDrivers()
+	s.runPDs()
 	// The pod that the earlier release had in motion counts as kuo's doing.
 	s.audit.taken = s.pods.where(func(pod *corev1.Pod) bool { return isLongRunning(pod) && (isHandingOver(pod) || !isUp(pod)) })
 	return s
@@ -185,7 +189,14 @@ func (s *sim) carryOn(op *operation) {
 	if op.paused {
 		s.operator.resume(op)
 	}
+	// Earlier releases had no option allow-downtime. The auditor sees that a single pod waits for it, and the person sets it when kuo asks.
+	hasSinglePod := slices.ContainsFunc(s.pods.where(isServing), func(pod *corev1.Pod) bool {
+		return len(s.peersOf(pod)) == 1 && isUp(pod) && !isHandingOver(pod) && versionOf(s.node(pod.Spec.NodeName)) != minor(op.current().version)
+	})
 	s.until("the moves are done", func() bool { return op.state == dpmgr.OperationCompleted || op.current().target == cleanupStep })
+	if hasSinglePod && !op.current().back {
+		assert.True(s.t, op.allowDowntime, "a person was asked to allow the downtime")
+	}
 	s.budgets = nil // The EKS fixtures have a budget that allows no eviction, to hold the drain.
 	s.finish(op)
 	if last := op.current(); last.target == cleanupStep {

@@ -92,12 +92,23 @@ type auditor struct {
 	uselessNodes map[string]string
 	// suspicions has when each state that breaks a rule was first seen.
 	suspicions map[string]time.Time
+
+	// began has each component's spread when the running operation began, and journeys are by the pods' NAMESPACE/NAME.
+	began    map[string]spread
+	journeys map[string]journey
+	// nodesSeen are the nodes that kuo has had the chance to cordon. wasDisturbed is whether it lacked that chance in this tick.
+	nodesSeen    table[*corev1.Node]
+	wasDisturbed bool
+	// waitState describes how far the running operation has come, as it has since waitBegan.
+	waitState string
+	waitBegan time.Time
 }
 
 func newAuditor(s *sim) auditor {
 	return auditor{
 		sim: s, workerRoles: sets.New("compute", "storage"), othersNodes: sets.New[string](),
 		wayBack: map[string]sets.Set[string]{}, everUsed: sets.New[string](), useless: map[string]types.UID{}, uselessNodes: map[string]string{},
+		began: map[string]spread{}, journeys: map[string]journey{},
 	}
 }
 
@@ -123,6 +134,7 @@ func (a *auditor) reported(report dpmgr.OperationsReport) {
 
 // disturbed notes that kuo is down, or cannot see or change the cluster as it is.
 func (a *auditor) disturbed() {
+	a.wasDisturbed, a.waitState = true, ""
 	clear(a.suspicions)
 	clear(a.useless)
 }
@@ -133,6 +145,7 @@ func (a *auditor) passed() {
 		return
 	}
 	a.noteWorkers()
+	a.noteSpreads()
 	a.begun = op.UID
 	a.wayBack[op.UID] = sets.New[string]()
 	for _, pod := range a.sim.pods.where(isServing) {
@@ -196,6 +209,9 @@ func (a *auditor) patchedPod(before, after *corev1.Pod) {
 		a.must(a.sim.refusingBudget(before) == "", onePodAtATime, "%s was handed over against its disruption budget", before.Name)
 		a.departing(before)
 	}
+	if isHandingOver(before) && !isHandingOver(after) {
+		delete(a.journeys, before.Namespace+"/"+before.Name)
+	}
 }
 
 func (a *auditor) patchedDatabase(before, after *customObject) {
@@ -245,14 +261,17 @@ func (a *auditor) departing(pod *corev1.Pod) {
 	})
 	a.must(len(rooms) > 0 || op.UID == "", onlyWithRoom, "%s went", pod.Name)
 	if !isLongRunning(pod) {
+		a.must(controllerKind(pod) != "Job", jobsFinish, "%s was evicted", pod.Name)
 		a.must(request.Delete != nil && !isDatabasePod(pod), onlyWhenAsked, "%s was evicted", pod.Name)
 		return
 	}
 	a.must(request.Move != nil && (op.Back || request.Move.ComponentType == stepOf(pod)), onlyWhenAsked, "%s went", pod.Name)
+	a.checkReturn(pod, rooms)
 	if op.Back && !isUp(pod) {
 		a.rescues++
 		return // It served nobody.
 	}
+	a.checkDatabase(pod)
 	a.forgetReturnedPods()
 	for _, other := range a.taken {
 		a.must(databaseOf(other) != databaseOf(pod) || sameReplica(other, pod), onePodAtATime, "%s went before %s was back", pod.Name, other.Name)
@@ -307,10 +326,16 @@ func (a *auditor) inspect() {
 	if s.operator.away() {
 		clear(a.useless)
 	}
+	if !a.wasDisturbed && !s.operator.away() && a.running().UID != "" {
+		a.nodesSeen = s.nodes
+	}
+	a.wasDisturbed = false
+	a.inspectWait()
 	current := map[string]time.Time{}
 	suspect := func(r rule, what string) { current[string(r)+": "+what] = s.now() }
 	a.inspectPendingPods(suspect)
 	a.inspectPlaceholders(suspect)
+	a.inspectHandovers(suspect)
 	if !s.operator.away() {
 		for _, node := range s.nodes {
 			a.inspectNode(node, suspect)
@@ -336,7 +361,7 @@ func (a *auditor) inspectPendingPods(suspect func(rule, string)) {
 		for _, node := range s.nodes {
 			uncordoned := *node
 			uncordoned.Spec.Unschedulable = false
-			if m := marksOn(node); m.cordoned && !m.safeToDelete && !a.othersNodes.Has(node.Name) && s.fits(pod, &uncordoned, cannotBePreempted) {
+			if m := marksOn(node); m.cordoned && !m.safeToDelete && !a.othersNodes.Has(node.Name) && s.fits(pod, &uncordoned, cannotBePreempted) && s.canMount(pod, node.Name) {
 				suspect(cordonsGiveWay, pod.Name+" could run on "+node.Name)
 			}
 		}
@@ -384,6 +409,11 @@ func (a *auditor) inspectNode(node *corev1.Node, suspect func(rule, string)) {
 		return
 	}
 	may := a.allowedMarks(node, op)
+	if op != nil && has.cordoned && versionOf(node) == minor(op.current().version) {
+		if may.cordoned = true; !slices.ContainsFunc(a.taken, a.onItsWay) {
+			suspect(newNodesReopen, node.Name+" is cordoned")
+		}
+	}
 	if has.cordoned && !may.cordoned || has.protected && !may.protected || has.safeToDelete && !may.safeToDelete || has.nodeID && !may.nodeID || has == (marks{signed: true}) {
 		suspect(marksEnd, node.Name+" is "+has.String())
 	}
@@ -397,8 +427,7 @@ func (a *auditor) allowedMarks(node *corev1.Node, op *operation) (may marks) {
 	s := a.sim
 	may.nodeID = slices.ContainsFunc(s.pods, isPlaceholder)
 	may.protected = node.Labels[labelKarpenter] != "" && slices.ContainsFunc(s.podsOn(node.Name), func(pod *corev1.Pod) bool {
-		hasQuorum := componentOf(pod) == "pd" || componentOf(pod) == "tikv"
-		return hasQuorum && len(s.budgets.where(func(b *policyv1.PodDisruptionBudget) bool { return selects(b.Spec.Selector, pod) })) == 0
+		return hasQuorum(pod) && len(s.budgets.where(func(b *policyv1.PodDisruptionBudget) bool { return selects(b.Spec.Selector, pod) })) == 0
 	})
 	if op == nil || op.state == dpmgr.OperationStopped {
 		may.cordoned, may.protected = slices.ContainsFunc(a.taken, a.onItsWay), may.protected || op != nil

@@ -22,11 +22,34 @@ const (
 	systemNode     = "system"
 )
 
+// A layout is how the databases are set up. The zero value is what TiDB's guides advise.
+type layout struct {
+	antiAffinity antiAffinity
+	// regionalVolumes can be attached in any zone.
+	regionalVolumes bool
+	// smallStores can share a node.
+	smallStores bool
+}
+
+type antiAffinity int
+
+const (
+	requiredAntiAffinity antiAffinity = iota
+	preferredAntiAffinity
+	noAntiAffinity
+)
+
 // newSim returns a healthy cluster on the old version. Each of three zones has a compute node and a storage node,
 // and there is one system node. The database db/basic has three PDs, three stores, two TiDBs and its discovery.
 // A store fills its node, so its replacement has to preempt its placeholder.
 func newSim(t testingT, kind platform) *sim {
 	s := newEmptySim(t)
+	s.build(kind)
+	return s
+}
+
+func (s *sim) build(kind platform) {
+	s.addNamespace("db")
 	s.cloud.platform, s.cloud.controlPlane, s.autoscaler.enabled = kind, oldVersion, kind == karpenter
 	for _, role := range []string{"compute", "storage"} {
 		for _, zone := range []string{"a", "b", "c"} {
@@ -34,7 +57,11 @@ func newSim(t testingT, kind platform) *sim {
 		}
 	}
 	s.cloud.supplyNodes(oldVersion)
-	s.addDatabase("basic", "compute", "storage", databaseSize{pd: 3, tikv: 3, tidb: 2, storeCPU: "3"})
+	size := databaseSize{pd: 3, tikv: 3, tidb: 2, storeCPU: "3"}
+	if s.layout.smallStores {
+		size.storeCPU = "1"
+	}
+	s.addDatabase("basic", "compute", "storage", size)
 	s.addDeployment(databasePod("basic", "discovery", "basic-discovery", "", "0"))
 	s.addWorkload("web")
 	s.runScheduler() // The system node comes afterwards, so that the discovery begins on a worker.
@@ -42,7 +69,10 @@ func newSim(t testingT, kind platform) *sim {
 	system.Name, system.Labels[labelNodeGroup], system.Labels[corev1.LabelHostname] = systemNode, "system", systemNode
 	put(s, &s.nodes, system)
 	s.run(4 * tick)
-	return s
+}
+
+func (s *sim) addNamespace(name string) {
+	put(s, &s.namespaces, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}})
 }
 
 func newNode(role, zone string) *corev1.Node {
@@ -105,7 +135,7 @@ func (s *sim) addDatabase(name, computeRole, storageRole string, size databaseSi
 	}
 }
 
-// addStatefulPod gives PD and the stores a volume claim, and keeps each of them off the nodes of its peers.
+// addStatefulPod gives PD and the stores a volume claim, and the anti-affinity of the layout.
 func (s *sim) addStatefulPod(database, component string, ordinal int, role, cpu string) {
 	set := database + "-" + component
 	pod := databasePod(database, component, set+"-"+strconv.Itoa(ordinal), role, cpu)
@@ -113,9 +143,15 @@ func (s *sim) addStatefulPod(database, component string, ordinal int, role, cpu 
 	if component != "tidb" {
 		put(s, &s.claims, &corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Namespace: pod.Namespace, Name: pod.Name, Labels: pod.Labels}})
 		pod.Spec.Volumes = []corev1.Volume{{VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: pod.Name}}}}
-		pod.Spec.Affinity = &corev1.Affinity{PodAntiAffinity: &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{{
+		term := corev1.PodAffinityTerm{
 			TopologyKey: corev1.LabelHostname, LabelSelector: &metav1.LabelSelector{MatchLabels: map[string]string{labelInstance: database, labelComponent: component}},
-		}}}}
+		}
+		pod.Spec.Affinity = map[antiAffinity]*corev1.Affinity{
+			requiredAntiAffinity: {PodAntiAffinity: &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{term}}},
+			preferredAntiAffinity: {PodAntiAffinity: &corev1.PodAntiAffinity{
+				PreferredDuringSchedulingIgnoredDuringExecution: []corev1.WeightedPodAffinityTerm{{Weight: 100, PodAffinityTerm: term}},
+			}},
+		}[s.layout.antiAffinity]
 	}
 	put(s, &s.pods, pod)
 }
@@ -131,6 +167,17 @@ func (s *sim) addWorkload(name string) {
 	pod := newPod("default", name, name, "compute", "100m")
 	pod.Labels = map[string]string{"app": name}
 	s.addDeployment(pod)
+}
+
+// addLongJob adds the pod of a Job that is no database's, and that runs until it is deleted.
+func (s *sim) addLongJob() {
+	pod := newPod("default", fmt.Sprint("report-", s.revision), "report", "compute", "0")
+	pod.OwnerReferences, pod.Spec.RestartPolicy = controlledBy("Job", "report"), corev1.RestartPolicyNever
+	put(s, &s.pods, pod)
+}
+
+func isLongJob(pod *corev1.Pod) bool {
+	return controllerKind(pod) == "Job" && pod.Namespace == "default"
 }
 
 // addJob adds the pod of a TidbInitializer, which runs for a moment.

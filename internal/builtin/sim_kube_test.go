@@ -40,7 +40,7 @@ func controllerKind(pod *corev1.Pod) string {
 
 // fits is the scheduler's filter. It sees only the pods that count.
 func (s *sim) fits(pod *corev1.Pod, node *corev1.Node, counts func(*corev1.Pod) bool) bool {
-	if node.Spec.Unschedulable || !cluster.Ready(node) || !cluster.Tolerates(pod, node) {
+	if node.Spec.Unschedulable && !toleratesCordons(pod) || !cluster.Ready(node) || !cluster.Tolerates(pod, node) || !s.hasFreeAttachment(pod, node.Name) {
 		return false
 	}
 	if selected, _ := nodeaffinity.GetRequiredNodeAffinity(pod).Match(node); !selected {
@@ -67,6 +67,34 @@ func (s *sim) fits(pod *corev1.Pod, node *corev1.Node, counts func(*corev1.Pod) 
 		}
 	}
 	return milliCPU <= node.Status.Allocatable.Cpu().MilliValue() && memory <= node.Status.Allocatable.Memory().Value()
+}
+
+var cordonToleration = corev1.Toleration{Key: corev1.TaintNodeUnschedulable, Operator: corev1.TolerationOpExists}
+
+func toleratesCordons(pod *corev1.Pod) bool {
+	return slices.Contains(pod.Spec.Tolerations, cordonToleration)
+}
+
+func (s *sim) tolerateCordons(pod *corev1.Pod) {
+	s.note("%s tolerates cordons", pod.Name)
+	edit(s, &s.pods, pod, func(pod *corev1.Pod) {
+		pod.Spec.Tolerations = append(slices.Clone(pod.Spec.Tolerations), cordonToleration)
+	})
+}
+
+// preferred narrows the nodes to those without a peer, if the pod prefers that and there are any.
+func (s *sim) preferred(pod *corev1.Pod, nodes table[*corev1.Node]) table[*corev1.Node] {
+	if s.layout.antiAffinity != preferredAntiAffinity || !hasQuorum(pod) {
+		return nodes
+	}
+	peers := s.peersOf(pod)
+	free := nodes.where(func(node *corev1.Node) bool {
+		return !slices.ContainsFunc(peers, func(peer *corev1.Pod) bool { return peer.Spec.NodeName == node.Name })
+	})
+	if len(free) == 0 {
+		return nodes
+	}
+	return free
 }
 
 // repels reports whether a pod's required anti-affinity forbids that it and the other pod are on those two nodes.
@@ -105,7 +133,7 @@ func (s *sim) runScheduler() {
 		if len(nodes) == 0 && !isPlaceholder(pod) {
 			nodes = s.nodesFor(pod, cannotBePreempted)
 		}
-		if len(nodes) > 0 {
+		if nodes = s.preferred(pod, nodes); len(nodes) > 0 {
 			s.bind(pod, nodes[s.random.IntN(len(nodes))])
 		} else if len(pod.Status.Conditions) == 0 {
 			edit(s, &s.pods, pod, func(pod *corev1.Pod) {
@@ -130,30 +158,27 @@ func (s *sim) bind(pod *corev1.Pod, node *corev1.Node) {
 		}
 	}
 	s.note("%s is bound to %s", describePod(pod), node.Name)
+	s.audit.bound(pod, node)
 	edit(s, &s.pods, pod, func(pod *corev1.Pod) { pod.Spec.NodeName, pod.Status.Conditions = node.Name, nil })
-}
-
-func (s *sim) provision(claim *corev1.PersistentVolumeClaim, zone string) {
-	volume := &corev1.PersistentVolume{ObjectMeta: metav1.ObjectMeta{Name: "volume-" + claim.Name}}
-	volume.Spec.NodeAffinity = &corev1.VolumeNodeAffinity{Required: &corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{{
-		MatchExpressions: []corev1.NodeSelectorRequirement{{Key: corev1.LabelTopologyZone, Operator: corev1.NodeSelectorOpIn, Values: []string{zone}}},
-	}}}}
-	put(s, &s.volumes, volume)
-	edit(s, &s.claims, claim, func(claim *corev1.PersistentVolumeClaim) { claim.Spec.VolumeName = volume.Name })
 }
 
 // The kubelet, and the pods' controllers.
 
 // runKubelets starts and stops pods, which takes a tick.
 func (s *sim) runKubelets() {
+	refused := s.refused
+	s.refused = nil
+	for _, pod := range refused {
+		s.recreate(pod)
+	}
 	for _, pod := range s.pods {
 		crashes := isDatabasePod(pod) && s.cloud.badImage != "" && versionOf(s.node(pod.Spec.NodeName)) == s.cloud.badImage
 		switch {
 		case pod.Spec.NodeName == "" || isPlaceholder(pod):
 		case pod.DeletionTimestamp != nil && pod.DeletionTimestamp.Time.Before(s.now()):
 			s.removePod(pod)
-		case pod.DeletionTimestamp != nil:
-		case cluster.RunsToCompletion(pod) && pod.Status.Phase == corev1.PodRunning:
+		case pod.DeletionTimestamp != nil || !s.canMount(pod, pod.Spec.NodeName):
+		case cluster.RunsToCompletion(pod) && !isLongJob(pod) && pod.Status.Phase == corev1.PodRunning:
 			s.removePod(pod)
 		case pod.Status.Phase == corev1.PodPending || cluster.PodReady(pod) == crashes:
 			s.setRunning(pod, !crashes)
@@ -191,6 +216,7 @@ func (s *sim) deletePod(pod *corev1.Pod) {
 
 func (s *sim) removePod(pod *corev1.Pod) {
 	remove(s, &s.pods, pod)
+	s.releaseClaims(pod)
 	if kind := controllerKind(pod); kind == "StatefulSet" || isV2(pod) || kind == "ReplicaSet" && pod.DeletionTimestamp == nil {
 		s.recreate(pod)
 	}
@@ -198,6 +224,11 @@ func (s *sim) removePod(pod *corev1.Pod) {
 
 // recreate is what a pod's controller does. The pod itself serves as the template.
 func (s *sim) recreate(pod *corev1.Pod) {
+	if s.podSecurityRefuses(pod) {
+		s.refused = append(s.refused, pod)
+		delete(s.audit.journeys, pod.Namespace+"/"+pod.Name) // kuo's cordons do not wait for it for ever.
+		return
+	}
 	next := &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{Namespace: pod.Namespace, Name: pod.Name, Labels: pod.Labels, OwnerReferences: pod.OwnerReferences},
 		Spec:       pod.Spec, Status: corev1.PodStatus{Phase: corev1.PodPending},
@@ -206,6 +237,19 @@ func (s *sim) recreate(pod *corev1.Pod) {
 		next.Name = fmt.Sprint(pod.OwnerReferences[0].Name, "-", s.revision)
 	}
 	put(s, &s.pods, next)
+}
+
+const labelPodSecurity = "pod-security.kubernetes.io/enforce"
+
+// podSecurityRefuses is true at the level restricted, because no simulated pod has a security context.
+func (s *sim) podSecurityRefuses(pod *corev1.Pod) bool {
+	namespace := s.namespaces.get("", pod.Namespace)
+	return namespace != nil && namespace.Labels[labelPodSecurity] == "restricted"
+}
+
+func (s *sim) setPodSecurity(level string) {
+	s.note("Pod Security is %s", level)
+	edit(s, &s.namespaces, s.namespaces.get("", "db"), func(namespace *corev1.Namespace) { namespace.Labels[labelPodSecurity] = level })
 }
 
 // removeNode also removes the node's pods, as the garbage collector would.

@@ -23,6 +23,8 @@ const (
 	installation = "home/" + kuoNamespace
 	// passesPerTick keeps a process that always has more to do from stopping the clock.
 	passesPerTick = 4
+
+	handoverTimeout, waitTimeout = 5 * time.Minute, 3 * time.Minute
 )
 
 // A process is one run of kuo. It stands in for Backend.Run, and makes a pass only when Run would.
@@ -50,7 +52,10 @@ func (q passQueue) AddAfter(_ string, wait time.Duration) { q.process.wake(wait)
 func (s *sim) newProcess() *process {
 	p := &process{sim: s, Backend: &Backend{
 		provider: &s.cloud, clock: s.clock, patchesAtOnce: 1, installation: installation,
-		options: Options{Interval: tick, Settle: tick, ScheduleTimeout: 2 * time.Minute, HandoverTimeout: 5 * time.Minute, Namespace: kuoNamespace},
+		options: Options{
+			Interval: tick, Settle: tick, ScheduleTimeout: 2 * time.Minute, HandoverTimeout: handoverTimeout, WaitTimeout: waitTimeout,
+			PDLeaderWait: blindTime + flickerTime, Namespace: kuoNamespace,
+		},
 	}}
 	p.connect = func(*rest.Config) (workloadCluster, error) { return &connection{sim: s, process: p}, nil }
 	p.queue.Store(new(queue(passQueue{process: p})))
@@ -201,8 +206,11 @@ func (c *connection) snapshot(o objects, scope cluster.Scope) *cluster.Snapshot 
 	s := c.sim
 	snapshot := &cluster.Snapshot{
 		Nodes: make(map[string]*corev1.Node, len(o.nodes)), Budgets: o.budgets, Custom: map[schema.GroupVersionResource][]metav1.Object{},
-		DatabasePods: o.pods.where(isDatabasePod),
+		DatabasePods: o.pods.where(isDatabasePod), RelatedPods: o.operatorPods, Namespaces: map[string]*corev1.Namespace{},
 		Placeholders: o.pods.where(func(pod *corev1.Pod) bool { return pod.Namespace == c.process.options.Namespace && isPlaceholder(pod) }),
+	}
+	for _, namespace := range o.namespaces {
+		snapshot.Namespaces[namespace.Name] = namespace
 	}
 	for _, node := range o.nodes {
 		snapshot.Nodes[node.Name] = node
@@ -212,10 +220,10 @@ func (c *connection) snapshot(o objects, scope cluster.Scope) *cluster.Snapshot 
 			snapshot.AllPods = append(snapshot.AllPods, s.summary(pod))
 		}
 	}
-	for _, object := range o.custom {
+	for _, object := range slices.Concat(o.custom, o.backups) {
 		snapshot.Custom[object.resource] = append(snapshot.Custom[object.resource], s.decode(object))
 	}
-	snapshot.Volumes = cluster.NewVolumes(o.claims, o.volumes, snapshot.Nodes)
+	snapshot.Volumes = cluster.NewVolumes(o.claims, o.volumes, snapshot.Nodes, o.csiNodes)
 	return snapshot
 }
 
@@ -270,6 +278,16 @@ func (c *connection) EachPod(_ context.Context, visit func(*corev1.Pod)) error {
 		visit(pod)
 	}
 	return nil
+}
+
+// LatestWarning has the Event of a controller whose pod is refused.
+func (c *connection) LatestWarning(_ context.Context, namespace, name string, _ time.Time) (string, error) {
+	for _, pod := range c.sim.refused {
+		if pod.Namespace == namespace && pod.OwnerReferences[0].Name == name {
+			return fmt.Sprintf(`create Pod %s in %s %s failed error: violates PodSecurity "restricted:latest"`, pod.Name, controllerKind(pod), name), nil
+		}
+	}
+	return "", nil
 }
 
 func conflict(name string) error {

@@ -43,6 +43,8 @@ type operation struct {
 	// awaitsApproval is the target of a step that may not begin.
 	awaitsApproval string
 	attempt        int
+	// allowDowntime and allowFewerNodes are options of all its steps.
+	allowDowntime, allowFewerNodes bool
 	// requests counts the withdrawals, each of which ends a request's ID.
 	requests     int
 	failingSince time.Time
@@ -76,6 +78,11 @@ func (op *operation) describe() dpmgr.Operation {
 			out.MovedTypes = append(out.MovedTypes, st.target)
 		}
 	}
+	for _, st := range op.steps {
+		if st.movesPods() && op.allowFewerNodes {
+			out.FewerNodeTypes = append(out.FewerNodeTypes, st.target)
+		}
+	}
 	switch {
 	case op.state != dpmgr.OperationRunning || op.paused || !op.called:
 	case latest.target == infraStep:
@@ -83,7 +90,9 @@ func (op *operation) describe() dpmgr.Operation {
 	case latest.target == cleanupStep:
 		out.Request = &dpmgr.Request{Delete: &dpmgr.DeleteWork{Versions: []string{latest.deletes}}}
 	default:
-		out.Request = &dpmgr.Request{Move: &dpmgr.MoveWork{ComponentType: latest.target, RequestID: op.requestID()}}
+		out.Request = &dpmgr.Request{Move: &dpmgr.MoveWork{
+			ComponentType: latest.target, RequestID: op.requestID(), AllowDowntime: op.allowDowntime, AllowFewerNodes: op.allowFewerNodes,
+		}}
 	}
 	return out
 }

@@ -56,7 +56,9 @@ type cloud struct {
 	deleting sets.Set[string]
 	// personIsAway keeps the checklist from being followed.
 	personIsAway bool
-	made         int
+	// oneAtATime has the person add a single node, of any shape that is missing, and then look at the checklist again.
+	oneAtATime bool
+	made       int
 	// outage is what the provider's API answers, or nil.
 	outage error
 }
@@ -91,8 +93,18 @@ func (c *cloud) supplyNodes(version string) {
 	}
 }
 
+func (c *cloud) has(shape nodeShape, version string) bool {
+	return slices.ContainsFunc(c.sim.nodes, func(node *corev1.Node) bool { return strings.HasPrefix(node.Name, shape.name+"-"+version) })
+}
+
+func (c *cloud) supplyOneNode(version string) {
+	if missing := slices.DeleteFunc(slices.Clone(c.shapes), func(shape nodeShape) bool { return c.has(shape, version) }); len(missing) > 0 {
+		c.supply(missing[c.sim.random.IntN(len(missing))], version)
+	}
+}
+
 func (c *cloud) supply(shape nodeShape, version string) {
-	if !slices.ContainsFunc(c.sim.nodes, func(node *corev1.Node) bool { return strings.HasPrefix(node.Name, shape.name+"-"+version) }) {
+	if !c.has(shape, version) {
 		c.sim.note("%s is added", put(c.sim, &c.sim.nodes, c.nodeLike(shape, version)).Name)
 	}
 }
@@ -114,7 +126,12 @@ func (c *cloud) run() {
 		switch {
 		case strings.HasPrefix(item, "upgrade the control plane"):
 			c.controlPlane = op.current().version
-		case strings.HasPrefix(item, "add a node") && !s.autoscaler.enabled:
+		case strings.Contains(item, "allow-downtime"):
+			op.allowDowntime = true
+		case strings.HasPrefix(item, "add ") && !s.autoscaler.enabled && c.oneAtATime:
+			c.supplyOneNode(op.current().version)
+			return
+		case strings.HasPrefix(item, "add ") && !s.autoscaler.enabled:
 			c.supplyNodes(op.current().version)
 		case strings.HasPrefix(item, "set unhealthyPodEvictionPolicy"):
 			s.allowUnhealthyEvictions()

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/klog/v2"
@@ -27,11 +28,13 @@ import (
 //	sim_test.go           the stored objects, and the order in which the actors take their turns
 //	sim_build_test.go     the nodes, databases and workloads that tests begin with
 //	sim_kube_test.go      the scheduler, the kubelet, the pods' controllers and the autoscaler
-//	sim_tidb_test.go      TiDB Operator and PD
+//	sim_volumes_test.go   volumes, their claims and their CSI driver
+//	sim_tidb_test.go      TiDB Operator and backups
+//	sim_pd_test.go        PD and the stores
 //	sim_kuo_test.go       a kuo process, its connection to the cluster, and the faults of its writes
 //	sim_provider_test.go  the provider, and the person who looks after self-managed nodes
 //	sim_operator_test.go  the operator, and what users do to operations
-//	sim_audit_test.go     the rules that kuo must keep
+//	sim_audit*_test.go    the rules that kuo must keep
 
 const (
 	// tick is how far the clock moves between two turns of each actor.
@@ -103,6 +106,11 @@ type objects struct {
 	budgets    table[*policyv1.PodDisruptionBudget]
 	custom     table[*customObject]
 	configMaps table[*corev1.ConfigMap]
+	namespaces table[*corev1.Namespace]
+	csiNodes   table[*storagev1.CSINode]
+	backups    table[*customObject]
+	// operatorPods are TiDB Operator's. They run outside the simulated nodes.
+	operatorPods table[*corev1.Pod]
 }
 
 type testingT interface {
@@ -124,6 +132,12 @@ type sim struct {
 	summaries        map[*corev1.Pod]*cluster.PodSummary
 	lag              watchLag
 
+	// refused are the templates of the pods that Pod Security keeps their controllers from creating.
+	refused []*corev1.Pod
+
+	layout     layout
+	storage    storageSystem
+	pds        map[string]*placementDriver // by NAMESPACE/NAME
 	cloud      cloud
 	autoscaler autoscaler
 	tidb       tidbOperator
@@ -142,6 +156,8 @@ func newEmptySim(t testingT) *sim {
 	}
 	s.autoscaler.lastUsed, s.tidb.handovers = map[string]time.Time{}, map[types.UID]time.Time{}
 	s.cloud.sim, s.operator.sim, s.audit = s, s, newAuditor(s)
+	s.pds = map[string]*placementDriver{}
+	s.setTiDBOperatorReady(true)
 	s.kuo = s.newProcess()
 	return s
 }
@@ -151,7 +167,9 @@ func (s *sim) step() {
 	s.t.Helper()
 	s.clock.Step(tick)
 	s.runTiDBOperator()
+	s.registerDrivers()
 	s.runKubelets()
+	s.runPDs()
 	s.runScheduler()
 	s.runAutoscaler()
 	s.cloud.run()

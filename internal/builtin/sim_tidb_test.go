@@ -1,11 +1,8 @@
 package builtin
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"time"
@@ -70,6 +67,7 @@ type groupStatus struct {
 
 type memberStatus struct {
 	Name        string
+	ID          string `json:",omitempty"`
 	Health      bool   `json:",omitempty"`
 	State       string `json:",omitempty"`
 	LeaderCount int    `json:",omitempty"`
@@ -84,6 +82,8 @@ type tidbOperator struct {
 	handovers map[types.UID]time.Time
 	// Until those times, no handover ends and no status is written.
 	slowUntil, staleUntil time.Time
+	// downUntil is when a TiDB Operator that is down starts again, and backupUntil when a running backup ends.
+	downUntil, backupUntil time.Time
 }
 
 func isV2(pod *corev1.Pod) bool { return pod.Labels["pingcap.com/managed-by"] != "" }
@@ -108,6 +108,15 @@ func isHandingOver(pod *corev1.Pod) bool {
 }
 
 func (s *sim) runTiDBOperator() {
+	if s.now().Before(s.tidb.downUntil) {
+		return
+	}
+	if !s.tidbOperatorRuns() {
+		s.setTiDBOperatorReady(true)
+	}
+	if s.backupIsRunning() && !s.now().Before(s.tidb.backupUntil) {
+		edit(s, &s.backups, s.backups[0], func(backup *customObject) { backup.Status = backupStatus{"Complete"} })
+	}
 	for _, o := range s.custom {
 		switch {
 		case s.now().Before(s.tidb.staleUntil):
@@ -135,6 +144,11 @@ func (s *sim) writeStatus(tc *customObject) {
 		return pod.Namespace == tc.Namespace && pod.Labels[labelInstance] == tc.Name && handoverAnnotations[componentOf(pod)] != ""
 	})
 	var state strings.Builder
+	var leader string
+	if p := s.pds[tc.Namespace+"/"+tc.Name]; p != nil && p.leader != nil {
+		leader = p.leader.Name
+	}
+	state.WriteString(leader)
 	for _, pod := range pods {
 		if isUp(pod) {
 			state.WriteString(pod.Name)
@@ -155,13 +169,13 @@ func (s *sim) writeStatus(tc *customObject) {
 		switch group := status[componentOf(pod)]; {
 		case componentOf(pod) != "tikv":
 			group.Members[pod.Name] = memberStatus{Name: pod.Name, Health: isUp(pod)}
-			if componentOf(pod) == "pd" && isUp(pod) && group.Leader.Name == "" {
+			if pod.Name == leader {
 				group.Leader = group.Members[pod.Name]
 			}
 		case !isUp(pod):
-			group.Stores[pod.Name] = memberStatus{Name: pod.Name, State: "Disconnected"}
+			group.Stores[pod.Name] = memberStatus{Name: pod.Name, ID: storeID(pod.Name), State: "Disconnected"}
 		default:
-			if group.Stores[pod.Name] = (memberStatus{Name: pod.Name, State: "Up", LeaderCount: 1000}); isHandingOver(pod) {
+			if group.Stores[pod.Name] = (memberStatus{Name: pod.Name, ID: storeID(pod.Name), State: "Up", LeaderCount: leadersPerStore}); isHandingOver(pod) {
 				group.EvictLeader[pod.Name] = struct{}{}
 			}
 		}
@@ -177,9 +191,9 @@ func (s *sim) writeInstanceStatus(instance *customObject) {
 		}
 		status := struct {
 			ObservedGeneration int64
-			State              string
+			ID, State          string
 			Conditions         []metav1.Condition
-		}{ObservedGeneration: instance.Generation, State: "Serving"}
+		}{ObservedGeneration: instance.Generation, ID: storeID(pod.Name), State: "Serving"}
 		for _, condition := range []string{"Ready", "Synced"} {
 			status.Conditions = append(status.Conditions, metav1.Condition{
 				Type: condition, Status: metav1.ConditionTrue, ObservedGeneration: instance.Generation, LastTransitionTime: metav1.NewTime(s.now()),
@@ -198,17 +212,48 @@ func (s *sim) editTidbCluster(change func(*customObject, *tidbClusterSpec)) {
 	})
 }
 
-// ProxyGet is PD. While a store is down, regions are short of a replica.
-func (c *connection) ProxyGet(_ context.Context, namespace, service, _, path string) (io.ReadCloser, error) {
-	count := 0
-	switch strings.TrimPrefix(path, "pd/api/v1/") {
-	case "regions/check/down-peer":
-		count = 1000 * len(c.sim.pods.where(func(pod *corev1.Pod) bool {
-			return componentOf(pod) == "tikv" && !isUp(pod) && databaseOf(pod) == namespace+"/"+strings.TrimSuffix(service, "-pd")
-		}))
-	case "regions/check/miss-peer":
-	default:
-		return nil, fmt.Errorf("the simulated PD does not serve %s", path)
+// setTiDBOperatorReady starts or stops both versions of TiDB Operator.
+func (s *sim) setTiDBOperatorReady(ready bool) {
+	status := corev1.ConditionFalse
+	if ready {
+		status = corev1.ConditionTrue
 	}
-	return io.NopCloser(strings.NewReader(fmt.Sprintf(`{"count":%d}`, count))), nil
+	for component, version := range map[string]string{"controller-manager": "v1.6.3", "tidb-operator": "v2.0.0"} {
+		pod := newPod("tidb-admin", component, "tidb-operator", "", "0")
+		pod.Labels, pod.Spec.Containers[0].Image = map[string]string{labelComponent: component}, "pingcap/tidb-operator:"+version
+		pod.Status = corev1.PodStatus{Phase: corev1.PodRunning, Conditions: []corev1.PodCondition{{Type: corev1.PodReady, Status: status}}}
+		put(s, &s.operatorPods, pod)
+	}
+}
+
+func (s *sim) tidbOperatorRuns() bool { return isUp(s.operatorPods[0]) }
+
+func (s *sim) stopTiDBOperator(d time.Duration) {
+	s.note("TiDB Operator is down for %s", d)
+	s.tidb.downUntil = s.now().Add(d)
+	s.setTiDBOperatorReady(false)
+}
+
+type (
+	backupSpec   struct{ BR struct{ Cluster string } }
+	backupStatus struct{ Phase string }
+)
+
+// startBackup backs up db/basic, which takes that long.
+func (s *sim) startBackup(d time.Duration) {
+	s.note("a backup runs for %s", d)
+	s.tidb.backupUntil = s.now().Add(d)
+	var spec backupSpec
+	spec.BR.Cluster = "basic"
+	put(s, &s.backups, &customObject{
+		ObjectMeta: metav1.ObjectMeta{Namespace: "db", Name: "nightly"}, resource: tidbClusters.GroupVersion().WithResource("backups"), Spec: spec, Status: backupStatus{"Running"},
+	})
+}
+
+func (s *sim) backupIsRunning() bool {
+	return len(s.backups) > 0 && s.backups[0].Status == backupStatus{"Running"}
+}
+
+func (s *sim) isBeingBackedUp(pod *corev1.Pod) bool {
+	return s.backupIsRunning() && databaseOf(pod) == "db/basic"
 }

@@ -160,8 +160,12 @@ func (c stubCluster) Metrics(context.Context) (io.ReadCloser, error) {
 	return http.NoBody, c.plane.metricsErr
 }
 
-func (c stubCluster) ProxyGet(ctx context.Context, namespace, service, port, path string) (io.ReadCloser, error) {
-	return c.plane.ProxyGet(ctx, namespace, service, port, path)
+func (c stubCluster) Dial(ctx context.Context, endpoint cluster.Endpoint) (cluster.PodServer, error) {
+	return c.plane.Dial(ctx, endpoint)
+}
+
+func (stubCluster) LatestWarning(context.Context, string, string, time.Time) (string, error) {
+	return "", nil
 }
 
 func (c stubCluster) Pod(_ context.Context, _, name string) (pod *corev1.Pod, _ error) {
@@ -242,7 +246,7 @@ type stubBackend struct {
 func newStubBackend(t *testing.T, planes ...provider.DataPlane) stubBackend {
 	stubs := &stubProvider{planes: planes}
 	return stubBackend{t: t, stubs: stubs, Backend: &Backend{
-		options:  Options{Interval: time.Second, ScheduleTimeout: 5 * time.Minute, HandoverTimeout: time.Hour, Namespace: "kuo"},
+		options:  Options{Interval: time.Second, ScheduleTimeout: 5 * time.Minute, HandoverTimeout: time.Hour, WaitTimeout: 10 * time.Minute, Namespace: "kuo"},
 		provider: stubs, clock: clock.RealClock{}, patchesAtOnce: 1, installation: "home/kuo",
 		connect: func(config *rest.Config) (workloadCluster, error) {
 			plane := planes[slices.IndexFunc(planes, func(p provider.DataPlane) bool { return p.ID() == config.Host })].(*stubPlane)
