@@ -257,6 +257,16 @@ func TestACordonGivesWayToAPendingPod(t *testing.T) {
 	s.requireAllOn(newVersion)
 }
 
+func TestACordonGivesWayAfterARestartWithNoOperationRunning(t *testing.T) {
+	s := newSim(t, managed)
+	s.finish(s.operator.upgradeWithoutCleanup())
+	s.stopKuo(0)
+	s.settle()
+	s.loseNodes(newVersion)
+	s.settle()
+	s.requireAllOn(oldVersion)
+}
+
 func TestAHandoverIsWithdrawnWhenTheDatabaseBecomesUnhealthy(t *testing.T) {
 	s := newSim(t, selfManaged)
 	s.operator.upgrade()

@@ -289,6 +289,7 @@ func (w *view) nextPass(plan move.Plan) time.Duration {
 	// A cordon has to give way as soon as a database pod is Pending, and Karpenter's
 	// nodes are released as soon as there is a budget. So both are work in progress.
 	awaitsBudget := plan.HasMarks && len(plan.KeptProtected) > 0 && plan.Record.State != record.Stopped
+	wasWatching := w.asked.running != nil || loop.watching
 	loop.watching = w.asked.running != nil || loop.hasMoves || writes || plan.HasCordons || awaitsBudget
 	w.plane.update(func(d *dataPlane) { d.marked = !plan.Record.IsZero() || plan.HasMarks })
 	switch {
@@ -296,6 +297,8 @@ func (w *view) nextPass(plan move.Plan) time.Duration {
 		return w.untilNextLook(plan, w.options.Interval)
 	case !loop.watching:
 		w.rest()
+	case !wasWatching:
+		return 0 // This pass only listed the cluster. The next one starts the watches.
 	}
 	return never
 }
