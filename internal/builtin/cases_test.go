@@ -308,8 +308,10 @@ func TestARollbackNamesTheBudgetThatKeepsPodsWhichAreNotRunning(t *testing.T) {
 	s.cloud.badImage, s.cloud.personIsAway = newVersion, true
 	s.run(3 * tick)
 	back := s.operator.rollBack(op)
-	s.settle()
-	assert.Contains(t, strings.Join(back.checklist, "\n"), "AlwaysAllow on the disruption budget db/pd")
+	for _, wait := range []time.Duration{grace, longestWait} {
+		s.run(wait)
+		assert.Contains(t, strings.Join(back.checklist, "\n"), "AlwaysAllow on the disruption budget db/pd", "after %s", wait)
+	}
 	s.cloud.personIsAway = false
 	s.finish(back)
 	s.requireAllOn(oldVersion)

@@ -70,7 +70,7 @@ func (db *database) showRescues() {
 			c.progress.Moving, c.progress.Message = true, c.rescue.Message
 		}
 		if c.progress.Moving {
-			c.progress.WaitingForUser = cmp.Or(c.rescue.WaitingForUser, c.progress.WaitingForUser, remedy)
+			c.progress.WaitingForUser = cmp.Or(c.rescue.WaitingForUser, remedy, c.progress.WaitingForUser)
 		}
 	}
 }
