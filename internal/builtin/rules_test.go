@@ -105,3 +105,24 @@ func TestATidbClusterThatIsNotNamedAfterItsInstanceIsOnlyWarnedOf(t *testing.T) 
 		assert.Contains(t, strings.Join(tikv.Warnings, "\n"), "not its name")
 	})
 }
+
+func TestAStoreThatIsUpAgainWaitsForPDThoughTheStatusHasItAsDown(t *testing.T) {
+	for name, trouble := range map[string]func(*sim, *placementDriver){
+		"another store is behind": func(s *sim, p *placementDriver) { p.stores["basic-tikv-0"].fallBehind(s.now(), time.Hour) },
+		"PD is silent":            func(s *sim, p *placementDriver) { p.silentUntil = s.now().Add(time.Hour) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newSim(t, managed)
+			op := s.untilGate("TIKV")
+			s.setRunning(s.pods.get("db", "basic-tikv-2"), false)
+			s.step()
+			s.tidb.staleUntil = s.now().Add(time.Hour)
+			trouble(s, s.pds["db/basic"])
+			s.run(time.Minute)
+			before := len(s.audit.departures)
+			s.operator.resume(op)
+			s.run(2 * time.Minute)
+			assert.Len(t, s.audit.departures, before)
+		})
+	}
+}

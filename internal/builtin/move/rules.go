@@ -81,10 +81,20 @@ func (r rule) covers(of *pod) bool {
 	switch {
 	case of.rescued:
 		return r.scope == allPods
-	case of.Down && !of.isEmptiedFirst():
+	case of.servesNobody() && !of.isEmptiedFirst():
 		return r.scope >= podsInTurn
 	}
 	return true
+}
+
+// servesNobody takes PD's word over TiDB Operator's about a store whose pod is ready, because the status lags behind a restart.
+func (p *pod) servesNobody() bool {
+	if pd := p.component.db.pd; p.component.Role == driver.Store && cluster.PodReady(p.Pod.Pod) {
+		if store, reported := pd.Stores[p.Member]; pd.Unreachable != "" || reported && !store.Down {
+			return false
+		}
+	}
+	return p.Down
 }
 
 // isEmptiedFirst is true of a pod whose data has to be copied to its peers, so that its own health counts too.
