@@ -88,13 +88,13 @@ func (w *view) describeComponent(r move.Report, workers []provider.Pool) csng.Co
 	if out.NodeVersion != "" {
 		out.HighestNodeVersion, out.BackBlockers = slices.MaxFunc(versions, object.Compare), w.backBlockers(r, workers)
 	}
+	if r.WaitingForUser != "" {
+		out.WaitingForUser = []string{r.WaitingForUser}
+	}
 	switch {
 	case r.Moving:
 		if out.Phase, out.Message = csng.PhaseUpgrading, r.Message; r.Failed {
 			out.Phase = csng.PhaseFailed
-		}
-		if r.WaitingForUser != "" {
-			out.WaitingForUser = []string{r.WaitingForUser}
 		}
 	case r.Outside:
 		out.Phase, out.Message = csng.PhaseOutsideWorkers, "it runs outside the worker pools, and is left alone"

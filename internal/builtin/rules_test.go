@@ -126,3 +126,11 @@ func TestAStoreThatIsUpAgainWaitsForPDThoughTheStatusHasItAsDown(t *testing.T) {
 		})
 	}
 }
+
+func TestAStepThatOnlyWaitsForAnUnhealthyComponentCallsAPerson(t *testing.T) {
+	s := newSim(t, managed)
+	s.finish(s.operator.upgradeWithoutCleanup())
+	s.setPodSecurity("restricted")
+	s.removePod(s.pods.get("db", "basic-pd-0"))
+	assert.Contains(t, s.untilAPersonIsCalled(s.operator.upgrade()), "it has 2 of 3 pods")
+}

@@ -43,10 +43,13 @@ func (c *component) callFor(remedy string) string {
 // watchDeadline calls a person once the component has waited for too long since its last pod moved, or went.
 func (p *planner) watchDeadline(c *component, previous *record.Move) {
 	hasAdvanced := previous != nil && previous.State == record.Leaving && (c.move == nil || c.move.UID != previous.UID)
-	if !c.progress.Moving || hasAdvanced || !c.asked && c.move == nil {
+	// A step also waits for a component that has nothing left to move, and is unhealthy.
+	isUnhealthy := c.asked && !c.outside && c.Problems.First() != "" && len(c.pods)+c.Replicas > 0
+	isWaiting := c.progress.Moving || isUnhealthy
+	if !isWaiting || hasAdvanced || !c.asked && c.move == nil {
 		c.noted.WaitingSince = time.Time{}
 	}
-	if !c.progress.Moving {
+	if !isWaiting {
 		return
 	}
 	c.noted.WaitingSince = cmp.Or(c.noted.WaitingSince, p.Now)
@@ -55,7 +58,7 @@ func (p *planner) watchDeadline(c *component, previous *record.Move) {
 		since = c.move.Gone
 	}
 	if !c.hasOwnDeadline && !c.progress.Failed && c.progress.WaitingForUser == "" && p.Now.Sub(since) >= p.Settings.WaitTimeout {
-		unexplained := "kuo has waited for more than " + text.Duration(p.Settings.WaitTimeout) + ", and needs this fixed: " + c.progress.Message
+		unexplained := "kuo has waited for more than " + text.Duration(p.Settings.WaitTimeout) + ", and needs this fixed: " + cmp.Or(c.progress.Message, c.Problems.First())
 		c.progress.WaitingForUser = c.callFor(cmp.Or(c.remedy, unexplained))
 	}
 }
