@@ -163,7 +163,7 @@ func TestTheAuditorObjects(t *testing.T) {
 		"two TiDBs on one node": {spreadStays, func(r rogue) {
 			r.prepare("TIDB")
 			r.replaceOn("basic-tidb-0", r.newNodes("compute")[0])
-			r.audit.noteSpreads()
+			r.audit.began["db/basic/tidb"] = spread{nodes: 2}
 			r.evict("basic-tidb-1")
 			r.replaceOn("basic-tidb-1", r.newNodes("compute")[0])
 		}},

@@ -292,7 +292,7 @@ var events = map[string]func(*history){
 }
 
 func (h *history) rollBack() {
-	if op := h.operator.latest(); op != nil && len(op.stepsBack()) > 0 {
+	if op := h.operator.latest(); op != nil && len(op.stepsBack()) > 0 && !h.operator.hasCleanedUp {
 		h.operator.rollBack(op)
 	}
 }

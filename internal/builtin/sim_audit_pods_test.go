@@ -56,13 +56,17 @@ func (s *sim) spreadOf(pod *corev1.Pod) spread { return s.spreadWith(pod, s.node
 
 func componentKey(pod *corev1.Pod) string { return databaseOf(pod) + "/" + componentOf(pod) }
 
-// noteSpreads is told when an operation begins.
+// noteSpreads is told when an operation begins. A rollback or a second attempt need not keep what an earlier move has gained.
 func (a *auditor) noteSpreads() {
-	clear(a.began)
 	for _, pod := range a.sim.pods.where(isServing) {
-		if a.sim.lag.until.IsZero() {
-			a.began[componentKey(pod)] = a.sim.spreadOf(pod)
+		now := a.sim.spreadOf(pod)
+		if earlier, known := a.began[componentKey(pod)]; known {
+			now = now.least(earlier)
 		}
+		if !a.sim.lag.until.IsZero() {
+			now = spread{} // kuo may have seen fewer.
+		}
+		a.began[componentKey(pod)] = now
 	}
 }
 

@@ -93,7 +93,7 @@ type auditor struct {
 	// suspicions has when each state that breaks a rule was first seen.
 	suspicions map[string]time.Time
 
-	// began has each component's spread when the running operation began, and journeys are by the pods' NAMESPACE/NAME.
+	// began has each component's least spread at the beginning of an operation, and journeys are by the pods' NAMESPACE/NAME.
 	began    map[string]spread
 	journeys map[string]journey
 	// nodesSeen are the nodes that kuo has had the chance to cordon. wasDisturbed is whether it lacked that chance in this tick.

@@ -102,6 +102,8 @@ type operator struct {
 	sim        *sim
 	operations []*operation
 	created    int
+	// hasCleanedUp is whether any operation has finished a cleanup. After that there is no way back.
+	hasCleanedUp bool
 	// changed is whether an operation has changed since this process last reported.
 	changed     bool
 	nextPoll    time.Time
@@ -186,6 +188,7 @@ func (o *operator) advance(op *operation) {
 	switch {
 	case r.done:
 		s.note("the step %s of %s is done", st.target, op.name)
+		o.hasCleanedUp = o.hasCleanedUp || st.target == cleanupStep
 		op.at, op.called, op.failingSince, o.changed = op.at+1, false, time.Time{}, true
 		if op.at == len(op.steps) {
 			op.state = dpmgr.OperationCompleted
