@@ -38,7 +38,7 @@ type Record struct {
 	Pools []Pool `json:"pools,omitempty"`
 	// CleanupBegan is when the owner first asked for the old pools of Version to be deleted.
 	CleanupBegan time.Time `json:"cleanupBegan,omitzero"`
-	// Components has those that are spread over several nodes, or are waiting.
+	// Components has those that have several pods, or are waiting.
 	Components []Component `json:"components,omitempty"`
 	// UselessNode is set once a placeholder has produced a node that kuo cannot use.
 	UselessNode *UselessNode `json:"uselessNode,omitempty"`
