@@ -23,6 +23,8 @@ type missingNode struct {
 	withVolumes placeholder.Pod
 	// offNodes are the nodes that its peers have, or are to get.
 	offNodes sets.Set[string]
+	// size is that of the largest pod that is to get it.
+	size corev1.ResourceList
 }
 
 // A shortfall is the missing nodes of one kind. Each must have room for the largest pod that needs such a node.
@@ -93,7 +95,10 @@ func (p *planner) shortfalls() []shortfall {
 		}
 		for kind, nodes := range own {
 			s := byKind[kind]
-			if s.size = placeholder.Larger(s.size, placeholder.Size(nodes[0].pod.Pod.Pod)); len(nodes) > len(s.nodes) {
+			for _, missing := range nodes {
+				s.size = placeholder.Larger(s.size, missing.size)
+			}
+			if len(nodes) > len(s.nodes) {
 				s.nodes = nodes
 			}
 			byKind[kind] = s
@@ -143,8 +148,9 @@ func (p *planner) missingNodesOf(c *component, destinations destinationCache) (m
 			i++
 		}
 		if where[each] = (place{"#" + strconv.Itoa(i), where[each].zone}); i == len(missing) {
-			missing = append(missing, missingNode{kind, each, withVolumes, offNodes})
+			missing = append(missing, missingNode{kind: kind, pod: each, withVolumes: withVolumes, offNodes: offNodes})
 		}
+		missing[i].size = placeholder.Larger(missing[i].size, placeholder.Size(each.Pod.Pod))
 	}
 	return missing
 }
