@@ -47,7 +47,7 @@ func MissingNodes(in Input) (list Checklist) {
 	p := newPlanner(in)
 	for _, s := range p.shortfalls() {
 		list.Nodes = append(list.Nodes, s.String())
-		if p.stoppedFor(s.nodes[0].withVolumes) {
+		if p.stoppedFor(s.nodes[0].withVolumes, p.unusableNodes(s.nodes[0].pod)) {
 			list.Stopped, list.Remedy = uselessCause(p.plan.Record.UselessNode), uselessRemedy(p.plan.Record.UselessNode)
 		}
 	}

@@ -21,6 +21,8 @@ type reservation struct {
 	planner *planner
 	pod     placeholder.Pod
 	wanted  placeholder.Wanted
+	// unusable has the nodes that are of no use to the pod, each with the reason.
+	unusable map[string]string
 	// current is the placeholder that exists, if it will do.
 	current   *corev1.Pod
 	mayCreate bool
@@ -30,7 +32,7 @@ type reservation struct {
 func (p *planner) reserve(purpose placeholder.Purpose, pod placeholder.Pod, unusable map[string]string, peerNodes sets.Set[string], mayCreate bool) *reservation {
 	mayLabel := func(name string) bool { return p.Nodes.ByName[name].Class != nodeclass.Other }
 	r := &reservation{
-		planner: p, pod: pod, mayCreate: mayCreate && len(pod.Spec.ResourceClaims) == 0,
+		planner: p, pod: pod, unusable: unusable, mayCreate: mayCreate && len(pod.Spec.ResourceClaims) == 0,
 		wanted: p.Settings.Placeholders.For(purpose, pod, p.Snapshot, sets.KeySet(unusable).Union(peerNodes), mayLabel),
 	}
 	if existing := p.placeholders[r.wanted.Name]; existing != nil {
@@ -54,7 +56,7 @@ func (r *reservation) room(needed string) room {
 		return room{node: node, evidence: []cluster.Ref{cluster.RefTo(cluster.Pods, r.current), cluster.RefTo(cluster.Nodes, node)}}
 	}
 	switch refusal := p.Outcomes.PlaceholderErrors[r.wanted.Name]; {
-	case p.stoppedFor(r.pod):
+	case p.stoppedFor(r.pod, r.unusable):
 		useless := p.plan.Record.UselessNode
 		return room{reason: "it needs " + needed + "; " + uselessCause(useless), remedy: uselessRemedy(useless), needsPerson: true}
 	case r.current != nil:
@@ -92,10 +94,12 @@ func (p *planner) noteUselessNodes(existing *corev1.Pod, pod placeholder.Pod, un
 
 // stoppedFor reports whether the pod gets no placeholder, because an earlier one produced a useless node.
 // A usable node that has come since shows that a person has acted, at least for the pods that fit it.
-func (p *planner) stoppedFor(pod placeholder.Pod) bool {
+// So does the useless node itself, once it has the CSI driver or the local volume that it lacked.
+func (p *planner) stoppedFor(pod placeholder.Pod, unusable map[string]string) bool {
 	useless := p.plan.Record.UselessNode
 	return useless != nil && !slices.ContainsFunc(p.Nodes.All, func(n *nodeclass.Node) bool {
-		return n.CreationTimestamp.After(useless.Created) && n.Unsuitable == "" && isOpen(n) && placeholder.Fits(pod, n.Node)
+		isRepaired := n.Name == useless.Name && unusable[n.Name] == ""
+		return (isRepaired || n.CreationTimestamp.After(useless.Created)) && n.Unsuitable == "" && isOpen(n) && placeholder.Fits(pod, n.Node)
 	})
 }
 
@@ -126,7 +130,7 @@ func (p *planner) settlePlaceholders() {
 		switch {
 		case r.bound():
 			p.keptPlaceholders.Insert(r.current.Name)
-		case !r.mayCreate || p.stoppedFor(r.pod):
+		case !r.mayCreate || p.stoppedFor(r.pod, r.unusable):
 			r.mayCreate = false
 		case r.current != nil:
 			p.keptPlaceholders.Insert(r.current.Name)
