@@ -3,6 +3,7 @@ package move
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/kuo/kuo/internal/builtin/cluster"
@@ -40,7 +41,7 @@ func (c *component) callFor(remedy string) string {
 	return fmt.Sprintf("for %s of %s: %s", c.ID, c.pool.ID(), remedy)
 }
 
-// watchDeadline calls a person once the component has waited for too long since its last pod moved, or went.
+// watchDeadline calls a person once the component has waited for too long since its last pod moved or went, or its store last lost regions.
 func (p *planner) watchDeadline(c *component, previous *record.Move) {
 	hasAdvanced := previous != nil && previous.State == record.Leaving && (c.move == nil || c.move.UID != previous.UID)
 	// A step also waits for a component that has nothing left to move, and is unhealthy.
@@ -54,8 +55,8 @@ func (p *planner) watchDeadline(c *component, previous *record.Move) {
 	}
 	c.noted.WaitingSince = cmp.Or(c.noted.WaitingSince, p.Now)
 	since := c.noted.WaitingSince
-	if c.move != nil && c.move.Gone.After(since) {
-		since = c.move.Gone
+	if c.move != nil {
+		since = slices.MaxFunc([]time.Time{since, c.move.Gone, c.move.Drained}, time.Time.Compare)
 	}
 	if !c.hasOwnDeadline && !c.progress.Failed && c.progress.WaitingForUser == "" && p.Now.Sub(since) >= p.Settings.WaitTimeout {
 		unexplained := "kuo has waited for more than " + text.Duration(p.Settings.WaitTimeout) + ", and needs this fixed: " + cmp.Or(c.progress.Message, c.Problems.First())
