@@ -153,7 +153,7 @@ func (p *planner) follow(c *component) {
 		c.waitWithDeadline("waiting for %s to stop", moving.Name)
 		// Under TiDB Operator v2 a store hands over while it terminates, and its grace period is 18 hours.
 		if p.isOverdue(c) || !c.move.Left.IsZero() && p.Now.Sub(c.move.Left) >= p.Settings.HandoverTimeout+p.Settings.ScheduleTimeout {
-			c.progress.WaitingForUser = "find out why " + moving.Name + " does not stop; if its node is dead, delete the Node"
+			c.progress.WaitingForUser = doesNotStop(moving)
 		}
 	case moving.BeingReplaced:
 		p.followReplacement(moving)
@@ -231,6 +231,9 @@ func (p *planner) departIfClear(moving *pod, handingOver bool) {
 			c.wait("waiting to move %s: %s", moving.Name, refusal.Message)
 		}
 		p.depart(moving, room)
+		if !wasRefused && p.Now.Sub(move.Left) >= p.Settings.WaitTimeout {
+			c.progress.WaitingForUser = c.callFor("find out why " + moving.Name + " has not been taken down; kuo does that only in a moment when the database's pods and status are not changing")
+		}
 	}
 }
 
@@ -273,6 +276,10 @@ func (p *planner) stay(moving *pod, endMove bool) {
 	if c.move.State, c.move.Closed = record.Waiting, nil; endMove {
 		c.move, c.progress = nil, Progress{}
 	}
+}
+
+func doesNotStop(of *pod) string {
+	return "find out why " + of.Name + " does not stop; if its node is dead, delete the Node"
 }
 
 func stillLeads(of *pod) string {

@@ -2,6 +2,7 @@ package move
 
 import (
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
@@ -75,7 +76,12 @@ func notRunning(of *pod) bool {
 func (p *planner) rescuePod(of *pod, pd *component) Progress {
 	if of.terminating() {
 		p.keepPlaceholderOf(of.Namespace, of.Name, true)
-		return Progress{Message: "waiting for " + of.Name + " to stop"}
+		progress := Progress{Message: "waiting for " + of.Name + " to stop"}
+		grace := time.Duration(ptr.Deref(of.DeletionGracePeriodSeconds, 0)) * time.Second
+		if deleted := of.DeletionTimestamp.Add(-grace); p.Now.Sub(deleted) >= p.Settings.WaitTimeout {
+			progress.WaitingForUser = doesNotStop(of)
+		}
+		return progress
 	}
 	if o := p.objectionTo(of); o.cause != "" {
 		return Progress{Message: "not moving " + of.Name + " back while " + o.cause, WaitingForUser: o.remedy}
@@ -102,6 +108,8 @@ func (p *planner) rescuePod(of *pod, pd *component) Progress {
 		// By default, a budget that is short of healthy pods keeps the unhealthy ones too, so waiting is of no use.
 		progress.WaitingForUser = "set unhealthyPodEvictionPolicy: AlwaysAllow on the disruption budget " + of.Namespace + "/" + budgets[0].Name +
 			", so that pods that are not running can go back"
+	} else if p.Now.Sub(p.placeholderSince(of.Pod.Pod)) >= p.Settings.WaitTimeout {
+		progress.WaitingForUser = "let kuo evict " + of.id() + ": " + refusal.Message
 	}
 	return progress
 }
