@@ -304,6 +304,9 @@ func (c *component) downMembers() []string {
 			down = append(down, each.Name)
 		}
 	}
+	if c.Type == "TIKV" {
+		down = append(down, c.db.downStoresWithoutPods()...)
+	}
 	if len(down) > 0 {
 		return []string{text.List(down) + " must be up before the control plane moves; repair the database first"}
 	}
@@ -311,4 +314,17 @@ func (c *component) downMembers() []string {
 		return []string{fmt.Sprintf("it has %d of %s, and must have all before the control plane moves; repair the database first", len(c.pods), text.Count(c.Replicas, "pod"))}
 	}
 	return nil
+}
+
+// downStoresWithoutPods names the stores that only PD knows of, such as those in another Kubernetes cluster, if they are down.
+func (db *database) downStoresWithoutPods() (names []string) {
+	for _, id := range slices.Sorted(maps.Keys(db.pd.Stores)) {
+		hasItsPod := func(c *component) bool {
+			return c.Role == driver.Store && c.find(func(each *pod) bool { return each.Member == id }) != nil
+		}
+		if db.pd.Stores[id].Down && !slices.ContainsFunc(db.components, hasItsPod) {
+			names = append(names, "the store "+text.Line(id, 20))
+		}
+	}
+	return names
 }
