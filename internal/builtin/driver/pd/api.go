@@ -78,7 +78,11 @@ func (c client) regionCount(ctx context.Context, check string) (count int, err e
 		for err == nil && start == json.Delim('{') && reply.More() {
 			var key json.Token
 			if key, err = reply.Token(); key == "count" {
-				return reply.Decode(&count)
+				count = -1 // A count that is null leaves it so.
+				if err = reply.Decode(&count); count >= 0 {
+					return err
+				}
+				break
 			}
 			err = errors.Join(err, reply.Decode(new(json.RawMessage)))
 		}
