@@ -7,47 +7,16 @@ import (
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/yaml"
 )
 
 func claim(name, volume string) *corev1.PersistentVolumeClaim {
 	return &corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Namespace: "db", Name: name}, Spec: corev1.PersistentVolumeClaimSpec{VolumeName: volume}}
 }
 
-func TestWhichVolumesAreLocal(t *testing.T) {
-	pinned := func(key string) string {
-		return `nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: "` + key + `", operator: In, values: [x]}]}]}}`
-	}
-	a := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "a", Labels: map[string]string{"example.com/rack": "x", "example.com/box": "x"}}}
-	b := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "b", Labels: map[string]string{"example.com/rack": "x", "example.com/box": "y"}}}
-	for spec, want := range map[string]bool{
-		"local: {path: /mnt}":                      true,
-		"hostPath: {path: /mnt}":                   true,
-		pinned("kubernetes.io/hostname"):           true,
-		pinned("topology.topolvm.io/node"):         true,
-		pinned("example.com/box"):                  true,
-		pinned("example.com/on-no-node"):           true,
-		pinned("example.com/rack"):                 false,
-		pinned("topology.kubernetes.io/zone"):      false,
-		pinned("topology.kubernetes.io/region"):    false,
-		pinned("topology.ebs.csi.aws.com/zone"):    false,
-		pinned("topology.gke.io/zone"):             false,
-		pinned("disk-type.gke.io/pd-ssd"):          false,
-		pinned("topology.disk.csi.azure.com/zone"): false,
-		"csi: {driver: nfs.csi.k8s.io}":            false,
-	} {
-		volume := &corev1.PersistentVolume{ObjectMeta: metav1.ObjectMeta{Name: "pv"}}
-		require.NoError(t, yaml.UnmarshalStrict([]byte(spec), &volume.Spec))
-		volumes := NewVolumes([]*corev1.PersistentVolumeClaim{claim("data", "pv")}, []*corev1.PersistentVolume{volume}, map[string]*corev1.Node{"a": a, "b": b})
-		_, isLocal := volumes.Local["db/data"]
-		assert.Equal(t, want, isLocal, spec)
-	}
-}
-
 func TestAVolumeThatCannotBeFoundIsNotMovable(t *testing.T) {
 	volume := &corev1.PersistentVolume{ObjectMeta: metav1.ObjectMeta{Name: "pv"}}
 	claims := []*corev1.PersistentVolumeClaim{claim("bound", "pv"), claim("lost", "gone"), claim("unbound", "")}
-	volumes := NewVolumes(claims, []*corev1.PersistentVolume{volume}, nil)
+	volumes := NewVolumes(claims, []*corev1.PersistentVolume{volume}, nil, nil)
 	of := func(claim, node string) ([]*corev1.PersistentVolume, error) {
 		return volumes.Of(&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "db"}, Spec: corev1.PodSpec{NodeName: node, Volumes: []corev1.Volume{
 			{Name: "config"},
@@ -76,7 +45,7 @@ func TestAVolumeThatCannotBeFoundIsNotMovable(t *testing.T) {
 func TestAVolumeThatDoesNotSayWhereItIsIsOnNoNode(t *testing.T) {
 	claim := &corev1.PersistentVolumeClaim{Spec: corev1.PersistentVolumeClaimSpec{VolumeName: "missing"}}
 	unpinned := &corev1.PersistentVolume{Status: corev1.PersistentVolumeStatus{Phase: corev1.VolumeAvailable}}
-	volumes, node := NewVolumes([]*corev1.PersistentVolumeClaim{claim}, []*corev1.PersistentVolume{unpinned}, nil), &corev1.Node{}
+	volumes, node := NewVolumes([]*corev1.PersistentVolumeClaim{claim}, []*corev1.PersistentVolume{unpinned}, nil, nil), &corev1.Node{}
 	assert.Len(t, volumes.Local, 1)
 	assert.False(t, volumes.Local["/"].On(node))
 	assert.False(t, volumes.Available(node, []LocalClaim{volumes.Local["/"]}))

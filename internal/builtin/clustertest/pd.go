@@ -65,6 +65,12 @@ func (c *Cluster) ReportStores(count, regions int) {
 	c.PD.Stores = slices.Repeat([]Store{{Regions: regions}}, count)
 }
 
+// AddTiFlashStore adds a store of TiFlash to PD's list, and returns its ID.
+func (c *Cluster) AddTiFlashStore() string {
+	c.PD.Stores = append(c.PD.Stores, Store{Labels: map[string]string{"engine": "tiflash"}})
+	return strconv.Itoa(len(c.PD.Stores))
+}
+
 // Dial implements pd.Dialer.
 func (c *Cluster) Dial(_ context.Context, endpoint cluster.Endpoint) (cluster.PodServer, error) {
 	c.PD.mu.Lock()

@@ -27,18 +27,18 @@ type TidbCluster struct {
 	metav1.ObjectMeta `json:"metadata"`
 
 	Spec struct {
-		Version                        string
-		Paused                         bool
-		PD, TiKV, TiFlash, TiCDC, Pump *struct{ Replicas int }
-		Cluster                        struct{ Namespace, Name string }
-		TLSCluster                     struct{ Enabled bool }
+		Version                              string
+		Paused                               bool
+		PD, TiKV, TiFlash, TiDB, TiCDC, Pump *struct{ Replicas int }
+		Cluster                              struct{ Namespace, Name string }
+		TLSCluster                           struct{ Enabled bool }
 	}
 	Status struct {
 		Pump struct {
 			Phase   string
 			Members []struct{ Host, State string }
 		}
-		PD, TiKV, TiFlash, TiCDC struct {
+		PD, TiKV, TiFlash, TiDB, TiCDC struct {
 			Phase                                                   string
 			Synced                                                  bool
 			Leader                                                  Member

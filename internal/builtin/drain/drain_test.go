@@ -96,3 +96,20 @@ func TestRivalsMoveOneAtATime(t *testing.T) {
 		assert.Equal(t, c.Pods[:together], WithoutRivals(c.Pods), spec)
 	}
 }
+
+func TestADrainWaitsForJobs(t *testing.T) {
+	for _, policy := range []corev1.RestartPolicy{corev1.RestartPolicyNever, corev1.RestartPolicyOnFailure} {
+		c := clustertest.NewTiDB(t)
+		job := c.OtherPod("lightning", "old")
+		job.Spec.RestartPolicy, job.OwnerReferences[0].Kind = policy, "Job"
+		c.OtherPod("web", "old")
+		remaining := find(c)
+		assert.Equal(t, []string{"default/lightning"}, remaining.Jobs)
+		assert.Equal(t, []string{"web"}, names(remaining.Evictable))
+
+		c.Remove("web")
+		assert.Equal(t, sets.New("old"), find(c).Nodes)
+		job.Status.Phase = corev1.PodSucceeded
+		assert.Equal(t, Remaining{Nodes: sets.New[string]()}, find(c))
+	}
+}

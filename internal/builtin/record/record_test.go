@@ -26,11 +26,14 @@ func TestFormat3OpensWhole(t *testing.T) {
 	assert.Equal(t, record.Record{
 		Owner: record.Owner{Installation: "5b1f/kuo-system", Operation: "ops/back", UID: "9c2e"}, State: record.Running,
 		Version: "1.34", BackTo: "1.33", NewestNode: at(0), Pools: []record.Pool{{Label: "tikv-a"}, {Node: "bare-1", From: "v1.34.1"}},
-		UselessNode: &record.UselessNode{Name: "tikv-a-9", Created: at(1), Why: "runs the kubelet v1.32.9, and pods need 1.33", Attempt: "2"},
+		CleanupBegan: at(5),
+		Components:   []record.Component{{ResourcePool: "db/main", ID: "tikv", Spread: record.Spread{Nodes: 3, Zones: 2}, WaitingSince: at(6)}},
+		UselessNode:  &record.UselessNode{Name: "tikv-a-9", Created: at(1), Why: "runs the kubelet v1.32.9, and pods need 1.33", Attempt: "2"},
 		Moves: []record.Move{
 			{
 				ResourcePool: "db/main", Component: "tikv", Type: "TIKV", Pod: "main-tikv-2", UID: "77aa", State: record.Leaving, Back: true,
 				Since: at(2), Left: at(3), OnOldNodes: 3, Leaders: 900, Process: "p", Member: "3", Returns: 1, GaveUp: at(4),
+				Gone: at(7), Controller: "main-tikv", Closed: []string{"tikv-a-8"}, RegionsLeft: 120, Drained: at(8),
 			},
 			{ResourcePool: "db/other", Component: "monitor", Type: "TIDB", Pod: "monitor-0", UID: "88bb", State: record.Waiting, Helper: true, Since: at(2), OnOldNodes: 1},
 		},

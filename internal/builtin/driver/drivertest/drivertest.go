@@ -19,7 +19,7 @@ import (
 type Fixture struct {
 	Driver driver.Driver
 	*clustertest.Cluster
-	// Evicts is whether its operator takes no request to delete those pods.
+	// Evicts is whether its operator takes no request to delete those pods, apart from their leader.
 	Evicts bool
 	// ReportDown has the database's own status call a pod down.
 	ReportDown func(pod string)
@@ -61,7 +61,7 @@ func (s suite) reads() {
 	assert.Equal(s.T, 3, c.Replicas)
 	require.Len(s.T, c.Pods, 3)
 	for _, pod := range c.Pods {
-		assert.Equal(s.T, !s.Evicts, pod.CanHandOver)
+		assert.Equal(s.T, !s.Evicts || pod.Leader, pod.CanHandOver)
 		assert.False(s.T, pod.Down)
 	}
 	claim := &corev1.PersistentVolumeClaim{ObjectMeta: c.Pods[0].ObjectMeta}

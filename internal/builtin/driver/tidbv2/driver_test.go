@@ -8,8 +8,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kuo/kuo/internal/builtin/clustertest"
 	"github.com/kuo/kuo/internal/builtin/driver"
@@ -19,36 +17,15 @@ import (
 // A scene is the healthy Cluster db/main, with three pods each of PD, TiKV and TiDB.
 type scene struct{ *clustertest.Cluster }
 
-var created = metav1.NewTime(clustertest.Start.Add(-time.Hour))
-
-func conditions(ready, reason string, since time.Time) string {
-	return fmt.Sprintf(`conditions: [{type: Synced, status: "True", observedGeneration: 1},
-  {type: Ready, status: %q, reason: %s, observedGeneration: 1, lastTransitionTime: %q}]`, ready, reason, since.Format(time.RFC3339))
-}
+var created = clustertest.Start.Add(-time.Hour)
 
 func newScene(t *testing.T) *scene {
-	s := &scene{clustertest.New(t)}
-	s.add("clusters", "main", "", `pd: "http://first-pd.db:2379"`)
-	healthy := conditions("True", "Ready", created.Time)
-	for _, name := range []string{"pd", "tikv", "tidb"} {
-		s.add(name+"groups", name, "cluster: {name: main}, replicas: 3", "version: v8.5.2, "+healthy)
-		for i := range 3 {
-			instance := fmt.Sprint(name, "-", i)
-			status := map[string]string{"pd": fmt.Sprintf("isLeader: %t, ", i == 1), "tikv": "state: Serving, "}[name]
-			s.add(name+"s", instance, "cluster: {name: main}", status+healthy)
-			s.addPod(name, instance)
-		}
-	}
+	s := &scene{clustertest.NewTiDBV2(t)}
+	s.AddGroup("tidb", 3)
 	return s
 }
 
-func labelled(component, instance string) metav1.ObjectMeta {
-	return metav1.ObjectMeta{Namespace: "db", Name: instance, CreationTimestamp: created, Labels: map[string]string{
-		labelManagedBy: operator, labelCluster: "main", labelComponent: component, labelInstance: instance,
-	}}
-}
-
-var unhealthy = "status: {" + conditions("False", "InstanceNotHealthy", created.Time) + "}"
+var unhealthy = "status: {" + clustertest.ConditionsV2("False", "InstanceNotHealthy", created) + "}"
 
 func TestConformance(t *testing.T) {
 	drivertest.Run(t, func(t *testing.T) drivertest.Fixture {
@@ -63,11 +40,12 @@ func TestConformance(t *testing.T) {
 func TestAHealthyDatabase(t *testing.T) {
 	db, c := newScene(t).read("pd-v2")
 	assert.Equal(t, "db/main v8.5.2 PD", db.ResourcePools[0].ID()+" "+db.ResourcePools[0].Version+" "+c.Type)
-	assert.Equal(t, &driver.PD{Namespace: "db", Service: "first-pd", Port: "2379", Stores: 3}, db.PD)
+	assert.Equal(t, "main", db.UID)
+	assert.Empty(t, db.OperatorDown)
 	assert.Empty(t, db.Disturbance)
 	assert.Empty(t, db.Warnings)
-	assert.Equal(t, []bool{false, true, false}, []bool{c.Pods[0].Leader, c.Pods[1].Leader, c.Pods[2].Leader})
-	assert.Contains(t, fmt.Sprint(c.Warnings), "no handover")
+	assert.Equal(t, []bool{false, false, true}, []bool{c.Pods[0].Leader, c.Pods[1].Leader, c.Pods[2].Leader})
+	assert.Empty(t, c.Warnings)
 	assert.False(t, c.Replaceable)
 }
 
@@ -88,7 +66,7 @@ func TestWhatHoldsAStore(t *testing.T) {
 		"a store that is down":     {"tikvs/tikv-1", unhealthy, "tikv-1 as not Ready (InstanceNotHealthy)"},
 		"no conditions":            {"tikvs/tikv-1", "status: {conditions: null}", "no current status"},
 		"an out-of-date condition": {"tikvs/tikv-1", "{metadata: {generation: 2}, status: {observedGeneration: 2}}", "no current status"},
-		"an earlier pod's status":  {"tikvs/tikv-1", "status: {" + conditions("True", "Ready", created.Add(-time.Minute)) + "}", "older than the pod"},
+		"an earlier pod's status":  {"tikvs/tikv-1", "status: {" + clustertest.ConditionsV2("True", "Ready", created.Add(-time.Minute)) + "}", "older than the pod"},
 		"a store with no state":    {"tikvs/tikv-1", "status: {state: null}", "in state"},
 		"being taken offline":      {"tikvs/tikv-0", "spec: {offline: true}", "is leaving"},
 		"being removed from PD":    {"tikvs/tikv-0", "status: {state: Removing}", "is leaving"},
@@ -125,19 +103,48 @@ func TestASuspendedDatabaseWantsNoPods(t *testing.T) {
 	assert.Empty(t, c.Problems)
 }
 
-func TestAPDThatCannotBeAskedIsAWarning(t *testing.T) {
-	for address, want := range map[string]string{`"https://first-pd.db:2379"`: "client certificate", "null": "names no PD"} {
-		s := newScene(t)
-		s.patch("clusters/main", "status: {pd: "+address+"}")
-		db, _ := s.read("pd-v2")
-		assert.Nil(t, db.PD)
-		assert.Contains(t, fmt.Sprint(db.Warnings), want)
+func TestWhatPDIsAskedWith(t *testing.T) {
+	s := newScene(t)
+	db, _ := s.read("pd-v2")
+	assert.Empty(t, db.ResourcePools[0].ClientSecret)
+	assert.False(t, db.SkipPDChecks)
+
+	s.patch("clusters/main", `{metadata: {annotations: {kvm.ng.tidbcloud.com/skip-pd-checks: "true"}}, spec: {tlsCluster: {enabled: true}}}`)
+	db, _ = s.read("pd-v2")
+	assert.Equal(t, "main-cluster-client-secret", db.ResourcePools[0].ClientSecret)
+	assert.True(t, db.SkipPDChecks)
+}
+
+func TestPDsLeaderHandsOverByALabelOfItsInstance(t *testing.T) {
+	s := newScene(t)
+	leader := func() *driver.Pod {
+		_, c := s.read("pd-v2")
+		assert.Equal(t, c.Pods[2].HandingOver, c.Problems.FirstExcept("pd-0") != "", "a handover holds the other members")
+		assert.Empty(t, c.Problems.FirstExcept("pd-2"))
+		return c.Pods[2]
 	}
+	require.True(t, leader().CanHandOver)
+	assert.Equal(t, "pds/pd-2", leader().Handover.Resource.Resource+"/"+leader().Handover.Name)
+	s.Apply(leader().Handover)
+	assert.True(t, leader().HandingOver)
+	s.Apply(leader().Withdrawal)
+	assert.False(t, leader().HandingOver)
+
+	s.Apply(leader().Handover)
+	s.patch("pds/pd-2", "status: {isLeader: false}")
+	assert.True(t, leader().CanHandOver, "TiDB Operator deletes the pod once it has passed the leadership on")
+
+	t.Log("The replacement has the label too. Taking the label off its instance would restart it")
+	s.Pod("pd-2").UID, s.Pod("pd-2").Labels[labelRestart] = "second", "pd-2"
+	s.patch("pds/pd-2", "status: {isLeader: true}")
+	assert.False(t, leader().HandingOver)
+	assert.Equal(t, map[string]*string{labelRestart: new("second")}, leader().Handover.Labels)
+	assert.Equal(t, map[string]*string{labelRestart: new("pd-2")}, leader().Withdrawal.Labels)
 }
 
 func TestAnUnknownKindIsReportedButNotMoved(t *testing.T) {
 	s := newScene(t)
-	s.addPod("new-thing", "x")
+	s.AddGroup("new-thing", 1)
 	_, c := s.read("new-thing-v2")
 	assert.Equal(t, "NEW_THING", c.Type)
 	assert.False(t, c.Movable)
@@ -154,15 +161,6 @@ func TestPodsThatCannotBeJudgedAreBlocked(t *testing.T) {
 	}
 }
 
-func (s *scene) add(kind, name, spec, status string) {
-	s.Merge(kind+"/"+name, fmt.Sprintf(`{metadata: {namespace: db, name: %s, generation: 1}, spec: {%s}, status: {observedGeneration: 1, %s}}`, name, spec, status))
-}
-
-func (s *scene) addPod(component, instance string) {
-	s.Pods = append(s.Pods, &corev1.Pod{ObjectMeta: labelled(component, instance)})
-	s.Set(instance, corev1.PodReady, corev1.ConditionTrue, time.Hour)
-}
-
 // patch merges YAML into RESOURCE/NAME, or with none deletes it.
 func (s *scene) patch(path, patch string) {
 	if patch == "" {
@@ -173,7 +171,7 @@ func (s *scene) patch(path, patch string) {
 }
 
 func (s *scene) read(id string) (*driver.Database, *driver.Component) {
-	databases := Driver{}.Databases(s.Snapshot(Driver{}), s.Now)
+	databases := Driver{}.Databases(s.Snapshot(Driver{}), driver.ReadyBy(s.Now))
 	require.Len(s.T, databases, 1)
 	components := databases[0].ResourcePools[0].Components
 	i := slices.IndexFunc(components, func(c *driver.Component) bool { return c.ID == id })
