@@ -36,19 +36,21 @@ func TestDMMovesByItsOwnStatus(t *testing.T) {
 
 func TestPreflightSaysWhatClientsWillSee(t *testing.T) {
 	for _, c := range []struct {
-		id   string
-		pods int
-		says string
+		id                string
+		pods              int
+		downtime, warning string
 	}{
-		{"tidb", 1, "clients cannot connect"}, {"tidb", 2, ""}, {"ticdc", 2, "the owner too"}, {"tso", 2, "the TSO primary"}, {"tiproxy", 1, "clients cannot connect"},
+		{"tidb", 1, "clients cannot connect while the only TiDB moves", ""}, {"tidb", 2, "", ""}, {"tiproxy", 1, "clients cannot connect while the only TiProxy moves", ""},
+		{"ticdc", 1, "", "changefeeds stop"}, {"ticdc", 2, "", "the owner too"}, {"tso", 1, "new transactions wait while the only TSO pod moves", ""}, {"tso", 2, "", "the TSO primary"},
 	} {
 		s := newScene(t)
 		for i := range c.pods {
 			s.AddPod(c.id, i)
 		}
-		warnings := s.report(c.id).Warnings
-		assert.Contains(t, fmt.Sprint(warnings), c.says)
-		assert.Len(t, warnings, min(1, len(c.says)))
+		report := s.report(c.id)
+		assert.Equal(t, c.downtime, report.Downtime)
+		assert.Contains(t, fmt.Sprint(report.Warnings), c.warning)
+		assert.Len(t, report.Warnings, min(1, len(c.warning)))
 	}
 }
 
@@ -58,12 +60,8 @@ func TestWarnings(t *testing.T) {
 		"loses its history": func(s *scene) {
 			s.Pod("monitor-0").Spec.Volumes = []corev1.Volume{{Name: "tidbmonitor", VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}}}
 		},
-		"PD cannot be asked": func(s *scene) { s.PD["regions/check/down-peer"] = `{"error": "no"}` },
-		"PD reports regions": func(s *scene) { s.PD["regions/check/down-peer"] = `{"count": 2}` },
-		"is paused":          func(s *scene) { s.Main.Spec.Paused = true },
-		"tolerate cordons": func(s *scene) {
-			s.Pod("monitor-0").Spec.Tolerations = []corev1.Toleration{{Operator: corev1.TolerationOpExists}}
-		},
+		"PD reports 2 regions": func(s *scene) { s.PD.DownPeers = 2 },
+		"is paused":            func(s *scene) { s.Main.Spec.Paused = true },
 	} {
 		s := newScene(t)
 		s.AddPod("monitor", 0)

@@ -1,6 +1,7 @@
 package move
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"testing"
@@ -22,7 +23,6 @@ func localStore(t *testing.T) *scene {
 	s := lastStore(t)
 	s.roomOn, s.Main.Annotations[driver.AnnotationReplace] = "new", "true"
 	s.setStore("3", "Up", 0)
-	s.PD["config/replicate"], s.PD["config/schedule"] = `{"max-replicas": 3}`, `{"low-space-ratio": 0.8}`
 	s.ReportStores(4, 5400)
 	s.Classes = append(s.Classes, clustertest.Parse[storagev1.StorageClass](t,
 		`{metadata: {name: disks}, provisioner: kubernetes.io/no-provisioner, volumeBindingMode: WaitForFirstConsumer}`))
@@ -32,6 +32,14 @@ func localStore(t *testing.T) *scene {
 }
 
 func (s *scene) addVolume() { s.Volumes = append(s.Volumes, s.LocalVolume("spare", "new", "2Ti")) }
+
+// inZones has PD keep the four stores apart by zone. The store of tikv-2 is the only one in its zone.
+func (s *scene) inZones(moreOfTheRule string) {
+	s.PD.Rules = `[{"count": 3, "location_labels": ["zone"]` + moreOfTheRule + "}]"
+	for i, zone := range []string{"a", "a", "c", "b"} {
+		s.PD.Stores[i].Labels = map[string]string{"zone": zone}
+	}
+}
 
 func TestAStoreOnALocalVolumeIsDrainedAndRecreated(t *testing.T) {
 	s := localStore(t)
@@ -82,11 +90,15 @@ func TestWhatKeepsALocalVolumeFromBeingReplaced(t *testing.T) {
 			s.Mount("tikv-2", "backups", &corev1.PersistentVolume{ObjectMeta: metav1.ObjectMeta{Name: "nfs"}})
 			s.Claims[1].Labels = nil
 		},
-		"raise replicas by 1":           func(s *scene) { s.ReportStores(3, 10) },
-		"PD cannot be asked whether":    func(s *scene) { delete(s.PD, "stores") },
-		"has no max-replicas":           func(s *scene) { s.PD["config/replicate"] = `{}` },
-		"could be bound to a volume on": func(s *scene) { s.Classes[0].VolumeBindingMode = new(storagev1.VolumeBindingImmediate) },
-		`needs a StorageClass "disks"`:  func(s *scene) { s.Classes = nil },
+		"raise replicas by 1":                          func(s *scene) { s.ReportStores(3, 10) },
+		"PD cannot be asked whether":                   func(s *scene) { s.PD.Replies["pd/api/v1/stores"] = errors.New("no route") },
+		`no other store is in "c"; raise replicas`:     func(s *scene) { s.inZones(`, "isolation_level": "zone"`) },
+		"PD keeps replicas apart by zone":              func(s *scene) { s.inZones("") },
+		"update TiDB Operator to 1.5.1 or later":       func(s *scene) { s.OperatorV1.Spec.Containers[0].Image = "pingcap/tidb-operator:v1.5.0" },
+		"run an image that is tagged with its version": func(s *scene) { s.OperatorV1.Spec.Containers[0].Image = "pingcap/tidb-operator:nightly" },
+		"has no max-replicas":                          func(s *scene) { s.PD.Replies["pd/api/v1/config/replicate"] = `{}` },
+		"could be bound to a volume on":                func(s *scene) { s.Classes[0].VolumeBindingMode = new(storagev1.VolumeBindingImmediate) },
+		`needs a StorageClass "disks"`:                 func(s *scene) { s.Classes = nil },
 	} {
 		s := localStore(t)
 		arrange(s)
@@ -96,6 +108,25 @@ func TestWhatKeepsALocalVolumeFromBeingReplaced(t *testing.T) {
 		assert.Contains(t, fmt.Sprint(report.Blockers, report.PreflightBlockers), blocker)
 		assert.Contains(t, report.Message, blocker)
 		assert.Empty(t, s.going(), blocker)
+	}
+}
+
+func TestTiFlashIsReplacedOnlyByAnOperatorThatCan(t *testing.T) {
+	for tag, blockers := range map[string][]string{
+		"v1.6.0": {"tiflash-1 cannot be replaced: TiDB Operator v1.6.0 cannot replace the volumes of tiflash; update TiDB Operator to 1.6.1 or later"},
+		"v1.6.1": nil,
+	} {
+		s := localStore(t)
+		s.OperatorV1.Spec.Containers[0].Image = "pingcap/tidb-operator:" + tag
+		s.addGroup("tiflash", 2)
+		s.Pod("tiflash-0").Spec.NodeName = "new"
+		s.record.Components = []record.Component{{ResourcePool: "db/main", ID: "tiflash", Spread: record.Spread{Nodes: 1}}}
+		s.Mount("tiflash-1", "columns", s.LocalVolume("flash", "old", "1Ti"))
+		s.addVolume()
+		s.ask("TIFLASH_WRITE")
+		assert.Equal(t, blockers, s.report("tiflash").PreflightBlockers)
+		s.passes(3)
+		assert.Len(t, s.annotated(annotationReplace), 1-len(blockers), tag)
 	}
 }
 

@@ -1,6 +1,7 @@
 package move
 
 import (
+	"errors"
 	"strings"
 	"testing"
 	"time"
@@ -79,14 +80,10 @@ func TestTheNextActionOfAMove(t *testing.T) {
 		"a failover is long over": {func(s *scene) {
 			s.Main.Status.TiKV.FailureStores = map[string]clustertest.Member{"1": {PodName: "tikv-0"}}
 		}, "begin tikv-2", ""},
-		"a replica is down": {func(s *scene) { s.PD["regions/check/down-peer"] = `{"count": 4, "regions": [{"id"` }, "wait", "4 regions short"},
-		"a replica is missing": {func(s *scene) {
-			s.PD["regions/check/miss-peer"], s.PD["config/replicate"] = `{"count": 1}`, `{"location-labels": "", "max-replicas": 3}`
-		}, "wait", "1 region short"},
-		"there are too few stores ever to have it": {func(s *scene) {
-			s.PD["regions/check/miss-peer"], s.PD["config/replicate"] = `{"count": 1}`, `{"location-labels": "", "max-replicas": 5}`
-		}, "begin tikv-2", ""},
-		"PD cannot be asked": {func(s *scene) { s.PD = nil }, "begin tikv-2", ""},
+		"a replica is down":                        {func(s *scene) { s.PD.Replies["pd/api/v1/regions/check/down-peer"] = `{"count": 4, "regions": [{"id"` }, "wait", "4 regions short"},
+		"a replica is missing":                     {func(s *scene) { s.PD.MissingPeers = 1 }, "wait", "1 region short"},
+		"there are too few stores ever to have it": {func(s *scene) { s.PD.MissingPeers, s.PD.Rules, s.PD.MaxReplicas = 1, "", 5 }, "begin tikv-2", ""},
+		"PD cannot be asked":                       {func(s *scene) { s.PD.Unreachable = errors.New("no route") }, "wait", "PD cannot be asked whether a move is safe"},
 		"a joined cluster is moving": {func(s *scene) {
 			s.Join()
 			s.recordMove("far-0", record.Leaving)
@@ -215,7 +212,7 @@ func TestAPodThatLandsOnALateOldNodeIsMovedAgain(t *testing.T) {
 	assert.Contains(t, s.marks(), "late cordoned")
 	assert.Equal(t, []string{"tikv-2"}, s.requested())
 
-	t.Log("A pod that tolerates cordons is not restarted for ever")
+	t.Log("A pod that keeps coming back is not restarted for ever")
 	for range 2 {
 		s.recreate("tikv-2", "old")
 		s.passes(2)
@@ -279,6 +276,7 @@ func TestTheNextStoreWaitsForTheLeadersOfTheLast(t *testing.T) {
 	s.Now = clustertest.Start.Add(340 * time.Second)
 	assert.Equal(t, "moved", s.action("tikv"), "it has been ready for 400 seconds")
 	s.Now = clustertest.Start
+	s.restartKuo()
 	s.setStore("3", "Up", 600)
 	s.passes(3)
 	assert.Equal(t, []string{"tikv-1"}, s.requested())
@@ -294,6 +292,7 @@ func TestAPodOnADeadNodeNeedsAPerson(t *testing.T) {
 func TestAPodThatIsStuckOnANewNodeGoesBackFirst(t *testing.T) {
 	s := newScene(t)
 	s.roomOn, s.Pod("tikv-2").Spec.NodeName = "new", "new"
+	s.beganOnOneNode()
 	s.ask("TIKV")
 	s.passes(2)
 	s.recreate("tikv-1", "new")

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kuo/kuo/internal/builtin/cluster"
 	"github.com/kuo/kuo/internal/builtin/clustertest"
+	"github.com/kuo/kuo/internal/builtin/driver"
 	"github.com/kuo/kuo/internal/builtin/placeholder"
 )
 
@@ -98,10 +99,12 @@ func TestNothingIsCordonedForAPoolThatBootsTheOldKubelet(t *testing.T) {
 	assert.Empty(t, s.placeholders())
 }
 
-// twoDatabases has tikv-2 of db/main to move, and far-0 of another database.
+// twoDatabases has tikv-2 of db/main to move, and far-0 of another database, whose PD and other stores run elsewhere.
 func twoDatabases(t *testing.T) *scene {
 	s := lastStore(t)
-	s.Join().Spec.Cluster.Name = ""
+	far := s.Join()
+	far.Spec.Cluster.Name, far.Annotations = "", map[string]string{driver.AnnotationSkipPDChecks: "true"}
+	far.Status.TiKV.PeerStores = map[string]clustertest.Member{"5": {State: "Up"}, "6": {State: "Up"}}
 	return s
 }
 

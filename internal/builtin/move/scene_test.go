@@ -1,8 +1,11 @@
 package move
 
 import (
+	"fmt"
 	"maps"
+	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -10,12 +13,14 @@ import (
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/dpmgr"
 	"github.com/kuo/kuo/internal/builtin/clustertest"
+	"github.com/kuo/kuo/internal/builtin/driver"
 	"github.com/kuo/kuo/internal/builtin/driver/pd"
 	"github.com/kuo/kuo/internal/builtin/driver/tidbv1"
 	"github.com/kuo/kuo/internal/builtin/driver/tidbv2"
@@ -41,6 +46,9 @@ type scene struct {
 	// pools says which nodes are workers. Its Nodes are filled in for each decision.
 	pools   nodeclass.Cluster
 	cleanup []crd.Version
+	// asker has what kuo remembers of PD, and warnings the Events about the pods in motion.
+	asker    *pd.Asker
+	warnings map[string]string
 
 	// roomOn is the node to which every new placeholder is bound. Without one, placeholders wait for schedule.
 	roomOn string
@@ -54,10 +62,11 @@ func newScene(t testing.TB) *scene {
 	s := &scene{
 		Cluster: clustertest.NewTiDB(t),
 		settings: Settings{
-			RetryAfter: 5 * time.Second, ScheduleTimeout: 5 * time.Minute, HandoverTimeout: 30 * time.Minute, Placeholders: placeholder.Options{Namespace: "kuo"},
+			RetryAfter: 5 * time.Second, ScheduleTimeout: 5 * time.Minute, HandoverTimeout: 30 * time.Minute, WaitTimeout: 10 * time.Minute,
+			Placeholders: placeholder.Options{Namespace: "kuo"},
 		},
 		record:  record.Record{Owner: record.Owner{Installation: "home/kuo", Operation: "ops/up", UID: "up"}, State: record.Running, Version: "v1.34.1"},
-		request: Request{Heard: true},
+		request: Request{Heard: true}, asker: &pd.Asker{},
 	}
 	s.record.NewestNode = s.Nodes["new"].CreationTimestamp.Time
 	s.pools.ManagedPools = []provider.Pool{
@@ -72,7 +81,105 @@ func lastStore(t *testing.T) *scene {
 	s := newScene(t)
 	s.ask("TIKV")
 	s.Pod("tikv-0").Spec.NodeName, s.Pod("tikv-1").Spec.NodeName = "new", "new"
+	s.beganOnOneNode()
 	return s
+}
+
+// beganOnOneNode records that the stores did, so that they may end on one.
+func (s *scene) beganOnOneNode() {
+	s.record.Components = []record.Component{{ResourcePool: "db/main", ID: "tikv", Spread: record.Spread{Nodes: 1}}}
+}
+
+// underBothOperators runs a test with newScene, and again with the same database under TiDB Operator v2.
+func underBothOperators(t *testing.T, test func(*testing.T, *scene)) {
+	t.Run("v1", func(t *testing.T) { test(t, newScene(t)) })
+	t.Run("v2", func(t *testing.T) {
+		s := newScene(t)
+		s.Cluster = clustertest.NewTiDBV2(t)
+		test(t, s)
+	})
+}
+
+func (s *scene) isV2() bool { return s.Main == nil }
+
+// annotate sets an annotation of the TidbCluster or the Cluster to "true".
+func (s *scene) annotate(key string) {
+	if s.isV2() {
+		s.Merge("clusters/main", `metadata: {annotations: {`+key+`: "true"}}`)
+	} else {
+		s.Main.Annotations[key] = "true"
+	}
+}
+
+// addGroup adds healthy pods of TiFlash or TiDB, on the old node.
+func (s *scene) addGroup(component string, replicas int) {
+	if s.isV2() {
+		s.AddGroup(component, replicas)
+		return
+	}
+	members := map[string]clustertest.Member{}
+	for i := range replicas {
+		member := clustertest.Member{PodName: s.AddPod(component, i).Name, State: "Up"}
+		if component == "tiflash" {
+			member.ID = s.AddTiFlashStore()
+		}
+		members[member.PodName] = member
+	}
+	spec, status := &s.Main.Spec.TiDB, &s.Main.Status.TiDB
+	if component == "tiflash" {
+		spec, status = &s.Main.Spec.TiFlash, &s.Main.Status.TiFlash
+	}
+	*spec, status.Phase, status.Synced, status.Stores = &struct{ Replicas int }{replicas}, "Normal", true, members
+}
+
+// scaleIn leaves PD or TiKV with that many of its three pods.
+func (s *scene) scaleIn(component string, replicas int) {
+	isRemoved := func(name string) bool {
+		return strings.HasPrefix(name, component+"-") && name >= fmt.Sprint(component, "-", replicas)
+	}
+	s.Pods = slices.DeleteFunc(s.Pods, func(pod *corev1.Pod) bool { return isRemoved(pod.Name) })
+	if component == "pd" {
+		s.PD.Leader = "pd-0"
+	} else {
+		s.PD.Stores = s.PD.Stores[:replicas]
+	}
+	if s.isV2() {
+		s.Merge(component+"groups/"+component, fmt.Sprintf("spec: {replicas: %d}", replicas))
+		maps.DeleteFunc(s.Custom, func(key string, _ any) bool { return isRemoved(path.Base(key)) })
+		return
+	}
+	map[string]*struct{ Replicas int }{"pd": s.Main.Spec.PD, "tikv": s.Main.Spec.TiKV}[component].Replicas = replicas
+	for _, members := range []map[string]clustertest.Member{s.Main.Status.PD.Members, s.Main.Status.TiKV.Stores} {
+		maps.DeleteFunc(members, func(_ string, m clustertest.Member) bool { return isRemoved(m.Name + m.PodName) })
+	}
+}
+
+// takeDown stops a pod of PD or TiKV, and has TiDB Operator's status show that.
+func (s *scene) takeDown(name string) {
+	s.Set(name, corev1.PodReady, corev1.ConditionFalse, time.Hour)
+	if s.isV2() {
+		return
+	}
+	for _, members := range []map[string]clustertest.Member{s.Main.Status.PD.Members, s.Main.Status.TiKV.Stores} {
+		for key, m := range members {
+			if strings.HasPrefix(m.Name+m.PodName, name) {
+				m.Health, m.State = false, "Down"
+				members[key] = m
+			}
+		}
+	}
+}
+
+// restartKuo forgets all but the record.
+func (s *scene) restartKuo() {
+	s.asker, s.outcomes = &pd.Asker{LeaderWait: s.asker.LeaderWait}, Outcomes{}
+}
+
+// wait lets time pass, and then makes two passes.
+func (s *scene) wait(d time.Duration) {
+	s.T.Helper()
+	s.Now = s.Now.Add(d)
+	s.passes(2)
 }
 
 // ask begins the step that moves a type of component, or only those of its components.
@@ -121,20 +228,25 @@ func (s *scene) recreate(name, node string) {
 	}
 }
 
-// setStore sets the state and the leader count of one of db/main's TiKV stores.
+// setStore sets the state and the leader count of one of db/main's TiKV stores, in its status and in PD.
 func (s *scene) setStore(id, state string, leaders int) {
 	stores := s.Main.Status.TiKV.Stores
 	stores[id] = clustertest.Member{ID: id, PodName: stores[id].PodName, State: state, LeaderCount: leaders}
+	number, err := strconv.Atoi(id)
+	require.NoError(s.T, err)
+	s.PD.Stores[number-1].State, s.PD.Stores[number-1].Leaders = state, leaders
 }
 
 func (s *scene) input() Input {
 	in := Input{
 		Now: s.Now, Settings: s.settings, Snapshot: s.Snapshot(tidbv1.Driver{}, tidbv2.Driver{}), Occupied: sets.New[string](),
-		Record: s.record, Request: s.request, Outcomes: s.outcomes, OutsideWorkers: "not of a worker MachineDeployment, which would drain them",
+		Record: s.record, Request: s.request, Outcomes: s.outcomes, Warnings: s.warnings, OutsideWorkers: "not of a worker MachineDeployment, which would drain them",
 	}
-	settled := s.Now.Add(-30 * time.Second)
+	settled := func(pod *corev1.Pod) bool {
+		return driver.ReadyBy(s.Now.Add(-30*time.Second))(pod) || s.asker.Confirms(pod)
+	}
 	in.Databases = slices.Concat(tidbv1.Driver{}.Databases(in.Snapshot, settled), tidbv2.Driver{}.Databases(in.Snapshot, settled))
-	in.PD = new(pd.Asker).Ask(s.T.Context(), s, in.Databases, 0, s.Now)
+	in.PD = s.asker.Ask(s.T.Context(), s, in.Databases, 0, s.Now)
 	for _, pod := range in.Snapshot.DatabasePods {
 		in.Occupied.Insert(pod.Spec.NodeName)
 	}
@@ -210,7 +322,15 @@ func (s *scene) requested() []string { return s.annotated(annotationEvictLeader)
 
 // going returns the pods that have been evicted, or are asked to go in any way.
 func (s *scene) going() []string {
-	return slices.Concat(s.evictions, s.requested(), s.annotated(annotationReplace), s.annotated("tidb.pingcap.com/pd-transfer-leader"))
+	going := slices.Concat(s.evictions, s.requested(), s.annotated(annotationReplace),
+		s.annotated("tidb.pingcap.com/pd-transfer-leader"), s.annotated("tidb.pingcap.com/tidb-graceful-shutdown"))
+	for _, pod := range s.Pods {
+		instance, _ := s.Custom["pds/"+pod.Name].(map[string]any)
+		if asked, has := (&unstructured.Unstructured{Object: instance}).GetLabels()[crd.Group+"/restart"]; has && asked == string(pod.UID) {
+			going = append(going, pod.Name)
+		}
+	}
+	return going
 }
 
 // marks describes each node that is cordoned or protected, by anyone.
@@ -226,11 +346,11 @@ func (s *scene) marks() (marks []string) {
 	return marks
 }
 
-// report describes the first component with that ID.
+// report describes the first component with that ID, under either version of TiDB Operator.
 func (s *scene) report(id string) Report {
 	s.T.Helper()
 	reports := Describe(s.input())
-	i := slices.IndexFunc(reports, func(r Report) bool { return r.ID == id })
+	i := slices.IndexFunc(reports, func(r Report) bool { return strings.TrimSuffix(r.ID, "-v2") == id })
 	require.GreaterOrEqual(s.T, i, 0, "there is no component %s", id)
 	return reports[i]
 }
