@@ -157,7 +157,7 @@ func (d *nodesDemo) install(ctx context.Context) error {
 func (d *nodesDemo) startOperator(ctx context.Context, kubeconfig string, flags ...string) (err error) {
 	d.operator, _, err = startKuo(ctx, d.bed.Cluster, "/readyz", slices.Concat([]string{"run"}, d.source, flags, []string{
 		"--kubeconfig", kubeconfig, "--leader-elect", "--leader-elect-namespace=kuo-system", "--leader-elect-lease-duration=1m",
-		"--poll-interval=500ms", "--interval=250ms", "--settle=0", "--schedule-timeout=10s", "--metrics-address",
+		"--poll-interval=500ms", "--interval=250ms", "--settle=0", "--pd-leader-wait=0", "--schedule-timeout=10s", "--metrics-address",
 	})...)
 	return err
 }

@@ -45,7 +45,7 @@ func runOpen(ctx context.Context, keep bool) (err error) {
 		return err
 	}
 	startBackend := func() (*localkube.Process, error) {
-		return startKuoAt(ctx, bed.Cluster, address, "/healthz", "backend", "--kubeconfig", access.BackendKubeconfig, "--interval=200ms", "--settle=0", "--listen")
+		return startKuoAt(ctx, bed.Cluster, address, "/healthz", "backend", "--kubeconfig", access.BackendKubeconfig, "--interval=200ms", "--settle=0", "--pd-leader-wait=0", "--listen")
 	}
 	backend, err := startBackend()
 	if err != nil {

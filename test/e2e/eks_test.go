@@ -110,7 +110,7 @@ func (w *eksWorld) revive() {
 	w.eks.AWS.Edit(func(*fakeeks.Account) { // EKS answers nobody until it is known whom to kill.
 		w.operator.Store(w.launch(address, []string{
 			"run", "--provider=eks", "--eks-rate=1000", "--kubeconfig=" + w.cluster.Kubeconfig(), "--metrics-address=" + address,
-			"--poll-interval=500ms", "--interval=300ms", "--settle=0",
+			"--poll-interval=500ms", "--interval=300ms", "--settle=0", "--pd-leader-wait=0",
 		}))
 	})
 	w.starts++

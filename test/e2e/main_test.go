@@ -9,6 +9,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"sync"
 	"testing"
 
@@ -19,10 +21,12 @@ import (
 // shared is the cluster of every test that can do with a namespace.
 var shared *localkube.Cluster
 
-// binary builds kuo with the race detector, for the first test that runs it.
+// binary builds kuo for the first test that runs it. kuo has the race detector if the tests have.
 var binary = sync.OnceValues(func() (string, error) {
 	path := filepath.Join(shared.Dir, "kuo")
-	if out, err := exec.Command("go", "build", "-race", "-o", path, "../..").CombinedOutput(); err != nil {
+	info, _ := debug.ReadBuildInfo()
+	race := slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+	if out, err := exec.Command("go", "build", fmt.Sprint("-race=", race), "-o", path, "../..").CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building kuo: %w\n%s", err, out)
 	}
 	return path, nil

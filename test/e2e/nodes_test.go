@@ -157,7 +157,7 @@ func (w *nodesWorld) startStandalone(flags ...string) *operator {
 		}
 		w.env = append(w.env, variable.Name+"="+variable.Value)
 	}
-	args := append(slices.Clone(container.Args), "--metrics-address="+address, "--poll-interval=400ms", "--interval=200ms", "--settle=0", "--schedule-timeout=3s",
+	args := append(slices.Clone(container.Args), "--metrics-address="+address, "--poll-interval=400ms", "--interval=200ms", "--settle=0", "--pd-leader-wait=0", "--schedule-timeout=3s",
 		"--leader-elect-lease-duration=2m") // On a busy machine, the API server is slow to come back.
 	o := w.launch(address, append(args, flags...))
 	require.NoError(t, o.AwaitURL(t.Context(), http.DefaultClient, o.url+"/readyz"))

@@ -139,7 +139,7 @@ func newOpenWorldOn(t *testing.T, which testbed.Real, plane testbed.DataPlane) *
 func (w *openWorld) startBackend() {
 	w.t.Helper()
 	w.backend = w.launch(w.address, append([]string{
-		"backend", "--kubeconfig=" + w.access.BackendKubeconfig, "--listen=" + w.address, "--interval=200ms", "--settle=0", "--schedule-timeout=1s",
+		"backend", "--kubeconfig=" + w.access.BackendKubeconfig, "--listen=" + w.address, "--interval=200ms", "--settle=0", "--pd-leader-wait=0", "--schedule-timeout=1s",
 	}, w.pace...))
 	require.NoError(w.t, w.backend.AwaitURL(w.t.Context(), http.DefaultClient, w.backend.url+"/healthz"))
 }

@@ -52,9 +52,10 @@ func TestAV2DatabaseMovesBesideAV1One(t *testing.T) {
 	departures := bed.Departures(testbed.V2Namespace)
 	require.Len(t, departures, testbed.V2Pods)
 	for _, d := range departures {
-		assert.Equal(t, testbed.ByEviction, d.How, d.Pod)
+		assert.Equal(t, d.Pod != testbed.V2Leader, d.How == testbed.ByEviction, d.Pod)
 	}
-	assert.Equal(t, testbed.V2Leader, departures[2].Pod)
+	assert.Equal(t, testbed.Departure{Component: "pd", Pod: testbed.V2Leader, How: testbed.ByDeletion}, departures[2], "TiDB Operator re-creates the leader's pod")
+	assert.NoError(t, bed.SpreadKept())
 	assert.True(t, w.hasGone("basic-tikv-0"))
 	assert.NoError(t, bed.Unmarked(ctx))
 	assert.NotContains(t, w.admin("get", "clusters.core.pingcap.com", "--all-namespaces", "--output=jsonpath={.items[*].metadata.annotations}"), crd.Group)

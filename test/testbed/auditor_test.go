@@ -16,10 +16,12 @@ import (
 type audited struct {
 	*databases
 	recorder
+	// placeOf says where a pod starts.
+	placeOf func(ordinal int) place
 }
 
 func newAudited(stores int) *audited {
-	a := &audited{}
+	a := &audited{placeOf: func(ordinal int) place { return place{fmt.Sprint("node-", ordinal), fmt.Sprint("zone-", ordinal)} }}
 	a.databases = newDatabases(a.recorder.harm)
 	a.run("pd", 0, "first", "disk")
 	for ordinal := range stores {
@@ -32,7 +34,7 @@ func newAudited(stores int) *audited {
 func (a *audited) run(component string, ordinal int, run string, volume types.UID) {
 	pod := fmt.Sprint("db-", component, "-", ordinal)
 	a.start(types.NamespacedName{Namespace: "eu", Name: "db"},
-		process{Namespace: "eu", Instance: "db", Component: component, Pod: pod, UID: types.UID(pod + "/" + run), Volume: volume})
+		process{Namespace: "eu", Instance: "db", Component: component, Pod: pod, UID: types.UID(pod + "/" + run), Volume: volume, place: a.placeOf(ordinal)})
 }
 
 // pass plays rounds in which every server has warmed up.
@@ -53,13 +55,47 @@ func TestAReadyPodThatDoesNotServeYetIsDown(t *testing.T) {
 	a := newAudited(3)
 	a.end("db-tikv-2/first")
 	a.run("tikv", 2, "second", "disk")
-	a.pass(1)
+	a.pass(catchUpRounds)
 	a.end("db-tikv-1/first")
 	a.run("tikv", 1, "second", "disk")
 	require.NoError(t, a.Damage())
 
 	a.end("db-tikv-0/first")
 	assert.EqualError(t, a.Damage(), "db-tikv-0 and db-tikv-1 were down together")
+}
+
+func TestAStoreThatGoesWhileAnotherHasPendingPeersIsDamage(t *testing.T) {
+	t.Parallel()
+	a := newAudited(3)
+	assert.NotRegexp(t, "pending_peer_count|is_busy", a.askPD(http.MethodGet, "stores").Body.String())
+	a.end("db-tikv-2/first")
+	a.run("tikv", 2, "second", "disk")
+	a.pass(1)
+	assert.Regexp(t, `"state_name":"Up".*"pending_peer_count":2500,"is_busy":true`, a.askPD(http.MethodGet, "store/4").Body.String())
+	a.end("db-tikv-1/first")
+	assert.EqualError(t, a.Damage(), "db-tikv-1 went while db-tikv-2 had pending peers")
+}
+
+func TestALostNodeOrZoneIsFound(t *testing.T) {
+	t.Parallel()
+	for to, want := range map[place]string{
+		{"node-1", "zone-1"}: "tikv went from 3 nodes in 3 zones to 2 in 2",
+		{"new", "zone-1"}:    "tikv went from 3 nodes in 3 zones to 3 in 2",
+	} {
+		a := newAudited(3)
+		require.NoError(t, a.spreadKept())
+		a.placeOf = func(int) place { return to }
+		a.run("tikv", 2, "second", "disk")
+		assert.EqualError(t, a.spreadKept(), want)
+	}
+}
+
+func TestANewLeaderOfPDCountsNoRegions(t *testing.T) {
+	t.Parallel()
+	a := newAudited(2)
+	assert.JSONEq(t, `{"count": 0}`, a.askPD(http.MethodGet, "regions/check/miss-peer").Body.String())
+	a.pass(uninformedRounds)
+	assert.JSONEq(t, `{"count": 3000}`, a.askPD(http.MethodGet, "regions/check/miss-peer").Body.String())
 }
 
 func TestTooFewStoresAreDamage(t *testing.T) {

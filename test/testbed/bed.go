@@ -107,8 +107,12 @@ func (b *Bed) prepare(ctx context.Context, projects []func(context.Context) erro
 	if err := b.record(ctx, b.Core); err != nil {
 		return err
 	}
-	return b.StartControllers(ctx, append(b.moreControllers, "statefulset", "deployment", "replicaset", "disruption",
+	err = b.StartControllers(ctx, append(b.moreControllers, "statefulset", "deployment", "replicaset", "disruption",
 		"serviceaccount", "garbagecollector", "persistentvolume-binder", "pvc-protection", "endpoint", "endpointslice")...)
+	if err != nil {
+		return err
+	}
+	return b.addOperatorPod(ctx, "controller-manager", "v1.6.6")
 }
 
 // installCRDs adds minimal ones of our own.

@@ -16,6 +16,10 @@ const (
 	// What a TiKV store has once PD has balanced it, and how much of that moves in a round.
 	fullRegions, regionsPerRound = 3000, 100
 	fullLeaders, leadersPerRound = 1000, 500
+	// catchUpRounds is how long a restarted server is behind. That is longer than a pass of kuo's takes in the tests.
+	catchUpRounds = 6
+	// uninformedRounds is how long a new leader of PD has heard from no region.
+	uninformedRounds = 10
 )
 
 // The states of a store.
@@ -53,7 +57,13 @@ type database struct {
 	servers []*server
 	// chosen is the PD that leadership was last transferred to.
 	chosen string
-	harm   func(format string, args ...any)
+	// leading is the leader's process, as of the last round that had a quorum.
+	leading types.UID
+	// elections counts the changes of leader, and uninformed the rounds until the last leader has heard from the regions.
+	elections, uninformed int
+	// firstPlaces has where each pod first ran.
+	firstPlaces map[types.NamespacedName]place
+	harm        func(format string, args ...any)
 }
 
 // A process is one run of a server, in a pod.
@@ -63,7 +73,11 @@ type process struct {
 	// Volume is its claim's UID, if it keeps its identity there.
 	Volume types.UID
 	IP     string
+	place
 }
+
+// A place is a pod's node and zone. The zone is empty if the node has none.
+type place struct{ Node, Zone string }
 
 // A server is a member of PD, a store, or any other pod's program. It outlasts its processes.
 type server struct {
@@ -77,6 +91,11 @@ type server struct {
 	removing, removed bool
 	Evicting          bool
 	Leaders, Regions  int
+	// startedAt and heartbeat are what PD last heard from a store.
+	startedAt, heartbeat time.Time
+	// behind counts the rounds until a restarted server has caught up. Meanwhile a store has
+	// pending peers, TiFlash takes no queries, and a member of PD is loading the regions.
+	behind int
 }
 
 func (s *server) isStore() bool { return s.Component == "tikv" || s.Component == "tiflash" }
@@ -104,7 +123,7 @@ func (d *databases) start(root types.NamespacedName, p process) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.byRoot[root] == nil {
-		d.byRoot[root] = &database{harm: d.harm}
+		d.byRoot[root] = &database{harm: d.harm, firstPlaces: map[types.NamespacedName]place{}}
 	}
 	db := d.byRoot[root]
 	d.byInstance[types.NamespacedName{Namespace: p.Namespace, Name: p.Instance}] = db
@@ -127,6 +146,8 @@ func (d *databases) start(root types.NamespacedName, p process) {
 		s = &server{ID: d.lastID}
 		db.servers = append(db.servers, s)
 	}
+	name := types.NamespacedName{Namespace: p.Namespace, Name: p.Pod}
+	db.firstPlaces[name] = cmp.Or(db.firstPlaces[name], p.place)
 	s.process, s.servesAt = p, time.Now().Add(d.warmUp)
 	slices.SortStableFunc(db.servers, func(a, b *server) int { return cmp.Compare(a.Pod, b.Pod) })
 }
@@ -147,7 +168,8 @@ func (d *databases) end(pod types.UID) {
 
 func (db *database) stop(s *server) {
 	if s.Serving {
-		s.downSince = time.Now()
+		s.downSince, s.behind = time.Now(), catchUpRounds
+		db.auditPendingPeers(s)
 	}
 	s.servesAt, s.Serving, s.Leaders = time.Time{}, false, 0
 	db.audit(s.Component)
@@ -166,6 +188,9 @@ func (d *databases) advance(now time.Time) {
 					s.Regions = fullRegions
 				}
 			}
+			if s.Serving {
+				s.startedAt, s.heartbeat, s.behind = s.servesAt, now, max(s.behind-1, 0)
+			}
 			if s.removing && !s.removed {
 				s.Regions = max(s.Regions-regionsPerRound, min(s.Regions, d.drainFloor))
 				s.removed = s.Regions == 0
@@ -174,15 +199,24 @@ func (d *databases) advance(now time.Time) {
 				db.balance(s)
 			}
 		}
+		db.noteElection()
 	}
 }
 
-// balance moves leaders to or from a store. They can leave only for another that serves.
+func (db *database) noteElection() {
+	db.uninformed = max(db.uninformed-1, 0)
+	if leader := db.leader(); leader != nil && leader.UID != db.leading {
+		db.leading, db.uninformed = leader.UID, uninformedRounds
+		db.elections++
+	}
+}
+
+// balance moves leaders to or from a store. They can leave only for another that serves, and go only to a store that has caught up.
 func (db *database) balance(s *server) {
 	taker := slices.ContainsFunc(db.members("tikv"), func(other *server) bool { return other != s && other.State() == stateUp })
 	if taker && (s.Evicting || s.removing) {
 		s.Leaders = max(s.Leaders-leadersPerRound, 0)
-	} else {
+	} else if s.behind == 0 {
 		s.Leaders = min(s.Leaders+leadersPerRound, fullLeaders)
 	}
 }
@@ -222,6 +256,14 @@ func (db *database) leader() *server {
 		return serving[i]
 	}
 	return serving[len(serving)-1]
+}
+
+// transferLeadershipFrom gives PD's leadership to another member, if that member has it and another serves.
+func (db *database) transferLeadershipFrom(s *server) {
+	others := slices.DeleteFunc(db.servingPDs(), func(other *server) bool { return other == s })
+	if db.leader() == s && len(others) > 0 {
+		db.chosen = others[0].Pod
+	}
 }
 
 // remove takes a member out of PD, or begins to drain a store. Like PD, it keeps enough TiKV stores.

@@ -143,6 +143,9 @@ func (k *Karpenter) runNodes(ctx context.Context) error {
 
 // boot makes a node Ready on the version of its image. The kwok provider creates Nodes with neither.
 func (k *Karpenter) boot(ctx context.Context, node *corev1.Node) error {
+	if err := k.apply(ctx, "csiNode", node.Name); err != nil {
+		return err
+	}
 	patch := fmt.Appendf(nil, `{"status": {"nodeInfo": {"kubeletVersion": %q}, "conditions": [{"type": "Ready", "status": "True", "lastTransitionTime": %q}]}}`,
 		kubelets[node.Labels[labelImage]], time.Now().Format(time.RFC3339))
 	_, err := k.Core.Nodes().PatchStatus(ctx, node.Name, patch)

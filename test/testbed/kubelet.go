@@ -37,14 +37,15 @@ func (b *Bed) startPod(ctx context.Context, pod *corev1.Pod) error {
 	isServer := pod.Labels[labelManagedBy] == "tidb-operator" && p.Component != "discovery"
 	var root types.NamespacedName
 	if isServer {
-		var errRoot, errVolume error
+		var errRoot, errVolume, errPlace error
 		root, errRoot = b.rootOf(ctx, types.NamespacedName{Namespace: p.Namespace, Name: p.Instance})
 		p.Volume, errVolume = b.claimOf(ctx, pod)
-		if err := errors.Join(errRoot, errVolume); err != nil {
+		p.place, errPlace = b.placeOf(ctx, pod)
+		if err := errors.Join(errRoot, errVolume, errPlace); err != nil {
 			return err
 		}
 	}
-	if p.Component == "pd" {
+	if p.Component == "pd" || p.Component == "tiflash" {
 		// The API server proxies only to a pod with an address. This range is for documentation, and is never dialled.
 		p.IP = fmt.Sprint("192.0.2.", 1+b.addresses%254)
 		b.addresses++
@@ -69,6 +70,16 @@ func (b *Bed) rootOf(ctx context.Context, name types.NamespacedName) (types.Name
 		return name, err
 	}
 	return b.rootOf(ctx, types.NamespacedName{Namespace: cmp.Or(tc.Spec.Cluster.Namespace, name.Namespace), Name: tc.Spec.Cluster.Name})
+}
+
+func (b *Bed) placeOf(ctx context.Context, pod *corev1.Pod) (place, error) {
+	node, err := b.Core.Nodes().Get(ctx, pod.Spec.NodeName, metav1.GetOptions{})
+	if apierrors.IsNotFound(err) {
+		return place{Node: pod.Spec.NodeName}, nil
+	} else if err != nil {
+		return place{}, err
+	}
+	return place{node.Name, node.Labels[corev1.LabelTopologyZone]}, nil
 }
 
 // claimOf returns the UID of a pod's first claim, if it has one.

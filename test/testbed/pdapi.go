@@ -40,11 +40,15 @@ type pdStore struct {
 		Labels  []storeLabel `json:"labels,omitempty"`
 	} `json:"store"`
 	Status struct {
-		Capacity  string `json:"capacity"`
-		Available string `json:"available"`
-		Used      string `json:"used_size"`
-		Leaders   int    `json:"leader_count"`
-		Regions   int    `json:"region_count"`
+		Capacity     string    `json:"capacity"`
+		Available    string    `json:"available"`
+		Used         string    `json:"used_size"`
+		Leaders      int       `json:"leader_count"`
+		Regions      int       `json:"region_count"`
+		PendingPeers int       `json:"pending_peer_count,omitempty"`
+		Busy         bool      `json:"is_busy,omitempty"`
+		Started      time.Time `json:"start_ts"`
+		Heartbeat    time.Time `json:"last_heartbeat_ts"`
 	} `json:"status"`
 }
 
@@ -56,7 +60,17 @@ func pdStoreOf(s *server) (out pdStore) {
 	used := s.Regions / 30
 	out.Status.Capacity, out.Status.Available, out.Status.Used = "1000GiB", fmt.Sprint(1000-used, "GiB"), fmt.Sprint(used, "GiB")
 	out.Status.Leaders, out.Status.Regions = s.Leaders, s.Regions
+	// TiKV calls itself busy while it applies the log after a restart. PD keeps a store's start in whole seconds.
+	out.Status.PendingPeers, out.Status.Busy = s.pendingPeers(), s.Serving && s.behind > catchUpRounds/2
+	out.Status.Started, out.Status.Heartbeat = s.startedAt.Truncate(time.Second), s.heartbeat
 	return out
+}
+
+func (s *server) pendingPeers() int {
+	if !s.isStore() {
+		return 0
+	}
+	return s.Regions * s.behind / catchUpRounds
 }
 
 type replication struct {
@@ -75,8 +89,18 @@ func each[T any](servers []*server, convert func(*server) T) []T {
 	return out
 }
 
-// servePD answers what TiDB Operator and kuo ask of PD's HTTP API.
-func (db *database) servePD(w http.ResponseWriter, r *http.Request) {
+// servePD answers what TiDB Operator and kuo ask of PD's HTTP API. A member answers two routes itself, and passes the rest to the leader.
+func (db *database) servePD(member *server, w http.ResponseWriter, r *http.Request) {
+	switch r.URL.Path {
+	case "/metrics":
+		db.servePDMetrics(member, w)
+		return
+	case "/pd/api/v2/ready":
+		if member.behind > 0 {
+			w.WriteHeader(http.StatusInternalServerError)
+		}
+		return
+	}
 	if db.leader() == nil {
 		http.Error(w, "no leader", http.StatusServiceUnavailable)
 		return
@@ -88,6 +112,16 @@ func (db *database) servePD(w http.ResponseWriter, r *http.Request) {
 		writeJSON(w, reply)
 	} else {
 		http.NotFound(w, r)
+	}
+}
+
+// servePDMetrics has the counts of regions only on the leader.
+func (db *database) servePDMetrics(member *server, w http.ResponseWriter) {
+	w.Header().Set("Content-Type", "text/plain; version=0.0.4")
+	_, _ = fmt.Fprintf(w, "etcd_server_leader_changes_seen_total %d\nprocess_start_time_seconds %d\n", db.elections, member.startedAt.Unix())
+	if member == db.leader() {
+		_, _ = fmt.Fprintf(w, "pd_regions_status{type=\"down-peer-region-count\"} %d\n", db.downPeerRegions())
+		_, _ = fmt.Fprintf(w, "pd_regions_status{type=\"miss-peer-region-count\"} %d\n", db.missPeerRegions())
 	}
 }
 
@@ -112,6 +146,13 @@ func (db *database) readPD(r *http.Request, path string) any {
 		return replication{maxReplicas}
 	case "config/schedule":
 		return json.RawMessage(`{"low-space-ratio": 0.8}`)
+	case "config/rules":
+		rules := []json.RawMessage{fmt.Appendf(nil, `{"group_id": "pd", "id": "default", "role": "voter", "count": %d}`, maxReplicas)}
+		if len(db.members("tiflash")) > 0 {
+			rules = append(rules, json.RawMessage(`{"group_id": "tiflash", "id": "table-1-r", "role": "learner", "count": 1,
+				"label_constraints": [{"key": "engine", "op": "in", "values": ["tiflash"]}]}`))
+		}
+		return rules
 	case "config/rules/group/tiflash":
 		return []counted{{1}}
 	case "stores":
@@ -124,9 +165,9 @@ func (db *database) readPD(r *http.Request, path string) any {
 	case "schedulers":
 		return each(db.where(func(s *server) bool { return s.Evicting }), func(s *server) string { return fmt.Sprint(evictScheduler, "-", s.ID) })
 	case "regions/check/down-peer":
-		return regionsIf(slices.ContainsFunc(db.members("tikv"), func(s *server) bool { return !s.Serving && time.Since(s.downSince) > peerDownAfter }))
+		return counted{db.downPeerRegions()}
 	case "regions/check/miss-peer":
-		return regionsIf(len(db.members("tikv")) < maxReplicas)
+		return counted{db.missPeerRegions()}
 	}
 	if s := db.named(path, "store/"); s != nil {
 		return pdStoreOf(s)
@@ -134,11 +175,18 @@ func (db *database) readPD(r *http.Request, path string) any {
 	return nil
 }
 
-func regionsIf(short bool) counted {
-	if short {
-		return counted{fullRegions}
+func (db *database) downPeerRegions() int {
+	return db.regionsIf(slices.ContainsFunc(db.members("tikv"), func(s *server) bool { return !s.Serving && time.Since(s.downSince) > peerDownAfter }))
+}
+
+func (db *database) missPeerRegions() int { return db.regionsIf(len(db.members("tikv")) < maxReplicas) }
+
+// regionsIf counts none until a new leader has had the regions' heartbeats.
+func (db *database) regionsIf(short bool) int {
+	if short && db.uninformed == 0 {
+		return fullRegions
 	}
-	return counted{}
+	return 0
 }
 
 func (db *database) writePD(w http.ResponseWriter, r *http.Request, path string) {

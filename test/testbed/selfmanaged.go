@@ -203,6 +203,9 @@ func (s *SelfManaged) newNode(g Group, group string) *corev1.Node {
 }
 
 func (s *SelfManaged) addNode(ctx context.Context, node *corev1.Node) error {
+	if err := s.apply(ctx, "csiNode", node.Name); err != nil {
+		return err
+	}
 	if _, err := s.Core.Nodes().Create(ctx, node, metav1.CreateOptions{}); err != nil {
 		return err
 	}

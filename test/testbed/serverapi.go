@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// serverPorts are those of PD, TiKV (gRPC and status), TiDB, TiCDC, TiProxy and dm-master.
-var serverPorts = []int{2379, 20160, 20180, 10080, 8301, 3080, 8261}
+// serverPorts are those of PD, TiKV (gRPC and status), TiFlash, TiDB, TiCDC, TiProxy and dm-master.
+var serverPorts = []int{2379, 20160, 20180, 20292, 10080, 8301, 3080, 8261}
 
 // ServeHTTP answers as the server that the request's host names, if that is serving.
 func (d *databases) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -37,13 +37,19 @@ func (db *database) serve(s *server, w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if s.Component == "pd" {
-		db.servePD(w, r)
+		db.servePD(s, w, r)
 		return
 	}
 	switch s.Component + r.URL.Path {
 	case "tikv/metrics":
 		w.Header().Set("Content-Type", "text/plain; version=0.0.4")
 		_, _ = fmt.Fprintf(w, "# TYPE tikv_raftstore_region_count gauge\ntikv_raftstore_region_count{type=\"leader\"} %d\n", s.Leaders)
+	case "tiflash/tiflash/store-status":
+		status := "Running"
+		if s.behind > 0 {
+			status = "Ready" // The state before Running.
+		}
+		_, _ = fmt.Fprint(w, status)
 	case "tidb/status", "tiproxy/api/debug/health":
 		writeJSON(w, struct{}{})
 	case "ticdc/status":

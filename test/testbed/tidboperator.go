@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kuo/kuo/internal/builtin/object"
 )
@@ -113,6 +114,20 @@ func (b *Bed) startTiDBOperator(ctx context.Context) error {
 	return b.installCRDs(ctx, tidbClusters)
 }
 
+// addOperatorPod adds the ready pod by which kuo sees that a TiDB Operator is running. The program itself runs
+// outside the cluster, so the pod is bound to a node that does not exist, where no drain can reach it.
+func (b *Bed) addOperatorPod(ctx context.Context, component, version string) error {
+	// The namespace's ServiceAccount takes a moment to appear.
+	err := b.Await(ctx, func() error {
+		return b.apply(ctx, "operatorPod", struct{ Component, Version string }{component, version})
+	})
+	if err == nil {
+		const running = `{"status": {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}}`
+		_, err = b.Core.Pods("tidb-admin").Patch(ctx, component, types.MergePatchType, []byte(running), strict, "status")
+	}
+	return err
+}
+
 // tidbOperator gives each TidbCluster its workloads and status, and deletes the
 // pods that it is asked to. Like the real one, it ignores disruption budgets.
 func (b *Bed) tidbOperator(ctx context.Context) error {
@@ -176,13 +191,10 @@ func (db *database) handOver(pod *corev1.Pod) bool {
 		s.Evicting = true
 		return s.Leaders == 0
 	case s.Component == "pd":
-		serving := db.servingPDs()
-		if len(serving) <= len(db.members("pd"))/2+1 {
+		if len(db.servingPDs()) <= len(db.members("pd"))/2+1 {
 			return false
 		}
-		if db.leader() == s {
-			db.chosen = serving[slices.IndexFunc(serving, func(other *server) bool { return other != s })].Pod
-		}
+		db.transferLeadershipFrom(s)
 	}
 	return true
 }

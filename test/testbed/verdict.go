@@ -13,7 +13,7 @@ import (
 )
 
 // Upgraded returns nil if every node of a data plane has the version, every TiDB
-// pod is ready on one of them, each was replaced just once, and no harm was done.
+// pod is ready on one of them, each was replaced just once, the spread was kept, and no harm was done.
 func (b *Bed) Upgraded(ctx context.Context, plane DataPlane, version string) error {
 	want := 1 // discovery
 	for _, replicas := range plane.Replicas {
@@ -28,7 +28,7 @@ func (b *Bed) upgraded(ctx context.Context, id, version string, want, moves int)
 	if err := errors.Join(errNodes, errPods); err != nil {
 		return err
 	}
-	errs := []error{b.Damage()}
+	errs := []error{b.Damage(), b.SpreadKept()}
 	fault := func(format string, args ...any) { errs = append(errs, fmt.Errorf(format, args...)) }
 	current := sets.New[string]()
 	for i := range nodes.Items {
@@ -53,6 +53,9 @@ var mark = regexp.MustCompile(`^(kvm\.ng\.tidbcloud\.com|tidb\.pingcap\.com|clus
 
 // operatorsOwn are those that the real TiDB Operator gives to pods.
 var operatorsOwn = regexp.MustCompile(`^tidb\.pingcap\.com/(cluster|member|store)-id$`)
+
+// labelRestart stays on a PD instance of TiDB Operator v2, and on its pod, because removing the label would restart the pod.
+const labelRestart = "kvm.ng.tidbcloud.com/restart"
 
 // Unmarked waits until no node is cordoned, kuo has no record, and no node, pod or TidbCluster
 // has a label or annotation of the kinds that kuo writes. A placeholder has such a label.
@@ -81,7 +84,7 @@ func (b *Bed) findMarks(ctx context.Context) error {
 				errs = append(errs, fmt.Errorf("the node %s is cordoned", o.Name))
 			}
 			for key := range sets.KeySet(o.Labels).Union(sets.KeySet(o.Annotations)) {
-				if mark.MatchString(key) && !operatorsOwn.MatchString(key) {
+				if mark.MatchString(key) && !operatorsOwn.MatchString(key) && key != labelRestart {
 					errs = append(errs, fmt.Errorf("the %s %s has %s", r.Kind, o.Name, key))
 				}
 			}
