@@ -40,11 +40,11 @@ type Options struct {
 // A Client reaches one cluster. Its requests have no time limit but that of their context.
 type Client struct {
 	namespace string
-	config    *rest.Config
-	http      *http.Client
-	core      typedcorev1.CoreV1Interface
-	dynamic   dynamic.Interface
-	metadata  metadata.Interface
+	// http1 is for port-forwards, because HTTP/2 has no upgrade to another protocol.
+	http, http1 *http.Client
+	core        typedcorev1.CoreV1Interface
+	dynamic     dynamic.Interface
+	metadata    metadata.Interface
 
 	sources               []*source
 	placeholders, allPods *source
@@ -57,8 +57,13 @@ func Connect(config *rest.Config, o Options) (c *Client, err error) {
 	config = rest.CopyConfig(config)
 	config.QPS, config.Timeout = -1, 0 // A timeout would end the watches.
 	config.ContentType, config.AcceptContentTypes = runtime.ContentTypeProtobuf, runtime.ContentTypeProtobuf+","+runtime.ContentTypeJSON
-	c = &Client{namespace: o.Namespace, config: config}
+	c = &Client{namespace: o.Namespace}
 	if c.http, err = rest.HTTPClientFor(config); err != nil {
+		return nil, err
+	}
+	http1 := rest.CopyConfig(config)
+	http1.NextProtos = []string{"http/1.1"}
+	if c.http1, err = rest.HTTPClientFor(http1); err != nil {
 		return nil, err
 	}
 	if c.core, err = typedcorev1.NewForConfigAndClient(config, c.http); err != nil {
@@ -78,6 +83,7 @@ func Connect(config *rest.Config, o Options) (c *Client, err error) {
 func (c *Client) Close() {
 	c.StopWatching()
 	utilnet.CloseIdleConnectionsFor(c.http.Transport)
+	utilnet.CloseIdleConnectionsFor(c.http1.Transport)
 }
 
 // Version returns the API server's version. A server that emulates an earlier minor

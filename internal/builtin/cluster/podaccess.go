@@ -4,28 +4,37 @@ import (
 	"context"
 	"crypto/tls"
 	"crypto/x509"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
+	"net/http/httptrace"
 	"strconv"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/transport/spdy"
 	"k8s.io/streaming/pkg/httpstream"
+	"k8s.io/streaming/pkg/httpstream/spdy"
 )
 
 // There are two ways to a pod's HTTP server, and both are the same from inside and outside the cluster.
 // A port-forward goes through the kubelet, so it passes firewalls and can carry a client certificate, but it
 // has to be granted for each namespace. The API server's proxy serves plain HTTP where there is no such grant.
 
-// forwardRetry is how long kuo uses the proxy in a namespace before it tries a port-forward again.
-const forwardRetry = time.Minute
+const (
+	// forwardTimeout is how long a port-forward has to open where the proxy could serve instead.
+	forwardTimeout = 3 * time.Second
+	// forwardRetry is how long kuo then uses the proxy in that namespace, or after a port-forward has been forbidden.
+	forwardRetry = time.Minute
+	// maxFailure is how many bytes are read of the cause of a failure.
+	maxFailure = 4096
+)
 
 // An Endpoint is a pod's HTTP server.
 type Endpoint struct {
@@ -61,11 +70,15 @@ func (c *Client) Dial(ctx context.Context, e Endpoint) (PodServer, error) {
 		return c.forward(ctx, e, config)
 	}
 	if failed, known := c.forwardFailed.Load(e.Pod.Namespace); !known || time.Since(failed.(time.Time)) >= forwardRetry {
-		server, err := c.forward(ctx, e, nil)
-		if err == nil {
-			return server, nil
+		limited, cancel := context.WithTimeout(ctx, forwardTimeout)
+		defer cancel()
+		server, err := c.forward(limited, e, nil)
+		if err == nil || ctx.Err() != nil {
+			return server, err
 		}
-		c.forwardFailed.Store(e.Pod.Namespace, time.Now())
+		if apierrors.IsForbidden(err) || limited.Err() != nil {
+			c.forwardFailed.Store(e.Pod.Namespace, time.Now())
+		}
 	}
 	return proxiedServer{c, e}, nil
 }
@@ -108,6 +121,8 @@ type forwardedServer struct {
 	tunnel httpstream.Connection
 	http   *http.Transport
 	base   string
+	// failure is what the kubelet last said of a connection that it could not make or keep.
+	failure atomic.Pointer[string]
 }
 
 func (c *Client) forward(ctx context.Context, e Endpoint, config *tls.Config) (PodServer, error) {
@@ -121,65 +136,72 @@ func (c *Client) forward(ctx context.Context, e Endpoint, config *tls.Config) (P
 	}
 	var requestID atomic.Int64
 	server.http = &http.Transport{TLSClientConfig: config, DialContext: func(context.Context, string, string) (net.Conn, error) {
-		return openStream(tunnel, e.Port, requestID.Add(1))
+		return server.openStream(e.Port, requestID.Add(1))
 	}}
 	return server, nil
 }
 
+// openTunnel makes the request itself. client-go's dialer ignores the context while a kubelet hangs, and reports a refusal only as text.
 func (c *Client) openTunnel(ctx context.Context, pod *corev1.Pod) (httpstream.Connection, error) {
-	transport, upgrader, err := spdy.RoundTripperFor(c.config)
-	if err != nil {
-		return nil, err
-	}
+	var conn net.Conn
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(info httptrace.GotConnInfo) { conn = info.Conn }})
 	address := c.core.RESTClient().Post().Namespace(pod.Namespace).Resource("pods").Name(pod.Name).SubResource("portforward").URL()
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address.String(), nil)
 	if err != nil {
 		return nil, err
 	}
-	// The library waits for the reply whatever becomes of the context, and a kubelet can hang.
-	type result struct {
-		tunnel httpstream.Connection
-		err    error
+	request.Header.Set(httpstream.HeaderConnection, httpstream.HeaderUpgrade)
+	request.Header.Set(httpstream.HeaderUpgrade, spdy.HeaderSpdy31)
+	request.Header.Set(httpstream.HeaderProtocolVersion, "portforward.k8s.io")
+	reply, err := c.http1.Do(request)
+	if err != nil {
+		return nil, err
 	}
-	done := make(chan result)
-	go func() {
-		tunnel, _, err := spdy.NegotiateStreaming(upgrader, &http.Client{Transport: transport}, request, "portforward.k8s.io")
-		select {
-		case done <- result{tunnel, err}:
-		case <-ctx.Done():
-			if err == nil {
-				_ = tunnel.Close()
-			}
-		}
-	}()
-	select {
-	case r := <-done:
-		return r.tunnel, r.err
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	if reply.StatusCode == http.StatusSwitchingProtocols {
+		return spdy.NewClientConnection(upgradedConn{conn, reply.Body})
 	}
+	defer reply.Body.Close()
+	body, _ := io.ReadAll(io.LimitReader(reply.Body, maxFailure))
+	if status := new(metav1.Status); json.Unmarshal(body, status) == nil && status.Status == metav1.StatusFailure {
+		return nil, apierrors.FromObject(status)
+	}
+	return nil, fmt.Errorf("%s: %s", reply.Status, body) // The kubelet answers in plain text.
 }
 
+// An upgradedConn reads through the reply's body, which has any bytes that came with the reply's header.
+type upgradedConn struct {
+	net.Conn
+	body io.Reader
+}
+
+func (c upgradedConn) Read(p []byte) (int, error) { return c.body.Read(p) }
+
 // openStream connects to one of the pod's ports. The kubelet wants a stream for its errors beside each stream of data.
-func openStream(tunnel httpstream.Connection, port int, requestID int64) (net.Conn, error) {
+func (s *forwardedServer) openStream(port int, requestID int64) (net.Conn, error) {
 	headers := http.Header{}
 	headers.Set(corev1.PortHeader, strconv.Itoa(port))
 	headers.Set(corev1.PortForwardRequestIDHeader, strconv.FormatInt(requestID, 10))
 	headers.Set(corev1.StreamType, corev1.StreamTypeError)
-	errorStream, err := tunnel.CreateStream(headers.Clone())
+	errorStream, err := s.tunnel.CreateStream(headers.Clone())
 	if err != nil {
 		return nil, err
 	}
 	headers.Set(corev1.StreamType, corev1.StreamTypeData)
-	data, err := tunnel.CreateStream(headers)
+	data, err := s.tunnel.CreateStream(headers)
 	if err != nil {
 		return nil, err
 	}
 	near, far := net.Pipe()
-	// Each copy ends when either side closes, and the HTTP client reports that.
+	// The kubelet closes both streams together. Each copy ends when either side closes, and the HTTP client reports that.
+	var reading sync.WaitGroup
+	reading.Go(func() { _, _ = io.Copy(far, data) })
+	reading.Go(func() {
+		if words, _ := io.ReadAll(io.LimitReader(errorStream, maxFailure)); len(words) > 0 {
+			s.failure.Store(new(string(words)))
+		}
+	})
+	go func() { reading.Wait(); _ = far.Close() }()
 	go func() { _, _ = io.Copy(data, far); _ = data.Reset() }()
-	go func() { _, _ = io.Copy(far, data); _ = far.Close() }()
-	go func() { _, _ = io.Copy(io.Discard, errorStream) }()
 	return near, nil
 }
 
@@ -189,6 +211,9 @@ func (s *forwardedServer) Get(ctx context.Context, path string) (io.ReadCloser, 
 		return nil, err
 	}
 	reply, err := s.http.RoundTrip(request)
+	if failure := s.failure.Swap(nil); err != nil && failure != nil {
+		return nil, fmt.Errorf("%w; the kubelet says: %s", err, *failure)
+	}
 	if err != nil {
 		return nil, err
 	}
