@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -225,4 +226,46 @@ func TestEvictions(t *testing.T) {
 	assert.True(t, apierrors.IsTooManyRequests(client.Evict(t.Context(), pod, false)))
 	assert.Empty(t, query)
 	assert.Nil(t, s.pods(s.db)[0].DeletionTimestamp)
+}
+
+func TestTheLatestWarningAboutAnObject(t *testing.T) {
+	s, start := newScenario(t), time.Date(2027, 3, 1, 2, 0, 0, 0, time.UTC)
+	for i, e := range []struct {
+		object, kind, message string
+		minute                int
+	}{
+		{"main-tikv", "Warning", "earlier", 1}, {"main-tikv", "Warning", "exceeded quota", 3}, {"main-tikv", "Warning", "out of order", 2},
+		{"main-tikv", "Normal", "created", 4}, {"main-pd", "Warning", "another's", 5},
+	} {
+		s.create(`{apiVersion: v1, kind: Event, metadata: {name: e%d, namespace: %s}, involvedObject: {name: %s, namespace: %[2]s}, type: %[4]s, message: %q, lastTimestamp: %q}`,
+			i, s.db, e.object, e.kind, e.message, start.Add(time.Duration(e.minute)*time.Minute).Format(time.RFC3339))
+	}
+	for since, want := range map[time.Duration]string{0: "exceeded quota", 3 * time.Minute: "exceeded quota", 4 * time.Minute: ""} {
+		message, err := s.client.LatestWarning(t.Context(), s.db, "main-tikv", start.Add(since))
+		require.NoError(t, err)
+		assert.Equal(t, want, message)
+	}
+}
+
+func TestKuoJudgesPodSecurityAsTheAPIServerDoes(t *testing.T) {
+	s, refusals := newScenario(t), 0
+	for _, level := range []string{"privileged", "baseline", "restricted"} {
+		name := s.db + "-" + level
+		s.namespace(name, level)
+		s.until("the namespace has its service account", func() bool {
+			_, err := s.admin.Core.ServiceAccounts(name).Get(t.Context(), "default", metav1.GetOptions{})
+			return err == nil
+		})
+		for _, spec := range []string{"", "hostNetwork: true", "securityContext: {sysctls: [{name: net.core.somaxconn, value: '32768'}]}"} {
+			pod := parse[corev1.Pod](t, "{metadata: {name: tikv}, spec: {containers: [{name: tikv, image: none}], "+spec+"}}")
+			_, err := s.admin.Core.Pods(name).Create(t.Context(), pod, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
+			if refusal := cluster.PodSecurityRefusal(s.read().Namespaces[name], pod); refusal == "" {
+				assert.NoError(t, err)
+			} else {
+				refusals++
+				assert.ErrorContains(t, err, "violates PodSecurity", refusal)
+			}
+		}
+	}
+	assert.Equal(t, 5, refusals)
 }

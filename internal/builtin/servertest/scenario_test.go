@@ -27,6 +27,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kuo/kuo/internal/builtin/cluster"
+	"github.com/kuo/kuo/internal/builtin/driver"
 	"github.com/kuo/kuo/internal/builtin/driver/tidbv1"
 	"github.com/kuo/kuo/internal/builtin/placeholder"
 	"github.com/kuo/kuo/internal/builtin/record"
@@ -91,9 +92,11 @@ func newScenario(t *testing.T) *scenario {
 	s.create(`{%s, kind: ClusterRole, metadata: {name: %s}, rules: [
 		{apiGroups: [""], resources: [nodes], verbs: [get, list, watch, patch]}, {apiGroups: [""], resources: [pods], verbs: [get, list, watch, patch]},
 		{apiGroups: [""], resources: [pods/eviction], verbs: [create]},
-		{apiGroups: [""], resources: [persistentvolumeclaims, persistentvolumes], verbs: [list, watch]},
-		{apiGroups: [policy, storage.k8s.io], resources: [poddisruptionbudgets, storageclasses], verbs: [list, watch]},
-		{apiGroups: [pingcap.com], resources: [tidbclusters, dmclusters], verbs: [get, list, watch]}]}`, rbac, kuo)
+		{apiGroups: [""], resources: [namespaces, persistentvolumeclaims, persistentvolumes], verbs: [list, watch]},
+		{apiGroups: [policy, storage.k8s.io], resources: [poddisruptionbudgets, storageclasses, csinodes], verbs: [list, watch]},
+		{apiGroups: [pingcap.com], resources: [tidbclusters, dmclusters], verbs: [get, list, watch]},
+		{apiGroups: [pingcap.com], resources: [backups, restores], verbs: [list, watch]},
+		{apiGroups: [""], resources: [events], verbs: [list]}, {apiGroups: [""], resources: [pods/proxy], verbs: [get]}]}`, rbac, kuo)
 	s.create(`{%s, kind: RoleBinding, metadata: {name: %s, namespace: %[2]s}, roleRef: {kind: Role, name: %[2]s}, subjects: [{kind: User, name: %[2]s}]}`, rbac, kuo)
 	s.create(`{%s, kind: ClusterRoleBinding, metadata: {name: %s}, roleRef: {kind: ClusterRole, name: %[2]s}, subjects: [{kind: User, name: %[2]s}]}`, rbac, kuo)
 	s.await(func() error {
@@ -296,7 +299,9 @@ func (s *scenario) connect(user string, edits ...func(*rest.Config)) *cluster.Cl
 		edit(config)
 	}
 	d := tidbv1.Driver{}
-	client, err := cluster.Connect(config, cluster.Options{Namespace: s.options.Namespace, PodSelectors: []string{d.PodSelector()}, Resources: d.Resources()})
+	client, err := cluster.Connect(config, cluster.Options{
+		Namespace: s.options.Namespace, PodSelectors: []string{d.PodSelector()}, RelatedPodSelector: driver.RelatedPodSelector, Resources: d.Resources(),
+	})
 	require.NoError(s.t, err)
 	s.t.Cleanup(client.Close)
 	return client

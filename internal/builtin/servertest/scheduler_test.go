@@ -309,3 +309,26 @@ func TestAMissingNamespaceAndPriorityClassAreCreatedButNotInADryRun(t *testing.T
 	s.node("new", "a")
 	s.movesTo(s.pod("tikv-0", "old", "1", ""), "new")
 }
+
+func TestAQuotaAdmitsThePlaceholderOfAPodWithoutRequests(t *testing.T) {
+	s, ctx := newScenario(t), t.Context()
+	quotas := s.admin.Core.ResourceQuotas(s.options.Namespace)
+	quota, err := quotas.Create(ctx, parse[corev1.ResourceQuota](t,
+		`{metadata: {name: compute}, spec: {hard: {requests.cpu: "8", requests.memory: 8Gi, limits.cpu: "8", limits.memory: 8Gi}}}`), metav1.CreateOptions{})
+	require.NoError(t, err)
+	quota.Status = *parse[corev1.ResourceQuotaStatus](t, `used: {requests.cpu: "0", requests.memory: "0", limits.cpu: "0", limits.memory: "0"}`)
+	quota.Status.Hard = quota.Spec.Hard
+	_, err = quotas.UpdateStatus(ctx, quota, metav1.UpdateOptions{})
+	require.NoError(t, err)
+	silent := s.options.Trial()
+	silent.Spec.Containers[0].Resources = corev1.ResourceRequirements{}
+	s.until("the quota refuses a pod that names no resources", func() bool {
+		err := s.client.CreatePlaceholder(ctx, silent, true)
+		return err != nil && strings.Contains(err.Error(), "must specify limits.cpu")
+	})
+	require.NoError(t, s.client.CreatePlaceholder(ctx, s.options.Trial(), true))
+
+	s.node("old", "a")
+	s.node("new", "a")
+	s.movesTo(s.createPod(parse[corev1.Pod](t, `{metadata: {name: discovery-x, namespace: `+s.db+`}, spec: {nodeName: old, containers: [{name: main, image: none}]}}`)), "new")
+}
