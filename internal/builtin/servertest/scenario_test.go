@@ -94,8 +94,7 @@ func newScenario(t *testing.T) *scenario {
 		{apiGroups: [""], resources: [pods/eviction], verbs: [create]},
 		{apiGroups: [""], resources: [namespaces, persistentvolumeclaims, persistentvolumes], verbs: [list, watch]},
 		{apiGroups: [policy, storage.k8s.io], resources: [poddisruptionbudgets, storageclasses, csinodes], verbs: [list, watch]},
-		{apiGroups: [pingcap.com], resources: [tidbclusters, dmclusters], verbs: [get, list, watch]},
-		{apiGroups: [pingcap.com], resources: [backups, restores], verbs: [list, watch]},
+		{apiGroups: [pingcap.com], resources: [tidbclusters, dmclusters, backups, restores], verbs: [get, list, watch]},
 		{apiGroups: [""], resources: [events], verbs: [list]}, {apiGroups: [""], resources: [pods/proxy], verbs: [get]}]}`, rbac, kuo)
 	s.create(`{%s, kind: RoleBinding, metadata: {name: %s, namespace: %[2]s}, roleRef: {kind: Role, name: %[2]s}, subjects: [{kind: User, name: %[2]s}]}`, rbac, kuo)
 	s.create(`{%s, kind: ClusterRoleBinding, metadata: {name: %s}, roleRef: {kind: ClusterRole, name: %[2]s}, subjects: [{kind: User, name: %[2]s}]}`, rbac, kuo)
