@@ -80,11 +80,14 @@ func TestSameWork(t *testing.T) {
 	}{
 		"empty for absent": {func(s *Step) { s.ComponentIDs, s.Options = []string{}, map[string]string{} }, true},
 		"the two clocks":   {func(s *Step) { s.Options = map[string]string{OptionTimeout: "1h", OptionRetryDuration: "1h"} }, true},
-		"another option":   {func(s *Step) { s.Options = map[string]string{OptionVersionsToDelete: "1.32"} }, false},
-		"target":           {func(s *Step) { s.Target = "PD" }, false},
-		"version":          {func(s *Step) { s.Version = "1.33" }, false},
-		"pools":            {func(s *Step) { s.ResourcePoolIDs = []string{"a"} }, false},
-		"components":       {func(s *Step) { s.ComponentIDs = []string{"a"} }, false},
+		"the two waivers": {func(s *Step) {
+			s.Options = map[string]string{OptionAllowDowntime: "true", OptionAllowFewerNodes: "true"}
+		}, true},
+		"another option": {func(s *Step) { s.Options = map[string]string{OptionVersionsToDelete: "1.32"} }, false},
+		"target":         {func(s *Step) { s.Target = "PD" }, false},
+		"version":        {func(s *Step) { s.Version = "1.33" }, false},
+		"pools":          {func(s *Step) { s.ResourcePoolIDs = []string{"a"} }, false},
+		"components":     {func(s *Step) { s.ComponentIDs = []string{"a"} }, false},
 	} {
 		before := Step{Target: "TIKV", Version: "1.34"}
 		after := before

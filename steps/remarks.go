@@ -67,13 +67,14 @@ func (r *remarks) mustMove(c component, directionBlockers ...string) {
 // release may have begun it without the option. The backend then holds the pod until the option is added.
 func (m *model) mustMoveForward(c component, allowsDowntime bool) {
 	m.mustMove(c, c.ForwardBlockers...)
-	switch {
-	case blank(c.Downtime):
-	case allowsDowntime || m.Begun:
+	if blank(c.Downtime) {
+		return
+	}
+	refusal := fmt.Sprintf(`%s; to accept that, plan with --%s, or give its step the option %[2]s: "true"`, text.Line(c.Downtime, 200), crd.OptionAllowDowntime)
+	if !allowsDowntime && !m.Begun {
+		m.block(c, refusal)
+	} else if !slices.Contains(m.blockers[c.Component], refusal) {
 		m.caution(c, c.Downtime)
-	default:
-		m.block(c, fmt.Sprintf(`%s; to accept that, plan with --%s, or give its step the option %[2]s: "true"`,
-			text.Line(c.Downtime, 200), crd.OptionAllowDowntime))
 	}
 }
 

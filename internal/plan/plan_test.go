@@ -97,3 +97,20 @@ func TestARolloutKeepsWithinItsBounds(t *testing.T) {
 	r.Spec.Waves[0].Operations = []string{strings.Repeat("x", 2<<20)}
 	assert.ErrorContains(t, new(Result).checkSizes(r), "the rollout is more than etcd stores")
 }
+
+func TestAMoveBackInheritsAllowFewerNodes(t *testing.T) {
+	tikv := crd.Step{Target: "TIKV", Version: "1.34", Options: map[string]string{crd.OptionAllowFewerNodes: "true", crd.OptionAllowDowntime: "true"}}
+	pd := crd.Step{Target: "PD", Version: "1.34"}
+	back, err := Back(&crd.Operation{
+		Spec: crd.Spec{Steps: []crd.Step{pd, tikv}},
+		Status: crd.Status{
+			CompletedSteps: []crd.StepStatus{{Step: pd}, {Step: tikv}},
+			K8sInfo:        &crd.K8sInfo{NodePools: []crd.NodePool{{Kind: "worker", Version: "1.33"}}},
+		},
+	}, time.Time{})
+	require.NoError(t, err)
+	assert.Equal(t, []crd.Step{
+		{Target: "TIKV", Version: "1.33", Options: map[string]string{crd.OptionDirection: "back", crd.OptionAllowFewerNodes: "true"}},
+		{Target: "PD", Version: "1.33", Options: map[string]string{crd.OptionDirection: "back"}},
+	}, back.Spec.Steps)
+}
