@@ -77,6 +77,19 @@ func (v Version) Build() string {
 	return build
 }
 
+// Release returns the version as it was written, without its suffix.
+func (v Version) Release() string {
+	if v.suffix == "" {
+		return v.text
+	}
+	return v.text[:len(v.text)-len(v.suffix)-1]
+}
+
+// IsOtherBuildOf reports whether two versions are different builds of one release, and neither is known to be later.
+func (v Version) IsOtherBuildOf(w Version) bool {
+	return v.HasPatch() && w.HasPatch() && v.suffix != "" && w.suffix != "" && v.suffix != w.suffix && v.Compare(w) == 0
+}
+
 // HasPatch reports whether the version names a patch release.
 func (v Version) HasPatch() bool { return v.patch >= 0 }
 

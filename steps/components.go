@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -155,10 +156,11 @@ func (k components) judge(s step, o *Observation) (Progress, error) {
 	}
 	total := len(selected) - suspended - outside
 	p.Total, p.WaitingForUser = total, checklist(p.WaitingForUser)
-	p.Message = fmt.Sprintf("%d of %d %s components on %s", total-len(p.Awaited), total, s.Target, s.version)
+	version := claimable(s.version, nodeVersions(selected))
+	p.Message = fmt.Sprintf("%d of %d %s components on %s", total-len(p.Awaited), total, s.Target, version)
 	switch {
 	case s.MovesBack():
-		p.Message = fmt.Sprintf("%d of %d %s components back on %s", total-len(p.Awaited), total, s.Target, s.version)
+		p.Message = fmt.Sprintf("%d of %d %s components back on %s", total-len(p.Awaited), total, s.Target, version)
 	case past > 0 && past == total:
 		p.Message = fmt.Sprintf("nothing moved: %d of %d %s components are on %s, past %s", past, total, s.Target, text.List(sets.List(later)), s.version)
 	case past > 0:
@@ -173,7 +175,7 @@ func (k components) judge(s step, o *Observation) (Progress, error) {
 	if p.Message += missing; p.Done() {
 		return p, nil
 	}
-	p.Message += "; waiting for " + text.List(p.Awaited) + firstExplanation(selected)
+	p.Message += "; waiting for " + text.List(p.Awaited) + mainWait(selected)
 	// Components that have moved and are only starting up need no second request.
 	p.Underway = p.Underway || unmoved == 0
 	if len(failed) > 0 {
@@ -227,14 +229,20 @@ func (c component) explanation() string {
 	return " (" + explained(c.Message) + ")"
 }
 
-// firstExplanation passes on what the backend says of a component in motion.
-func firstExplanation(selected []component) string {
-	for _, c := range selected {
-		if c.Message != "" && !c.In(csng.PhaseRunning) && !csng.OffWorkers(c.Phase) && !c.In(csng.PhaseFailed) {
-			return "; " + c.name() + " is " + brief(c.Phase) + c.explanation()
-		}
+// mainWait passes on what the backend says of the component whose wait matters most: one that
+// waits for a person, or else the one with the most pods, which a helper such as discovery only waits for.
+func mainWait(selected []component) string {
+	waiting := slices.DeleteFunc(slices.Clone(selected), func(c component) bool {
+		return c.Message == "" || c.In(csng.PhaseRunning) || c.In(csng.PhaseFailed) || csng.OffWorkers(c.Phase)
+	})
+	if len(waiting) == 0 {
+		return ""
 	}
-	return ""
+	if forPerson := slices.DeleteFunc(slices.Clone(waiting), func(c component) bool { return len(c.WaitingForUser) == 0 }); len(forPerson) > 0 {
+		waiting = forPerson
+	}
+	c := slices.MaxFunc(waiting, func(a, b component) int { return cmp.Compare(a.Pods, b.Pods) })
+	return "; " + c.name() + " is " + brief(c.Phase) + c.explanation()
 }
 
 func (k components) check(_ step, c *checker) {
@@ -253,6 +261,7 @@ func (k components) play(s step, m *model) (string, bool) {
 	}
 	var moving, failed []string
 	selects := s.selects()
+	m.checkBuild(s, selects)
 	for c := range m.live() {
 		if !selects(c) {
 			continue

@@ -62,3 +62,16 @@ func TestComponentSelection(t *testing.T) {
 	assert.True(t, p.Done())
 	assert.Empty(t, p.Calls, "a request without pools would move them all")
 }
+
+func TestAStepShowsTheWaitThatMatters(t *testing.T) {
+	o := planeOn("1.33")
+	o.CSNG[0].Components = []csng.Component{
+		{ID: "discovery", ComponentType: "PD", Phase: csng.PhaseUpgrading, Pods: 1, Message: "waiting for pd"},
+		{ID: "pd", ComponentType: "PD", Phase: csng.PhaseUpgrading, Pods: 3, Message: "db-pd-1 is down"},
+	}
+	assert.Contains(t, judged(t, to("PD", "1.34"), o).Message, "pd in a is Upgrading (db-pd-1 is down)")
+
+	discovery := &o.CSNG[0].Components[0]
+	discovery.Message, discovery.WaitingForUser = "no node has room", []string{"add a node"}
+	assert.Contains(t, judged(t, to("PD", "1.34"), o).Message, "discovery in a is Upgrading (no node has room)")
+}

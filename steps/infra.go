@@ -40,7 +40,7 @@ func (infra) judge(s step, o *Observation) (Progress, error) {
 		p.Awaited = []string{"nodes for every pod"}
 	}
 	if p.Done() {
-		return Progress{Message: fmt.Sprintf("the control plane, add-ons and node pools are on %s", s.version)}, nil
+		return Progress{Message: "the control plane, add-ons and node pools are on " + claimable(s.version, o.infraVersions())}, nil
 	}
 	p.Message = fmt.Sprintf("the control plane is on %s; waiting for %s", controlPlane, text.List(p.Awaited)) + o.remark()
 	if len(p.WaitingForUser) > 0 {
@@ -156,6 +156,7 @@ func (k infra) play(s step, m *model) (string, bool) {
 	switch p, err := k.judge(s, &m.Observation); {
 	case err != nil:
 	case p.Done():
+		m.checkBuild(s, func(component) bool { return true })
 		return p.Message, false
 	case len(p.Calls) == 0 && !p.Underway && m.controlPlane.Reached(s.version) && m.Infra.ControlPlane == m.observed.Infra.ControlPlane:
 		m.problem("%s", p.Failure)

@@ -31,6 +31,8 @@ type Goal struct {
 const (
 	maxSteps   = 300 // the CRD's bound
 	maxTimeout = 24 * time.Hour
+	// usualPods is how many pods a component's allowance is meant for. A larger component gets more in proportion.
+	usualPods = 3
 )
 
 // planner plays each step as it adds it, so it always plans from what is left.
@@ -60,6 +62,12 @@ func Plan(goal Goal, o *Observation) ([]crd.Step, error) {
 	if len(unknown) > 0 {
 		return nil, fmt.Errorf("no resource pool is called %s; correct or remove the ID", quoted(unknown))
 	}
+	chosen := func(c component) bool {
+		return len(goal.ResourcePools) == 0 || slices.Contains(goal.ResourcePools, c.pool)
+	}
+	if err := o.buildObstacle(goal.To, chosen); err != nil {
+		return nil, err
+	}
 	p := &planner{Goal: goal, model: newModel(newChecker(Preflight{}), o, from)}
 	if err := p.addHops(from); err != nil {
 		return nil, err
@@ -74,10 +82,12 @@ func Plan(goal Goal, o *Observation) ([]crd.Step, error) {
 	return p.plan, nil
 }
 
-func (p *planner) add(s crd.Step, units int) {
+// add gives the step its target's allowance for every usualPods pods, and adds it to the plan.
+func (p *planner) add(s crd.Step, pods int) {
 	r := lookUp(s.Target)
+	allowance := (r.allowance * time.Duration(min(pods, 1000*usualPods)) / usualPods).Round(time.Minute)
 	// The estimate of a copy is rough, and a timeout is there for what is clearly wrong.
-	timeout := min(r.allowance*time.Duration(min(units, 1000)), maxTimeout) + 2*p.CopyTime(s)
+	timeout := min(allowance, maxTimeout) + 2*p.CopyTime(s)
 	options := map[string]string{crd.OptionTimeout: text.Duration(timeout)}
 	maps.Copy(options, s.Options)
 	s.Options = options
@@ -153,13 +163,13 @@ func (p *planner) addInfra(to crd.Version) {
 		return earlier.Target == targetInfra && reached(earlier.Version, to)
 	})
 	if progress, err := Judge(s, &p.Observation); !planned && (err != nil || !progress.Done()) {
-		p.add(s, 1)
+		p.add(s, usualPods)
 	}
 }
 
 func (p *planner) addMoves(to crd.Version) {
 	chosen := sets.New(p.ResourcePools...)
-	work := map[string]map[string]int{} // components, by target and resource pool
+	work := map[string]map[string]int{} // pods, by target and resource pool
 	for c := range p.live() {
 		r, movable := rowOf(c.ComponentType)
 		settled := reached(c.NodeVersion, to) && c.In(csng.PhaseRunning)
@@ -167,7 +177,7 @@ func (p *planner) addMoves(to crd.Version) {
 			if work[r.target] == nil {
 				work[r.target] = map[string]int{}
 			}
-			work[r.target][c.pool]++
+			work[r.target][c.pool] += max(int(c.Pods), usualPods)
 		}
 	}
 	for _, r := range registry {
@@ -177,14 +187,14 @@ func (p *planner) addMoves(to crd.Version) {
 			size = max(len(pools), 1)
 		}
 		for batch := range slices.Chunk(pools, size) {
-			s, units := crd.Step{Target: r.target, Version: to.String()}, 0
+			s, pods := crd.Step{Target: r.target, Version: to.String()}, 0
 			for _, pool := range batch {
-				units += work[r.target][pool]
+				pods += work[r.target][pool]
 			}
 			if len(chosen) > 0 || p.Batch > 0 {
 				s.ResourcePoolIDs = batch
 			}
-			p.add(s, units)
+			p.add(s, pods)
 		}
 	}
 }
@@ -208,6 +218,6 @@ func (p *planner) addCleanup(to crd.Version) {
 	if len(names) > 0 {
 		p.add(crd.Step{
 			Target: targetCleanup, Version: to.String(), Options: map[string]string{crd.OptionVersionsToDelete: strings.Join(names, ",")},
-		}, 1)
+		}, usualPods)
 	}
 }

@@ -175,3 +175,18 @@ func TestATimeoutAllowsForCopyingData(t *testing.T) {
 	assert.Equal(t, 90*time.Minute, plan[0].Timeout())
 	assert.Equal(t, 41*time.Hour, plan[1].Timeout())
 }
+
+func TestATimeoutGrowsWithThePods(t *testing.T) {
+	goal, err := crd.ParseVersion("1.34")
+	require.NoError(t, err)
+	for pods, want := range map[int32]string{-1: "1h", 0: "1h", 1: "1h", 3: "1h", 4: "1h20m", 15: "5h", 1<<31 - 1: "1d"} {
+		o := put("tikv-1", "Running", "1.33").of(planeOn("1.34"))
+		o.CSNG[0].Components[0].Pods = pods
+		planned, err := Plan(Goal{To: goal}, o)
+		require.NoError(t, err)
+		require.Len(t, planned, 1)
+		wanted, err := crd.ParseDuration(want)
+		require.NoError(t, err)
+		assert.Equal(t, wanted, planned[0].Timeout(), "%d pods", pods)
+	}
+}

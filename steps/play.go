@@ -73,6 +73,9 @@ func (m *model) conclude() {
 	if left := m.Leftovers(m.Spec.TargetVersion); len(left) > 0 && !m.Spec.MovesBack() {
 		m.at("spec.steps").warn("the plan leaves on old nodes: %s", text.List(left))
 	}
+	if !m.Spec.MovesBack() {
+		m.checkTargetBuild()
+	}
 	if m.controlPlaneMoves {
 		// What this plan leaves behind has to follow the control plane one day.
 		for c := range m.live() {

@@ -40,7 +40,7 @@ var registry = []row{
 type row struct {
 	target string
 	kind   kind
-	// allowance is the timeout that Plan gives a step, or each component in it.
+	// allowance is the timeout that Plan gives a step, or each component in it that has up to usualPods pods.
 	allowance time.Duration
 }
 
@@ -98,6 +98,9 @@ func MovesComponents(s crd.Step) bool {
 	_, moves := lookUp(s.Target).kind.(components)
 	return moves
 }
+
+// CleansUp reports whether the step deletes the old worker pools, or has a person delete them.
+func CleansUp(s crd.Step) bool { return s.Target == targetCleanup }
 
 // Reads names the backends whose replies Judge needs for the step.
 func Reads(s crd.Step) Source {

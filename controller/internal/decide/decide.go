@@ -190,11 +190,15 @@ func (d *decider) complete() *state {
 	if !d.have(steps.AllSources) {
 		return incomplete()
 	}
-	message := fmt.Sprintf("upgraded to %s in %s", d.op.Spec.TargetVersion, text.Count(d.position(), "step"))
-	if d.op.Spec.MovesBack() {
-		message = fmt.Sprintf("moved back to %s in %s", d.op.Spec.TargetVersion, text.Count(d.position(), "step"))
+	version, err := d.op.Spec.TargetVersion, d.observe(steps.AllSources)
+	if err == nil {
+		version = d.Reading.Claimable(version)
 	}
-	if err := d.observe(steps.AllSources); err != nil {
+	message := fmt.Sprintf("upgraded to %s in %s", version, text.Count(d.position(), "step"))
+	if d.op.Spec.MovesBack() {
+		message = fmt.Sprintf("moved back to %s in %s", version, text.Count(d.position(), "step"))
+	}
+	if err != nil {
 		message += "; could not check for components left on old nodes: " + err.Error()
 	} else if left := d.Reading.Leftovers(d.op.Spec.TargetVersion); len(left) > 0 && !d.op.Spec.MovesBack() {
 		message += "; left on old nodes: " + text.List(left)
