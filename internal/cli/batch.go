@@ -35,13 +35,13 @@ func (c *cluster) listedBy(ctx context.Context, r view.Rollout) (map[string]view
 }
 
 // actOnRollout shows what an action covers, and then asks for just that.
-func (c *cluster) actOnRollout(cmd *cobra.Command, action crd.Action, r view.Rollout, confirm confirmFlags, timeout time.Duration) error {
+func (c *cluster) actOnRollout(cmd *cobra.Command, action crd.Action, r view.Rollout, withCleanups bool, confirm confirmFlags, timeout time.Duration) error {
 	ctx, screen := cmd.Context(), c.screen(cmd.Context(), cmd.OutOrStdout())
 	listed, err := c.listedBy(ctx, r)
 	if err != nil {
 		return err
 	}
-	shown, err := screen.NewBatch(action, r, listed)
+	shown, err := screen.NewBatch(action, r, listed, withCleanups)
 	if err != nil {
 		return err
 	}

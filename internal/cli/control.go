@@ -35,7 +35,7 @@ func newAbortCommand() *cobra.Command {
 func actionCommand(action crd.Action, short string) *cobra.Command {
 	var flags clusterFlags
 	var confirm confirmFlags
-	var gone bool
+	var gone, cleanup bool
 	timeout := 10 * time.Second
 	cmd := &cobra.Command{
 		Use:   string(action) + " NAME | rollout/NAME",
@@ -48,6 +48,8 @@ func actionCommand(action crd.Action, short string) *cobra.Command {
 			switch k, _ := parseName(args[0]); {
 			case k == rolloutKind && gone:
 				return errors.New("--gone takes one operation, whose missing components you have looked into; give its name")
+			case k == operationKind && cleanup:
+				return errors.New("--cleanup is for rollout/NAME, and nothing was changed; leave it out to approve the step that one operation waits for")
 			case k == operationKind && confirm.dryRun:
 				return fmt.Errorf("--dry-run is for rollout/NAME, and nothing was changed; see what one operation waits for with %s status", cmd.Root().DisplayName())
 			}
@@ -60,7 +62,7 @@ func actionCommand(action crd.Action, short string) *cobra.Command {
 				return err
 			}
 			if c.kind == rolloutKind {
-				return c.actOnRollout(cmd, action, view.ReadRollout(object), confirm, timeout)
+				return c.actOnRollout(cmd, action, view.ReadRollout(object), cleanup, confirm, timeout)
 			}
 			screen, op := c.screen(cmd.Context(), cmd.OutOrStdout()), view.Read(object)
 			if action == crd.Abort && op.Token(action) == "" && op.Requested(crd.Retry) {
@@ -87,6 +89,7 @@ func actionCommand(action crd.Action, short string) *cobra.Command {
 	confirm.addTo(cmd)
 	cmd.Flag("dry-run").Usage = "for a rollout, only show what would be done"
 	if action == crd.Approve {
+		cmd.Flags().BoolVar(&cleanup, "cleanup", false, "for a rollout, also approve the cleanups that wait, which delete the old nodes")
 		cmd.Flags().BoolVar(&gone, "gone", false, "approve no step, but confirm that the components which a backend no longer lists were deleted, so that their nodes may be")
 	}
 	cmd.Flags().DurationVar(&timeout, "wait", timeout, "how long to wait for the operator to act; the request stands either way")

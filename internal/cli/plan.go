@@ -48,7 +48,7 @@ func newPlanCommand() *cobra.Command {
 		Example: `  kuo plan --to 1.34 --summary
   kuo plan --to 1.34 --schedule 2027-03-01T02:00:00Z
   kuo plan --data-plane staging,eu,us,ap --to 1.34 --waves 1,50%,100% --window '` + plan.ExampleWindow + `'
-  kuo plan --fleet dataplanes.yaml --to 1.34 --rollout to-1-34 --approve cleanup-nodepools`,
+  kuo plan --fleet dataplanes.yaml --to 1.34 --rollout to-1-34 --approve TIKV`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return c.run(cmd, fromEnvironment(sourceFlags)) },
 	}
@@ -70,7 +70,7 @@ func newPlanCommand() *cobra.Command {
 	flags.Int32Var(&c.maxFailures, "max-failures", 0, "with --rollout: how many may fail before no other starts (default: none)")
 	flags.Var(optionalString{&o.WaveSoak}, "wave-soak", "with --rollout: how long a wave must stay done before the next opens")
 	flags.BoolVar(&o.ApproveWaves, "approve-waves", false, "with --rollout: have each wave after the first wait for kuo approve")
-	flags.StringSliceVar(&o.Approve, "approve", nil, "have the steps with these targets wait for kuo approve, such as cleanup-nodepools")
+	flags.StringSliceVar(&o.Approve, "approve", nil, "have the steps with these targets wait for kuo approve too, such as TIKV; none for no approval at all (default: the cleanups that delete nodes)")
 	flags.Var(optionalString{&o.RetryDuration}, "retry-duration", "how long each step's failures are retried; 0 to fail at once (default: 15m)")
 	flags.Var(optionalString{&o.Soak}, "soak", "how long each component step must stay done and healthy")
 	flags.Var(optionalString{&o.HealthQuery}, "health-query", "PromQL that guards every step; "+plan.DataPlaneMark+" stands for the data plane")

@@ -66,6 +66,7 @@ spec:
   - target: cleanup-nodepools
     version: "1.30"
     options:
+      approval: "required"
       timeout: "30m"
       versions-to-delete: "1.29"
 `, out)
@@ -255,4 +256,58 @@ func TestBackendURLReplacesTheThreeURLs(t *testing.T) {
 	assert.ErrorContains(t, err, "--backend-url replaces")
 	_, err = (&backendFlags{builtIn: "kuo-backend"}).connect()
 	assert.ErrorContains(t, err, "--backend-url: the URL cannot be used")
+}
+
+// targetsWith returns the targets of the printed operation's steps that have the option.
+func targetsWith(t *testing.T, manifest, option string) (targets []string) {
+	var op crd.Operation
+	require.NoError(t, yaml.UnmarshalStrict([]byte(manifest), &op))
+	require.NotEmpty(t, op.Spec.Steps)
+	for _, step := range op.Spec.Steps {
+		if step.Options[option] != "" {
+			targets = append(targets, step.Target)
+		}
+	}
+	return targets
+}
+
+func TestPlanPutsAnApprovalOnACleanupThatDeletesNodes(t *testing.T) {
+	sim, plan := planning(t, "eu", "us", "manual")
+	sim.Edit("manual", func(dp *simulator.DataPlane) { dp.Infra.Capabilities = []string{dpmgr.CapabilityManual} })
+	for flags, want := range map[string][]string{
+		"--data-plane=eu":                                 {"cleanup-nodepools"},
+		"--data-plane=eu --approve=TIKV":                  {"TIKV", "cleanup-nodepools"},
+		"--data-plane=eu --approve=none":                  nil,
+		"--data-plane=manual":                             nil,
+		"--data-plane=manual --approve=cleanup-nodepools": {"cleanup-nodepools"},
+	} {
+		out, _, err := plan(strings.Fields("--to=1.30 " + flags)...)
+		require.NoError(t, err)
+		assert.Equal(t, want, targetsWith(t, out, crd.OptionApproval), flags)
+	}
+	_, _, err := plan("--data-plane=eu", "--to=1.30", "--approve=none", "--approve=TIKV")
+	assert.ErrorContains(t, err, "--approve: none cannot be combined with a target")
+
+	for flag, noted := range map[string]bool{"--approve=TIKV": true, "--approve=none": false, "--rollout=fleet": false} {
+		_, notes, err := plan("--data-plane=eu,us", "--to=1.30", "--waves=1", flag)
+		require.NoError(t, err)
+		assert.Equal(t, noted, strings.Contains(notes, "each wave waits until the cleanups"), flag)
+	}
+}
+
+func TestPlanPutsWaiversOnTheComponentSteps(t *testing.T) {
+	sim, plan := planning(t, "eu")
+	sim.Edit("eu", func(dp *simulator.DataPlane) { dp.Pools[0].Components[0].Downtime = "it is the only TiKV" })
+	_, _, err := plan("--data-plane=eu", "--to=1.30", "--allow-fewer-nodes")
+	assert.ErrorContains(t, err, "--allow-downtime")
+
+	out, notes, err := plan("--data-plane=eu", "--to=1.30", "--allow-downtime")
+	require.NoError(t, err)
+	assert.Contains(t, notes, "it is the only TiKV")
+	assert.Equal(t, []string{"TIKV"}, targetsWith(t, out, crd.OptionAllowDowntime))
+	assert.Empty(t, targetsWith(t, out, crd.OptionAllowFewerNodes))
+
+	out, _, err = plan("--data-plane=eu", "--to=1.30", "--allow-downtime", "--allow-fewer-nodes")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"TIKV"}, targetsWith(t, out, crd.OptionAllowFewerNodes))
 }

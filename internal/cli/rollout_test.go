@@ -254,3 +254,23 @@ func TestRolloutsAreCompleted(t *testing.T) {
 		assert.Equal(t, want, got, typed)
 	}
 }
+
+func TestApprovingARolloutCoversCleanupsOnlyWithTheFlag(t *testing.T) {
+	a := rolloutOf(t, crd.Pending, crd.ReasonAwaitingApproval, "eu", "us")
+	cleanup := `{"spec": {"steps": [{"target": "cleanup-nodepools", "version": "1.34"}]}, "status": {"pendingSteps": [{"target": "cleanup-nodepools", "version": "1.34"}]}}`
+	a.change(operationKind, "eu", cleanup)
+	assert.Contains(t, a.ok("approve rollout/fleet --yes --wait 0"), "does not approve the cleanup that waits in 1 member")
+	assert.Equal(t, "step:ana", a.asked(operationKind, "us", crd.Approve))
+	assert.Nil(t, a.asked(operationKind, "eu", crd.Approve))
+
+	a.change(rolloutKind, "fleet", `{"status": {"conditions": null}}`)
+	a.change(operationKind, "us", `{"status": {"conditions": null}}`)
+	_, err := a.kuo("approve rollout/fleet --yes --wait 0")
+	assert.ErrorContains(t, err, "kuo approve rollout/fleet -n db --cleanup")
+	_, err = a.kuo("approve eu --cleanup --wait 0")
+	assert.ErrorContains(t, err, "--cleanup is for rollout/NAME")
+	assert.Nil(t, a.asked(operationKind, "eu", crd.Approve))
+
+	a.ok("approve rollout/fleet --yes --wait 0 --cleanup")
+	assert.Equal(t, "step:ana", a.asked(operationKind, "eu", crd.Approve))
+}

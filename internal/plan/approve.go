@@ -12,10 +12,37 @@ import (
 // required is the one value of an approval, on a step or a wave.
 const required = "required"
 
+// approveNone is the value of --approve that leaves out the approval of cleanups.
+const approveNone = "none"
+
+// approvals say which steps wait for kuo approve.
+type approvals struct {
+	targets []string
+	// deletions is whether a cleanup waits, if kuo or a backend would delete its nodes.
+	deletions bool
+}
+
+func readApprovals(list []string) (approvals, error) {
+	isNone := func(target string) bool { return strings.TrimSpace(target) == approveNone }
+	others := slices.DeleteFunc(slices.Clone(list), isNone)
+	switch {
+	case len(others) == len(list):
+		targets, err := readTargets(list)
+		return approvals{targets: targets, deletions: true}, err
+	case len(others) > 0:
+		return approvals{}, errors.New("none cannot be combined with a target; give none alone, or only targets")
+	}
+	return approvals{}, nil
+}
+
+func (a approvals) cover(step crd.Step, personDeletesNodes bool) bool {
+	return slices.Contains(a.targets, step.Target) || a.deletions && steps.CleansUp(step) && !personDeletesNodes
+}
+
 // readTargets leaves it to preflight to say what is a target, and which one a slip is nearest to.
 func readTargets(list []string) (targets []string, err error) {
 	if list != nil && len(list) == 0 {
-		return nil, errors.New("name a target, such as cleanup-nodepools, or leave the flag out")
+		return nil, errors.New("name a target, such as TIKV, or none, or leave the flag out")
 	}
 	for _, target := range list {
 		if target = strings.TrimSpace(target); slices.Contains(targets, target) {
@@ -32,7 +59,7 @@ func readTargets(list []string) (targets []string, err error) {
 
 // unusedTargets has a note for each target of --approve that no data plane's plan has.
 func (p *Planner) unusedTargets(planned []DataPlane) (notes []string) {
-	for _, target := range p.approve {
+	for _, target := range p.approve.targets {
 		if !slices.ContainsFunc(planned, func(d DataPlane) bool {
 			return d.Operation != nil && slices.ContainsFunc(d.Operation.Spec.Steps, func(s crd.Step) bool { return s.Target == target })
 		}) {
@@ -40,4 +67,15 @@ func (p *Planner) unusedTargets(planned []DataPlane) (notes []string) {
 		}
 	}
 	return notes
+}
+
+// heldWavesNote warns that an operation in spec.after is not done until its cleanup has been approved.
+func heldWavesNote(waves []wave) []string {
+	waitsToCleanUp := func(op *crd.Operation) bool {
+		return slices.ContainsFunc(op.Spec.Steps, func(s crd.Step) bool { return steps.CleansUp(s) && s.NeedsApproval() })
+	}
+	if !slices.ContainsFunc(waves[:len(waves)-1], func(w wave) bool { return slices.ContainsFunc(w.operations, waitsToCleanUp) }) {
+		return nil
+	}
+	return []string{"each wave waits until the cleanups of the wave before it are approved; with --rollout, a final cleanup holds no wave back"}
 }

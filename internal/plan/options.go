@@ -58,7 +58,7 @@ type Planner struct {
 	soak, healthQuery, retryDuration string
 	interruptible                    *bool
 	allowDowntime, allowFewerNodes   bool
-	approve                          []string
+	approve                          approvals
 }
 
 // New reads the options, and reports every one that is wrong.
@@ -111,7 +111,7 @@ func New(o Options, now time.Time) (*Planner, error) {
 		p.retryDuration = text.Duration(d)
 		check("retry-duration", err)
 	}
-	p.approve, err = readTargets(o.Approve)
+	p.approve, err = readApprovals(o.Approve)
 	check("approve", err)
 
 	op := &p.template
@@ -217,8 +217,8 @@ func (p *Planner) queryFor(dataPlane string) string {
 const maxOption = 4096 // the CRD's bound
 
 // guard puts --health-query and --retry-duration on every step, --soak and the waivers on the
-// component steps, --interruptible on the steps that it concerns, and --approve on those that it names.
-func (p *Planner) guard(plan []crd.Step, dataPlane string) error {
+// component steps, --interruptible on the steps that it concerns, and the approvals.
+func (p *Planner) guard(plan []crd.Step, dataPlane string, personDeletesNodes bool) error {
 	query := p.queryFor(dataPlane)
 	if utf8.RuneCountInString(query) > maxOption {
 		return fmt.Errorf("--health-query: it is longer than %d characters; move part of it into a recording rule", maxOption)
@@ -230,7 +230,7 @@ func (p *Planner) guard(plan []crd.Step, dataPlane string) error {
 		if p.retryDuration != "" {
 			step.Options[crd.OptionRetryDuration] = p.retryDuration
 		}
-		if slices.Contains(p.approve, step.Target) {
+		if p.approve.cover(step, personDeletesNodes) {
 			step.Options[crd.OptionApproval] = required
 		}
 		if p.soak != "" && steps.MovesComponents(step) {

@@ -93,6 +93,7 @@ func (p *Planner) Plan(ctx context.Context, source Source) (Result, error) {
 		rollout, err = p.rolloutOf(waves)
 	} else {
 		err = chain(waves)
+		r.Notes = append(r.Notes, heldWavesNote(waves)...)
 	}
 	if err = cmp.Or(err, r.checkSizes(rollout)); err != nil {
 		return r, err
@@ -136,7 +137,7 @@ func (p *Planner) planOne(ctx context.Context, source Source, d *DataPlane) erro
 	if d.NoDatabase = slices.Contains(seen.Infra.Capabilities, dpmgr.CapabilityManual) && len(seen.Pools(steps.AllSources)) == 0; !d.NoDatabase {
 		op.Spec.Steps, err = steps.Plan(p.goal, seen)
 	}
-	err = errors.Join(err, p.guard(op.Spec.Steps, d.ID))
+	err = errors.Join(err, p.guard(op.Spec.Steps, d.ID, seen.Manual()))
 	if d.Summary = summarize(seen, op.Spec.Steps, p.goal.To); err != nil || len(op.Spec.Steps) == 0 {
 		return err
 	}

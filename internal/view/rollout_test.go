@@ -186,7 +186,7 @@ func TestNothingInARolloutControlsTheTerminal(t *testing.T) {
 	op := running().memberOf(odd, odd)
 	op.Spec.Freezes, op.Spec.Paused, op.Spec.PauseReason = r.Spec.Freezes, true, odd
 	op.Status.PendingSteps[0].Options = map[string]string{crd.OptionAfterJob: odd}
-	b := Batch{crd.Approve, r, true, []Operation{op}, []error{errors.New(odd)}}
+	b := Batch{Action: crd.Approve, Rollout: r, Wave: true, Members: []Operation{op}, Refused: []error{errors.New(odd)}}
 	assert.Regexp(t, `^[ -~]+$`, strings.Join(slices.Concat(
 		screen.Overview(r, true), new(RolloutLog).Update(screen, r), screen.PauseRollout(r, true), screen.Skipped(r, r.Spec.Skip, r.Spec.Skip),
 		screen.Preview(b), screen.BatchDone(b, Results{r.Spec.Skip, r.Spec.Skip, b.Refused}), screen.Timeline(op, true), screen.Table([]Operation{op}, true),
@@ -216,7 +216,7 @@ func TestABatchCoversOnlyMembersThatItAppliesTo(t *testing.T) {
 	r := gatedRollout()
 	r.Spec.Skip, r.Spec.Waves[0].Operations = []string{"skipped"}, strings.Fields("running failed aborted retried skipped foreign completed gated edited failed")
 	for action, want := range map[crd.Action]string{crd.Approve: "[gated]", crd.Retry: "[failed aborted retried]", crd.Abort: "[running failed retried gated edited]"} {
-		b, err := screen.NewBatch(action, r, listed)
+		b, err := screen.NewBatch(action, r, listed, false)
 		require.NoError(t, err)
 		var names []string
 		for _, op := range b.Members {
@@ -226,7 +226,7 @@ func TestABatchCoversOnlyMembersThatItAppliesTo(t *testing.T) {
 		assert.Equal(t, action == crd.Approve, b.Wave)
 	}
 
-	b, _ := screen.NewBatch(crd.Approve, r, listed)
+	b, _ := screen.NewBatch(crd.Approve, r, listed, false)
 	assert.Equal(t, `
 This approves wave 3 of rollout db/fleet:
   af
@@ -236,8 +236,8 @@ warning: cannot approve db/edited: the operator has not seen its latest spec, so
          it is not known which step waits; try again in a moment`, page(screen.Preview(b)))
 
 	r.Generation++
-	_, err := screen.NewBatch(crd.Approve, r, nil)
+	_, err := screen.NewBatch(crd.Approve, r, nil, false)
 	assert.ErrorContains(t, err, "not known which wave waits")
-	_, err = screen.NewBatch(crd.Retry, r, nil)
+	_, err = screen.NewBatch(crd.Retry, r, nil, false)
 	assert.ErrorContains(t, err, "no member has failed")
 }

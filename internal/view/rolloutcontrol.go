@@ -8,6 +8,7 @@ import (
 
 	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/internal/text"
+	"github.com/kuo/kuo/steps"
 )
 
 // A Batch is all that one action on a rollout covers, as it was when it was shown.
@@ -19,10 +20,13 @@ type Batch struct {
 	Members []Operation
 	// Refused is what it should cover, and cannot.
 	Refused []error
+	// cleanupsLeft counts the members whose cleanups wait for an approval that the batch does not give.
+	cleanupsLeft int
 }
 
 // NewBatch picks from the operations that the rollout lists. It fails if the action applies to nothing.
-func (s Screen) NewBatch(a crd.Action, r Rollout, listed map[string]Operation) (Batch, error) {
+// Deleting nodes cannot be undone, so an approval covers cleanups only if withCleanups is set.
+func (s Screen) NewBatch(a crd.Action, r Rollout, listed map[string]Operation, withCleanups bool) (Batch, error) {
 	b := Batch{Action: a, Rollout: r, Wave: a == crd.Approve && r.Token() != ""}
 	if b.Wave && r.lags() {
 		b.Wave, b.Refused = false, []error{fmt.Errorf("cannot approve a wave of %s: the operator has not seen its latest spec, so it is not known which wave waits; try again in a moment", r)}
@@ -33,6 +37,8 @@ func (s Screen) NewBatch(a crd.Action, r Rollout, listed map[string]Operation) (
 		case !found || !r.Owns(op) || r.Skips(name) || op.Status.Phase == crd.Completed:
 		case a == crd.Abort && op.Requested(crd.Retry): // Even if it is aborted, it is about to run.
 			b.Members = append(b.Members, op)
+		case a == crd.Approve && !withCleanups && op.awaitsCleanupApproval():
+			b.cleanupsLeft++
 		case op.Token(a) != "" || op.unreadable != nil && (a != crd.Retry || op.Status.Phase == crd.Failed):
 			if err := s.Refusal(a, op); err != nil {
 				why, _, _ := strings.Cut(err.Error(), "\n") // The rest offers other actions.
@@ -47,9 +53,18 @@ func (s Screen) NewBatch(a crd.Action, r Rollout, listed map[string]Operation) (
 		return b, nil
 	case len(b.Refused) > 0:
 		return b, errors.Join(b.Refused...)
+	case b.cleanupsLeft > 0:
+		return b, fmt.Errorf("cannot approve %s: only cleanups wait for approval, and a cleanup deletes nodes; to approve them: %s", r, s.approveCleanups(r))
 	}
 	return b, fmt.Errorf("cannot %s %s: %s; see how it stands with: %s", a, r, batchWords[a].nothing, s.kuoOn(r, "status"))
 }
+
+func (op Operation) awaitsCleanupApproval() bool {
+	plan, next := op.plan(), len(op.Status.CompletedSteps)
+	return op.Token(crd.Approve) != "" && next < len(plan) && steps.CleansUp(plan[next].Step)
+}
+
+func (s Screen) approveCleanups(r Rollout) string { return s.kuoOn(r, "approve") + " --cleanup" }
 
 var batchWords = map[crd.Action]struct{ nothing, will, did string }{
 	crd.Approve: {"no wave and no member waits for approval", "This approves the step that waits in %s of %s:", "Approved"},
@@ -77,6 +92,9 @@ func (s Screen) Preview(b Batch) (lines []string) {
 	if len(b.Members) > 0 {
 		lines = append(lines, s.wrap(plain, "", fmt.Sprintf(batchWords[b.Action].will, text.Count(len(b.Members), "member"), b.Rollout))...)
 		lines = append(lines, s.fold(4, batchRows(b)...)...)
+	}
+	if b.cleanupsLeft > 0 {
+		lines = append(lines, s.wrap(plain, "", fmt.Sprintf("This does not approve the cleanup that waits in %s; add --cleanup for that.", text.Count(b.cleanupsLeft, "member")))...)
 	}
 	for _, err := range b.Refused {
 		lines = append(lines, s.wrap(plain, s.paint(waiting, "warning: "), err.Error())...)

@@ -83,7 +83,10 @@ func (s Screen) memberGuidance(r Rollout) (suggestions []suggestion) {
 	if i >= 0 {
 		suggestions = s.remedies(r, r.Status.Trouble[i])
 	}
-	if r.Token() != "" || first(crd.ReasonAwaitingApproval) >= 0 {
+	switch memberWaits := first(crd.ReasonAwaitingApproval) >= 0; {
+	case memberWaits && r.Status.Phase == crd.Completed: // Its members have only cleanups left.
+		suggestions = append(suggestions, suggestion{"To see which cleanups wait for approval, and approve them:", s.approveCleanups(r)})
+	case memberWaits || r.Token() != "":
 		suggestions = append(suggestions, suggestion{"To see what waits for approval, and approve it:", s.kuoOn(r, "approve")})
 	}
 	return suggestions

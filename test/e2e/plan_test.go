@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/internal/simulator"
 )
 
@@ -22,7 +23,7 @@ func TestPlanCheckApplyAndWatchInThreeStages(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "plan.yaml")
 
 	for _, stage := range []string{"--resource-pools=pool-1", "--no-cleanup --batch=1", ""} {
-		_, planned, _ := strings.Cut(l.run("kuo plan --data-plane=demo --to=1.34 "+stage+backends), "apiVersion:")
+		_, planned, _ := strings.Cut(l.run("kuo plan --data-plane=demo --to=1.34 --approve=none "+stage+backends), "apiVersion:")
 		require.NoError(t, os.WriteFile(file, []byte("apiVersion:"+planned), 0o600)) // Notes come first.
 		l.run("kuo check -f " + file + backends)
 		l.run("kuo watch " + l.run("kubectl create -o name -f "+file))
@@ -46,6 +47,11 @@ func TestPlannedWavesRunInOrder(t *testing.T) {
 	require.NoError(t, os.WriteFile(file, []byte("apiVersion:"+planned), 0o600))
 	l.run("kuo check -f " + file + backends)
 	l.run("kubectl create -f " + file)
+	for _, name := range []string{"canary-to-1-34", "rest-to-1-34"} {
+		waiting := w.await(name, because(crd.ReasonAwaitingApproval))
+		assert.Equal(t, "cleanup-nodepools", waiting.Status.PendingSteps[0].Target)
+		l.run("kuo approve " + name)
+	}
 	l.run("kuo watch rest-to-1-34")
 	var order []string
 	for _, call := range w.sim.Calls() {

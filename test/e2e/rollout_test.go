@@ -36,7 +36,7 @@ func TestAFleetFromPlanToReport(t *testing.T) {
 	w.sim.FailComponent("us", "pool-1", "tikv-1", 1)
 	l := w.adminLaptop()
 	_, planned, _ := strings.Cut(l.run(fmt.Sprintf("kuo plan --data-plane canary,eu,us,ap --to 1.34 --rollout fleet --waves 1,3 --approve-waves --max-running 1 "+
-		"--approve cleanup-nodepools --retry-duration 0 --dpmgr-url %s --csng-url %s --ticdc-url %s", w.sim.DPMGRURL, w.sim.CSNGURL, w.sim.TiCDCURL)), "apiVersion:")
+		"--retry-duration 0 --dpmgr-url %s --csng-url %s --ticdc-url %s", w.sim.DPMGRURL, w.sim.CSNGURL, w.sim.TiCDCURL)), "apiVersion:")
 	w.applyText("apiVersion:" + planned)
 	first := w.startOperator()
 
@@ -58,7 +58,10 @@ func TestAFleetFromPlanToReport(t *testing.T) {
 	l.run("kuo skip rollout/fleet ap-to-1-34")
 	l.run("kuo retry rollout/fleet --yes")
 	w.kubectl("wait", "kuor/fleet", "--for=condition=Completed", "--timeout="+waitLimit.String())
-	l.run("kuo approve rollout/fleet --yes")
+	w.await("us-to-1-34", because(crd.ReasonAwaitingApproval))
+	assert.Equal(t, crd.ReasonAwaitingApproval, w.get("canary-to-1-34").Status.Reason(), "approving wave 2 deleted no node")
+	assert.Contains(t, l.fails("kuo approve rollout/fleet --yes"), "--cleanup")
+	l.run("kuo approve rollout/fleet --yes --cleanup")
 	w.await("us-to-1-34", completed)
 	assert.Equal(t, "1.33", w.sim.Snapshot("ap").Infra.ControlPlane.Version)
 
@@ -115,6 +118,7 @@ func testApprovers(t *testing.T, w *world) {
 	for _, value := range []string{"x", "x:somebody", "x:somebody:" + user + "approver"} {
 		assert.Contains(t, refusal("approver", "kuor/fleet", "approve", value), "your own user name")
 	}
+	testWhoMayEditApprovals(t, w, user)
 
 	w.awaitRollout("fleet", crd.ReasonAwaitingApproval)
 	assert.Contains(t, laptops["editor"].fails("kuo approve rollout/fleet --yes"), "you may not approve")
