@@ -647,6 +647,17 @@ func TestNoPodGoesOnWatchesThatAreBehind(t *testing.T) {
 	assert.Len(t, s.audit.departures, before)
 }
 
+func TestAPlaceholderThatTheWatchesHaveNotShownIsRemovedAfterADeletion(t *testing.T) {
+	s := newSim(t, managed)
+	op := s.untilGate("PD")
+	s.lagWatches(time.Minute, false, true, false)
+	s.operator.resume(op)
+	s.until("a placeholder exists", func() bool { return len(s.pods.where(isPlaceholder)) > 0 })
+	s.operator.delete(op)
+	s.settle()
+	s.requireNothingLeft()
+}
+
 func TestTheCordonsOutlastAnAbortUntilThePodInMotionHasANode(t *testing.T) {
 	s := newSim(t, selfManaged)
 	op := s.operator.upgrade()

@@ -295,6 +295,9 @@ func (w *view) nextPass(plan move.Plan) time.Duration {
 	switch {
 	case w.request() != dpmgr.Request{} || loop.hasMoves || writes:
 		return w.untilNextLook(plan, w.options.Interval)
+	case !loop.watching && wasWatching:
+		w.rest()
+		return 0 // The watches may not have shown kuo's last writes, so the next pass lists the cluster once.
 	case !loop.watching:
 		w.rest()
 	case !wasWatching:
