@@ -181,6 +181,13 @@ var events = map[string]func(*history){
 		h.pds["db/basic"].silentUntil = h.now().Add(h.faultTime())
 	},
 	"change PD's leader": func(h *history) {
+		// An election matters most just before a store goes.
+		storeIsNext := func(pod *corev1.Pod) bool {
+			return strings.HasPrefix(pod.Annotations[annotationFor], "db/basic-tikv") && pod.Spec.NodeName == ""
+		}
+		for wait := h.ticks(0, 40); wait > 0 && !slices.ContainsFunc(h.pods, storeIsNext); wait -= tick {
+			h.step()
+		}
 		h.withPod(func(pod *corev1.Pod) bool { return componentKey(pod) == "db/basic/pd" && isUp(pod) }, func(pod *corev1.Pod) {
 			h.note("%s is elected", pod.Name)
 			h.pds["db/basic"].elect(pod, h.now())
