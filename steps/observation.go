@@ -190,5 +190,5 @@ func (o *Observation) remark() string {
 	return "; " + explained(o.Infra.Message)
 }
 
-// explained makes a backend's sentence fit for a message.
-func explained(s string) string { return text.Line(s, 300) }
+// explained makes a backend's sentence fit for a message. There is room for an API server's error, and a remedy after it.
+func explained(s string) string { return text.Line(s, 800) }

@@ -2,6 +2,7 @@ package steps
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -138,6 +139,13 @@ func TestPreflightReportsEveryProblemAtOnce(t *testing.T) {
 		"spec.steps[1] (step 2, PD): already in phase Failed",
 		"spec.steps[2] (step 3, cleanup-nodepools): the cleanup would delete the nodes of tikv-1 in a, tikv-2 in b, cdc-1 in a",
 		"the data plane: DPMGR cannot upgrade it")
+}
+
+func TestABlockerKeepsItsRemedyAfterALongCause(t *testing.T) {
+	o := put("tikv-2", "Running", "1.33").of(planeOn("1.34"))
+	blocker := strings.Repeat("cause ", 50) + strings.Repeat("remedy ", 50) + "end"
+	o.CSNG[1].Components[0].Blockers = []string{blocker}
+	assertFindings(t, plan("1.34", to("TIKV", "1.34")).Play(o).Problems, blocker)
 }
 
 func TestABlockerInAPoolThatIsLeftOutStopsNothing(t *testing.T) {
