@@ -8,6 +8,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/util/workqueue"
 
 	"github.com/kuo/kuo/internal/builtin/cluster"
@@ -125,7 +126,9 @@ func (a *Asker) ask(ctx context.Context, dialer Dialer, db *driver.Database, max
 	m := a.memoryOf(db, now)
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.err != nil {
+	if apierrors.IsForbidden(m.err) {
+		maxAge = 0 // A refusal is quick, and a person who grants the permission retries at once.
+	} else if m.err != nil {
 		maxAge = min(maxAge, failureAge)
 	}
 	// The waiver does not extend to emptying a store, which cannot be undone.

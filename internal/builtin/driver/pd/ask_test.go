@@ -82,6 +82,14 @@ func TestAPDThatGoesSilentIsNeverTakenForHealthy(t *testing.T) {
 	assert.Empty(t, s.ask(failureAge/2, MaxAge).Unreachable, "a failure is not kept for as long as an answer")
 }
 
+func TestANewPermissionCountsAtOnce(t *testing.T) {
+	s := newScene(t)
+	s.PD.Unreachable = apierrors.NewForbidden(corev1.Resource("pods"), "pd-0", errors.New("no"))
+	require.True(t, s.ask(0, MaxAge).Forbidden)
+	s.PD.Unreachable = nil
+	assert.Empty(t, s.ask(0, MaxAge).Unreachable)
+}
+
 func TestAReplyThatCannotBeReadIsNoAnswer(t *testing.T) {
 	for _, c := range []struct {
 		path  string
