@@ -1,8 +1,11 @@
 package builtin
 
 import (
+	"context"
+	"fmt"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -24,4 +27,15 @@ another{removed_release="1.33"} 1
 	assert.Equal(t, []string{
 		"Kubernetes 1.32 removes the API flowcontrol.apiserver.k8s.io/v1beta3 flowschemas, which has been used since the API server started",
 	}, warnings)
+}
+
+func TestMetricsThatTimeOutAreReadAgain(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		eu := newStubPlane(t, "eu")
+		b := newStubBackend(t, eu)
+		eu.metricsErr = context.DeadlineExceeded
+		assert.Contains(t, fmt.Sprint(b.info().Warnings), "reading the API server's /metrics: context deadline exceeded")
+		eu.metricsErr = nil
+		assert.Empty(t, b.info().Warnings)
+	})
 }

@@ -34,6 +34,9 @@ func (c *Client) MissingPermissions(ctx context.Context, record string) (missing
 		if s.fromCRD {
 			verbs = append(verbs, "get")
 		}
+		if s.patched {
+			verbs = append(verbs, "patch")
+		}
 		for _, verb := range verbs {
 			need := authorizationv1.ResourceAttributes{Verb: verb, Group: s.resource.Group, Resource: s.resource.Resource}
 			if !slices.Contains(needs, need) {

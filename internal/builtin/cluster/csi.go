@@ -1,7 +1,9 @@
 package cluster
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
@@ -101,6 +103,10 @@ func (v Volumes) FullDriver(node string, volumes []*corev1.PersistentVolume, inU
 func (v Volumes) spansNodes(key string, nodes map[string]*corev1.Node) bool {
 	if slices.Contains([]string{corev1.LabelTopologyZone, corev1.LabelTopologyRegion, corev1.LabelFailureDomainBetaZone, corev1.LabelFailureDomainBetaRegion}, key) {
 		return true
+	}
+	// A driver may give a node any ID. Taking a local volume for a zonal one could lose its data, so the label's name counts against it too.
+	if slices.Contains([]string{"hostname", "node", "nodename", "nodeid"}, strings.ToLower(path.Base(key))) {
+		return false
 	}
 	values, spans := sets.New[string](), false
 	for name, node := range nodes {

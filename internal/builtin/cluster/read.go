@@ -125,7 +125,8 @@ func (c *Client) build(scope Scope, read func(*source) (*store, error)) (*Snapsh
 func (c *Client) addSources(o Options) {
 	for _, r := range o.Resources {
 		s := c.dynamicSource(r.GroupVersionResource, r.New, func(b *builder, values []any) { b.Custom[r.GroupVersionResource] = typed[metav1.Object](values) })
-		if s.fromCRD = true; !r.OnlyWith.Empty() {
+		s.fromCRD, s.patched = true, r.Patched
+		if !r.OnlyWith.Empty() {
 			s.needed = func(b *builder) bool { return len(b.Custom[r.OnlyWith]) > 0 }
 		}
 	}

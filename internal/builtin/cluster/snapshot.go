@@ -45,6 +45,8 @@ type CustomResource struct {
 	New func() metav1.Object
 	// OnlyWith, if set, is an earlier resource. Without an object of that one, this resource is not read.
 	OnlyWith schema.GroupVersionResource
+	// Patched is whether a handover changes objects of this resource.
+	Patched bool
 }
 
 // The built-in resources that a Ref can name.

@@ -35,6 +35,8 @@ type source struct {
 	needed func(*builder) bool
 	// fromCRD is whether the resource may be missing from the cluster.
 	fromCRD bool
+	// patched is that of a CustomResource.
+	patched bool
 }
 
 // A store has the objects of one source. A watch may be keeping it up to date.

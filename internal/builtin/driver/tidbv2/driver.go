@@ -33,7 +33,7 @@ func (Driver) Resources() []cluster.CustomResource {
 	for _, k := range kinds {
 		resources = append(resources,
 			cluster.CustomResource{GroupVersionResource: k.groupResource(), New: newResource, OnlyWith: clusters},
-			cluster.CustomResource{GroupVersionResource: k.instanceResource(), New: newResource, OnlyWith: k.groupResource()})
+			cluster.CustomResource{GroupVersionResource: k.instanceResource(), New: newResource, OnlyWith: k.groupResource(), Patched: k.role == driver.PlacementDriver})
 	}
 	return append(resources, driver.BackupResources(backupAPI, clusters)...)
 }
