@@ -19,12 +19,18 @@ import (
 // the same binaries give the same digest.
 type builder struct {
 	version string
+	// only is the one architecture to build for, or "" for all.
+	only    string
 	compile func(ctx context.Context, arch, version string) ([]byte, error)
 }
 
 func (b builder) index(ctx context.Context) (v1.ImageIndex, error) {
 	var index v1.ImageIndex = empty.Index
-	for _, arch := range []string{"amd64", "arm64"} {
+	architectures := []string{"amd64", "arm64"}
+	if b.only != "" {
+		architectures = []string{b.only}
+	}
+	for _, arch := range architectures {
 		image, err := b.image(ctx, arch)
 		if err != nil {
 			return nil, err

@@ -22,6 +22,7 @@ import (
 func main() {
 	b := builder{compile: compile}
 	flag.StringVar(&b.version, "version", "", "the version that the binary reports")
+	flag.StringVar(&b.only, "arch", "", "build for this architecture alone, instead of amd64 and arm64")
 	dir := flag.String("layout", "dist/image", "where to write the OCI layout")
 	target := flag.String("push", "", "push to this registry/repository:tag instead")
 	flag.Parse()
