@@ -29,7 +29,7 @@ test-quick: ## Run the short tests that need no servers, without the race detect
 	@tests=$$(go list -test -f '{{.ImportPath}} {{join .Deps " "}}' ./...) && \
 	go test -skip '^Test(EveryMishap|RandomHistories)|$(SIMULATIONS)' $$(echo "$$tests" | awk '!/\/test\/localkube[ .]/ && sub(/\.test$$/, "", $$1) { print $$1 }')
 
-test-real: ## Run the end-to-end tests against the real TiDB Operator, Cluster API and Karpenter, which it builds once; RUN=Pattern picks some
+test-real: ## Run the end-to-end tests against the real TiDB Operator, Cluster API, Karpenter and (as root) kubelets, which it builds or installs once; RUN=Pattern picks some
 	go test -race -count=1 -timeout=90m -tags=real -parallel=2 -v ./test/e2e -run 'TestReal$(RUN)'
 
 fuzz: ## Run each fuzz test on FUZZTIME (100000x) inputs; a failing input is saved in its package's testdata
