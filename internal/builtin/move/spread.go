@@ -2,6 +2,7 @@ package move
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -32,7 +33,7 @@ func (c *component) places() places {
 	where := places{}
 	for _, same := range c.db.components {
 		for _, each := range same.pods {
-			if same.ID == c.ID && each.node != nil && !each.Tombstone {
+			if same.ID == c.ID && each.node != nil && (!each.Tombstone || each.replace) { // A store that is re-created comes back.
 				where[each] = placeOf(each.node)
 			}
 		}
@@ -40,29 +41,50 @@ func (c *component) places() places {
 	return where
 }
 
-// without returns the nodes and zones of all pods but one, which may be nil.
-func (where places) without(except *pod) (nodes, zones sets.Set[string]) {
-	nodes, zones = sets.New[string](), sets.New[string]()
+// without counts all pods but one, which may be nil, by node and by zone.
+func (where places) without(except *pod) (nodes, zones tally) {
+	nodes, zones = tally{}, tally{}
 	for each, at := range where {
 		if each != except {
-			nodes.Insert(at.node)
-			zones.Insert(at.zone)
+			nodes[at.node]++
+			zones[at.zone]++
 		}
 	}
-	return nodes, zones.Delete("")
+	delete(zones, "")
+	return nodes, zones
+}
+
+// A tally counts pods by node, or by zone.
+type tally map[string]int
+
+func (t tally) most() int { return slices.Max(append(slices.Collect(maps.Values(t)), 0)) }
+
+// closedTo returns the places of its peers that a pod must keep off. That is all of them if they alone would be fewer than
+// least, and otherwise those that have the most that one place may have. A limit of zero is none.
+func (t tally) closedTo(own string, least, most int) sets.Set[string] {
+	closed := sets.New[string]()
+	for name, count := range t {
+		if t[own] == 0 && len(t) < least || most > 0 && count >= most && name != own {
+			closed.Insert(name)
+		}
+	}
+	return closed
 }
 
 // noteSpread sets the spread that the component must keep. That follows the pods until the first one has moved.
 func (p *planner) noteSpread(c *component) {
 	where := c.places()
 	nodes, zones := where.without(nil)
-	now := record.Spread{Nodes: nodes.Len(), Zones: zones.Len()}
+	now := record.Spread{Nodes: len(nodes), Zones: len(zones), MostOnANode: nodes.most(), MostInAZone: zones.most()}
 	if !c.Role.HoldsQuorum() {
 		now = record.Spread{Nodes: min(now.Nodes, statelessNodes)}
 	}
 	hasMoved := c.move != nil || c.find(func(each *pod) bool { return each.node != nil && each.node.Class == nodeclass.New }) != nil
 	if !hasMoved || c.noted.Spread == (record.Spread{}) {
-		c.noted.Spread = record.Spread{Nodes: max(c.noted.Nodes, now.Nodes), Zones: max(c.noted.Zones, now.Zones)}
+		c.noted.Spread = record.Spread{
+			Nodes: max(c.noted.Nodes, now.Nodes), Zones: max(c.noted.Zones, now.Zones),
+			MostOnANode: max(c.noted.MostOnANode, now.MostOnANode), MostInAZone: max(c.noted.MostInAZone, now.MostInAZone),
+		}
 	}
 }
 
@@ -73,19 +95,21 @@ func (p *planner) allowsFewerNodes(c *component) bool {
 	return hasType(p.Request.FewerNodeTypes, c)
 }
 
-// keepApart returns the nodes and zones that the pod's replacement must keep off: its peers', if they alone would be too few.
-// A pod that shares its place with a peer already takes nothing away by going anywhere.
+// keepApart returns the nodes and zones that the pod's replacement must keep off.
 func (p *planner) keepApart(of *pod, where places) (offNodes sets.Set[string], offZones []string) {
 	own, isPlaced := where[of]
 	if !isPlaced || p.allowsFewerNodes(of.component) {
 		return nil, nil
 	}
 	nodes, zones := where.without(of)
-	if !nodes.Has(own.node) && nodes.Len() < of.component.noted.Nodes {
-		offNodes = nodes
-	}
-	if own.zone != "" && !zones.Has(own.zone) && zones.Len() < of.component.noted.Zones {
-		offZones = sets.List(zones)
+	keep := of.component.noted
+	offNodes = nodes.closedTo(own.node, keep.Nodes, keep.MostOnANode)
+	switch {
+	case own.zone == "":
+	case of.replace: // PD may find no place for the replicas of a zone's last stores.
+		offZones = sets.List(sets.KeySet(zones).Delete(own.zone))
+	default:
+		offZones = sets.List(zones.closedTo(own.zone, keep.Zones, keep.MostInAZone))
 	}
 	return offNodes, offZones
 }
@@ -116,7 +140,8 @@ func (p *planner) nodesToClose(of *pod) (names []string) {
 
 // closedNodes returns the new nodes that are cordoned for the component's pod in motion.
 func (p *planner) closedNodes(c *component) []string {
-	if c.move == nil || c.move.State != record.Leaving || !p.awaitsScheduler(c) {
+	// While the operation runs, they wait for a replacement however late it is.
+	if c.move == nil || c.move.State != record.Leaving || c.replacementHasNode() || p.isOverdue(c) && !p.running() {
 		return nil
 	}
 	return c.move.Closed
@@ -128,7 +153,7 @@ func (p *planner) closedForAnother(of *pod) string {
 	withVolumes, _ := p.withVolumes(of)
 	for _, other := range p.components {
 		for _, name := range p.closedNodes(other) {
-			if n := p.Nodes.ByName[name]; other.db != of.component.db && n != nil && placeholder.Fits(withVolumes, n.Node) {
+			if n := p.Nodes.ByName[name]; other.db != of.component.db && !p.isOverdue(other) && n != nil && placeholder.Fits(withVolumes, n.Node) {
 				return name + " is cordoned until the replacement of " + other.pool.Namespace + "/" + other.move.Pod + " has a node"
 			}
 		}
@@ -142,9 +167,9 @@ func (p *planner) lostSpread(c *component) string {
 	where := c.places()
 	nodes, zones := where.without(nil)
 	isSettled := c.move == nil && !c.hasOldPods() && c.Problems.First() == "" && len(c.pods) > 0
-	if !isSettled || p.allowsFewerNodes(c) || nodes.Len() >= min(c.noted.Nodes, len(where)) && zones.Len() >= min(c.noted.Zones, len(where)) {
+	if !isSettled || p.allowsFewerNodes(c) || len(nodes) >= min(c.noted.Nodes, len(where)) && len(zones) >= min(c.noted.Zones, len(where)) {
 		return ""
 	}
 	return fmt.Sprintf("%s of %s is on %s in %s, and began on more; add a node, and restart one of the pods that share one",
-		c.ID, c.pool.ID(), text.Count(nodes.Len(), "node"), text.Count(max(zones.Len(), 1), "zone"))
+		c.ID, c.pool.ID(), text.Count(len(nodes), "node"), text.Count(max(len(zones), 1), "zone"))
 }

@@ -285,6 +285,62 @@ func TestAnotherDatabaseWaitsWhileItsNodeIsClosed(t *testing.T) {
 	s.Pod("tikv-2").DeletionTimestamp = &metav1.Time{Time: s.Now}
 	s.passes(1)
 	s.wait(s.settings.ScheduleTimeout)
-	assert.NotContains(t, s.marks(), "new cordoned", "a replacement that is overdue keeps no node closed")
+	assert.NotContains(t, fmt.Sprint(Describe(s.input())), "is cordoned until", "a replacement that is overdue holds up no other database")
 	assert.Contains(t, s.going(), "far-0")
+}
+
+func TestNoZoneGainsAMajority(t *testing.T) {
+	s := newScene(t)
+	s.addGroup("tiflash", 5)
+	s.spreadOver("a-old1", "b-old1", "c-old1", "a-old2", "b-old2")
+	s.addNewWorkers("a-new1", "a-new2", "a-new3", "b-new1", "b-new2", "c-new1")
+	s.ask(s.report("tiflash").Type)
+	s.play()
+	s.play()
+	assert.Equal(t, []string{"a-new1", "a-new2", "b-new1", "b-new2", "c-new1"}, s.nodesOf("tiflash"))
+}
+
+// secondStoreLeaves has tikv-2 on the first of three new nodes, and tikv-1 asked to go.
+func secondStoreLeaves(t *testing.T) *scene {
+	s := newScene(t)
+	s.spreadOver("a-old1", "a-old2", "a-old3")
+	s.addNewWorkers("a-new1", "a-new2", "a-new3")
+	s.Pod("tikv-2").Spec.NodeName, s.roomOn = "a-new1", "a-new2"
+	s.ask("TIKV")
+	return s
+}
+
+func TestAPeersNodeStaysCordonedForALateReplacement(t *testing.T) {
+	s := secondStoreLeaves(t)
+	s.passes(2)
+	require.Equal(t, []string{"tikv-1"}, s.going())
+	s.Remove("tikv-1")
+	s.passes(1)
+	s.wait(2 * s.settings.ScheduleTimeout)
+	s.passes(1)
+	assert.Contains(t, s.marks(), "a-new1 cordoned")
+}
+
+func TestAPeersNodeStaysCordonedUntilAnEmptiedStoreIsBack(t *testing.T) {
+	s := secondStoreLeaves(t)
+	s.Pod("tikv-1").Spec.NodeName, s.Pod("tikv-2").Spec.NodeName = "a-new1", "a-old3"
+	s.recordMove("tikv-2", record.Leaving)
+	s.Pod("tikv-2").Annotations = map[string]string{annotationReplace: "true"}
+	s.Bury()
+	s.passes(2)
+	assert.Contains(t, s.marks(), "a-new1 cordoned")
+}
+
+func TestAHandoverThatKeepsBeingWithdrawnCallsAPerson(t *testing.T) {
+	s := secondStoreLeaves(t)
+	for range 3 {
+		s.Main.Spec.Paused = false
+		s.passes(3)
+		require.Equal(t, []string{"tikv-1"}, s.going())
+		s.Now = s.Now.Add(s.settings.WaitTimeout / 2)
+		s.Main.Spec.Paused = true
+		s.passes(3)
+		require.Empty(t, s.going())
+	}
+	assert.Contains(t, s.report("tikv").WaitingForUser, "is paused")
 }

@@ -43,7 +43,8 @@ func (c *component) callFor(remedy string) string {
 
 // watchDeadline calls a person once the component has waited for too long since its last pod moved or went, or its store last lost regions.
 func (p *planner) watchDeadline(c *component, previous *record.Move) {
-	hasAdvanced := previous != nil && previous.State == record.Leaving && (c.move == nil || c.move.UID != previous.UID)
+	// A handover that is withdrawn, and asked for again, is no progress.
+	hasAdvanced := previous != nil && (c.move == nil || c.move.UID != previous.UID) && c.find(func(each *pod) bool { return string(each.UID) == previous.UID }) == nil
 	// A step also waits for a component that has nothing left to move, and is unhealthy.
 	isUnhealthy := c.asked && !c.outside && c.Problems.First() != "" && len(c.pods)+c.Replicas > 0
 	isWaiting := c.progress.Moving || isUnhealthy

@@ -103,6 +103,9 @@ type Component struct {
 type Spread struct {
 	Nodes int `json:"nodes,omitempty"`
 	Zones int `json:"zones,omitempty"`
+	// MostOnANode and MostInAZone limit the pods in one place, so that no place gains a majority. Zero is no limit.
+	MostOnANode int `json:"mostOnANode,omitempty"`
+	MostInAZone int `json:"mostInAZone,omitempty"`
 }
 
 // A Move is recorded before a pod is touched, and removed when its replacement is healthy.

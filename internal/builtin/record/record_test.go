@@ -27,7 +27,7 @@ func TestFormat3OpensWhole(t *testing.T) {
 		Owner: record.Owner{Installation: "5b1f/kuo-system", Operation: "ops/back", UID: "9c2e"}, State: record.Running,
 		Version: "1.34", BackTo: "1.33", NewestNode: at(0), Pools: []record.Pool{{Label: "tikv-a"}, {Node: "bare-1", From: "v1.34.1"}},
 		CleanupBegan: at(5),
-		Components:   []record.Component{{ResourcePool: "db/main", ID: "tikv", Spread: record.Spread{Nodes: 3, Zones: 2}, WaitingSince: at(6)}},
+		Components:   []record.Component{{ResourcePool: "db/main", ID: "tikv", Spread: record.Spread{Nodes: 3, Zones: 2, MostOnANode: 1, MostInAZone: 2}, WaitingSince: at(6)}},
 		UselessNode:  &record.UselessNode{Name: "tikv-a-9", Created: at(1), Why: "runs the kubelet v1.32.9, and pods need 1.33", Attempt: "2"},
 		Moves: []record.Move{
 			{

@@ -57,16 +57,23 @@ func (c client) decode(ctx context.Context, path string, into any) error {
 	return c.get(ctx, "pd/api/v1/"+path, func(reply io.Reader) error { return json.NewDecoder(reply).Decode(into) })
 }
 
-// leader returns the name of the leader's pod. A member's name may be its host's full name.
+// leader returns the name of the leader's pod, with which its address begins. Under TiDB Operator v2, the member has another name.
 func (c client) leader(ctx context.Context) (string, error) {
-	var member struct{ Name string }
+	var member struct {
+		Name       string
+		ClientURLs []string `json:"client_urls"`
+	}
 	if err := c.decode(ctx, "leader", &member); err != nil {
 		return "", err
 	}
 	if member.Name == "" {
 		return "", errors.New("PD names no leader")
 	}
-	name, _, _ := strings.Cut(member.Name, ".")
+	host := member.Name
+	if len(member.ClientURLs) > 0 {
+		_, host, _ = strings.Cut(member.ClientURLs[0], "://")
+	}
+	name, _, _ := strings.Cut(host, ".")
 	return name, nil
 }
 

@@ -43,9 +43,8 @@ type memory struct {
 	mu sync.Mutex
 	// used is guarded by the Asker's lock.
 	used, asked time.Time
-	// err is why the last attempt failed, and failedPod which pod could not be asked.
-	err       error
-	failedPod cluster.Endpoint
+	// err is why the last attempt failed.
+	err error
 
 	stores                  []store
 	downPeers, missingPeers int

@@ -351,3 +351,10 @@ func TestARuleThatCanNeverBeMetHidesNoShortageOfTiKV(t *testing.T) {
 	s.PD.Stores[2].Regions, s.PD.DownPeers = 300, 3
 	assert.Equal(t, "PD reports 3 regions short of a replica", s.ask(time.Second, 0).Shortage)
 }
+
+func TestTheLeadersPodIsFoundByItsAddress(t *testing.T) {
+	s := newScene(t)
+	s.PD.Replies["pd/api/v1/leader"] = `{"name": "x3", "client_urls": ["https://pd-1.main-pd-peer.db:2379"]}`
+	require.Empty(t, s.ask(0, 0).Unreachable)
+	assert.Contains(t, s.requests(), "pd-1 metrics")
+}

@@ -1,6 +1,7 @@
 package pd
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -91,7 +92,7 @@ func (m *memory) drains(servers []server) map[string]driver.Drain {
 // remedy says how a person lets kuo ask.
 func (m *memory) remedy() string {
 	waiver := "annotate the database with " + driver.AnnotationSkipPDChecks + "=true to move without PD's checks"
-	e := m.failedPod
+	e, _ := errors.AsType[podError](m.err)
 	switch {
 	case e.Pod == nil:
 		return "repair PD, or if it runs elsewhere, " + waiver

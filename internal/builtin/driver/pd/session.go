@@ -1,6 +1,7 @@
 package pd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/util/workqueue"
 
 	"github.com/kuo/kuo/internal/builtin/cluster"
 )
@@ -30,23 +32,21 @@ func (s session) with(ctx context.Context, to server, use func(client) error) er
 		err = use(client{connection})
 	}
 	if err != nil && !errors.As(err, new(podError)) {
-		s.failedPod = to.endpoint()
-		return podError{to.Name, err}
+		return podError{to.endpoint(), err}
 	}
 	return err
 }
 
 type podError struct {
-	pod string
+	cluster.Endpoint
 	err error
 }
 
-func (e podError) Error() string { return e.pod + ": " + e.err.Error() }
+func (e podError) Error() string { return e.Pod.Name + ": " + e.err.Error() }
 
 func (e podError) Unwrap() error { return e.err }
 
 func (s session) read(ctx context.Context) error {
-	s.failedPod = cluster.Endpoint{}
 	members := slices.DeleteFunc(slices.Clone(s.servers), func(each server) bool { return !each.isPD() || !each.isUp() || each.Down })
 	if len(members) == 0 {
 		return errNoPD
@@ -116,25 +116,30 @@ func (s session) readOwnChecks(ctx context.Context) error {
 	if s.notServing == nil {
 		s.notServing = map[process]string{}
 	}
-	var failure error
+	var unknown []server
 	for _, each := range s.servers {
 		key := processOf(each.Pod.Pod)
 		current.Insert(key)
-		if why, asked := s.notServing[key]; !each.hasOwnCheck() || !each.isUp() || each.Down || asked && why == "" || failure != nil {
-			continue
+		if why, asked := s.notServing[key]; each.hasOwnCheck() && each.isUp() && !each.Down && (!asked || why != "") {
+			unknown = append(unknown, each)
 		}
-		failure = s.with(ctx, each, func(c client) error {
+	}
+	answers, errs := make([]string, len(unknown)), make([]error, len(unknown))
+	workqueue.ParallelizeUntil(context.WithoutCancel(ctx), askedAtOnce, len(unknown), func(i int) {
+		errs[i] = s.with(ctx, unknown[i], func(c client) (err error) {
 			check := c.tiflashNotServing
-			if each.isPD() {
+			if unknown[i].isPD() {
 				check = c.pdNotServing
 			}
-			why, err := check(ctx)
-			if err == nil {
-				s.notServing[key] = why
-			}
+			answers[i], err = check(ctx)
 			return err
 		})
+	})
+	for i, each := range unknown {
+		if errs[i] == nil {
+			s.notServing[processOf(each.Pod.Pod)] = answers[i]
+		}
 	}
 	maps.DeleteFunc(s.notServing, func(key process, _ string) bool { return !current.Has(key) })
-	return failure
+	return cmp.Or(errs...)
 }
