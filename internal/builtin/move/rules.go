@@ -69,7 +69,7 @@ var rules = []rule{
 	{podsInTurn, warns, (*planner).noJobIsRunning},
 	{podsInTurn, passes, (*planner).peersAreHealthy},
 	{podsInTurn, passes, (*planner).canBeReplaced},
-	{servingPods, passes, (*planner).downtimeIsAllowed}, // Preflight asks the step's options itself.
+	{podsInTurn, passes, (*planner).downtimeIsAllowed}, // Preflight asks the step's options itself.
 	{servingPods, passes, (*planner).databaseIsHealthy},
 	{servingPods, refuses, (*planner).pdAnswers},
 	{servingPods, warns, (*planner).replicasAreComplete},
@@ -220,7 +220,9 @@ func (c *component) downtime() string {
 // downtimeIsAllowed lets every pod go back, because whoever moved it forward has accepted that downtime.
 func (p *planner) downtimeIsAllowed(of *pod) objection {
 	c := of.component
-	if c.downtime() == "" || p.back || !c.asked || p.Request.Move.AllowDowntime {
+	// The status lags behind a restart, so a pod that is ready may be serving again.
+	isOutAlready := of.Down && !of.isEmptiedFirst() && !cluster.PodReady(of.Pod.Pod)
+	if c.downtime() == "" || isOutAlready || p.back || !c.asked || p.Request.Move.AllowDowntime {
 		return objection{}
 	}
 	return objection{
