@@ -121,3 +121,19 @@ func BenchmarkDecide(b *testing.B) {
 		require.Empty(b, Decide(in).CreatePlaceholders)
 	}
 }
+
+func TestAUselessNodeIsNotedAsItsPlaceholderGoes(t *testing.T) {
+	s := newScene(t)
+	s.spreadOver("a-old")
+	s.request.Nodes = true
+	s.passes(1)
+	require.NotEmpty(t, s.placeholders())
+
+	s.addWorkers("v1.33.5", "a-useless")
+	s.Nodes["a-useless"].CreationTimestamp.Time = s.Now.Add(time.Second)
+	s.request.Nodes = false
+	s.passes(1)
+	assert.Empty(t, s.placeholders())
+	require.NotNil(t, s.record.UselessNode)
+	assert.Equal(t, "a-useless", s.record.UselessNode.Name)
+}

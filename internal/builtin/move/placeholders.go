@@ -92,6 +92,25 @@ func (p *planner) noteUselessNodes(existing *corev1.Pod, pod placeholder.Pod, un
 	}
 }
 
+// noteUselessNodesOfUnwantedPlaceholders takes a last look at what came of the placeholders of a step that has just ended.
+func (p *planner) noteUselessNodesOfUnwantedPlaceholders() {
+	if !p.running() || len(p.placeholders) == 0 {
+		return
+	}
+	for _, c := range p.components {
+		for _, each := range c.pods {
+			existing := p.placeholders[placeholder.Name(each.Namespace, each.Name)]
+			if existing == nil || !each.old || record.OwnerOf(&existing.ObjectMeta) != p.Record.Owner {
+				continue
+			}
+			isReserved := slices.ContainsFunc(p.reservations, func(r *reservation) bool { return r.wanted.Name == existing.Name })
+			if withVolumes, err := p.withVolumes(each); err == nil && !isReserved {
+				p.noteUselessNodes(existing, withVolumes, p.unusableNodes(each))
+			}
+		}
+	}
+}
+
 // stoppedFor reports whether the pod gets no placeholder, because an earlier one produced a useless node.
 // A usable node that has come since shows that a person has acted, at least for the pods that fit it.
 // So does the useless node itself, once it has the CSI driver or the local volume that it lacked.
@@ -126,6 +145,7 @@ func (p *planner) keepPlaceholderOf(namespace, podName string, podHasGone bool) 
 
 // settlePlaceholders creates those that are reserved, and deletes the rest.
 func (p *planner) settlePlaceholders() {
+	p.noteUselessNodesOfUnwantedPlaceholders()
 	for _, r := range p.reservations {
 		switch {
 		case r.bound():
