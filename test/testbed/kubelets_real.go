@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -184,10 +185,10 @@ func (k *Kubelets) Upgraded(ctx context.Context) error {
 func (k *Kubelets) Describe(ctx context.Context) string {
 	objects, errObjects := k.Kubectl(ctx, nil, "get", "nodes,pods", "--all-namespaces", "--output=wide")
 	warnings, errWarnings := k.Kubectl(ctx, nil, "get", "events", "--all-namespaces", "--field-selector=type=Warning,reason!=MissingClusterDNS")
-	description := fmt.Sprintln(objects+"\n"+warnings, errors.Join(errObjects, errWarnings))
+	parts := []string{objects, warnings, fmt.Sprint(errors.Join(errObjects, errWarnings))}
 	for name, node := range k.nodes {
 		log := node.Log()
-		description += fmt.Sprintf("The log of %s ends:\n%s", name, log[max(0, len(log)-1000):])
+		parts = append(parts, "The log of "+name+" ends:", log[max(0, len(log)-1000):])
 	}
-	return description
+	return strings.Join(parts, "\n")
 }
