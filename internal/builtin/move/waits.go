@@ -36,9 +36,9 @@ func (c *component) hold(beginning string, o objection) {
 	}
 }
 
-// callFor names the component, because a person's list has the items of all databases.
+// callFor names the component, because a person's list has the items of all databases. Each item completes "waiting for you to".
 func (c *component) callFor(remedy string) string {
-	return fmt.Sprintf("for %s of %s: %s", c.ID, c.pool.ID(), remedy)
+	return fmt.Sprintf("take action for %s of %s: %s", c.ID, c.pool.ID(), remedy)
 }
 
 // watchDeadline calls a person once the component has waited for too long since its last pod moved or went, or its store last lost regions.
