@@ -104,7 +104,7 @@ func (c *largeCluster) addOtherNodes(ctx context.Context, count int) error {
 	for i := range count {
 		c.nodes = append(c.nodes, fmt.Sprint("apps-", first+i))
 	}
-	return c.storeCopies(ctx, "nodes", count, func(i int) object { return c.copyNode(c.nodes[first+i], "apps", zoneOf(i), newVersion) })
+	return c.storeNodes(ctx, count, func(i int) *corev1.Node { return c.copyNode(c.nodes[first+i], "apps", zoneOf(i), newVersion) })
 }
 
 func (c *largeCluster) addOtherPods(ctx context.Context, count int, nodes []string) error {
@@ -148,7 +148,7 @@ func (c *largeCluster) createDatabase(ctx context.Context) error {
 	for _, node := range nodes {
 		c.nodes = append(c.nodes, node.Name)
 	}
-	if err := c.storeCopies(ctx, "nodes", len(nodes), func(i int) object { return nodes[i] }); err != nil {
+	if err := c.storeNodes(ctx, len(nodes), func(i int) *corev1.Node { return nodes[i] }); err != nil {
 		return err
 	}
 	if err := inParallel(8, len(pods), func(i int) error {
@@ -166,7 +166,7 @@ func (c *largeCluster) createDatabase(ctx context.Context) error {
 	}); err != nil {
 		return err
 	}
-	return c.createObject(ctx, `{apiVersion: pingcap.com/v1alpha1, kind: TidbCluster, metadata: {name: %[1]s},
+	return c.createObject(ctx, `{apiVersion: pingcap.com/v1alpha1, kind: TidbCluster, metadata: {name: %[1]s, annotations: `+noPDChecks+`},
   spec: {version: v8.5.0, pd: {replicas: %[2]d, config: %[4]q}, tidb: {replicas: %[2]d, config: %[4]q}, tikv: {replicas: %[3]d, config: %[4]q}},
   status: {pd: {phase: Normal, synced: true, members: {%[5]s}}, tikv: {phase: Normal, synced: true, stores: {%[6]s}}, tidb: {phase: Normal, members: {%[7]s}}}}`,
 		database, smallGroup, c.stores, strings.Repeat("# a line of the configuration\n", 60), members["pd"], members["tikv"], members["tidb"])
@@ -186,10 +186,19 @@ type object interface {
 	metav1.Object
 }
 
-// storeCopies writes pods or nodes straight into etcd, and returns when the API server's cache has the last one.
+// storeNodes gives each node a CSINode too.
+func (c *largeCluster) storeNodes(ctx context.Context, count int, node func(int) *corev1.Node) error {
+	if err := c.storeCopies(ctx, "csinodes", count, func(i int) object { return csiNode(node(i).Name) }); err != nil {
+		return err
+	}
+	return c.storeCopies(ctx, "nodes", count, func(i int) object { return node(i) })
+}
+
+// storeCopies writes pods, nodes or CSINodes straight into etcd, and returns when the API server's cache has the last one.
 func (c *largeCluster) storeCopies(ctx context.Context, resource string, count int, copyOf func(int) object) error {
 	const batchSize = 100
-	prefix := map[string]string{"nodes": "/registry/minions/", "pods": "/registry/pods/" + namespace + "/"}[resource]
+	prefix := map[string]string{"nodes": "/registry/minions/", "csinodes": "/registry/csinodes/", "pods": "/registry/pods/" + namespace + "/"}[resource]
+	api := map[string]string{"nodes": "/api/v1", "csinodes": "/apis/storage.k8s.io/v1", "pods": "/api/v1/namespaces/" + namespace}[resource]
 	encoder := protobuf.NewSerializer(scheme.Scheme, scheme.Scheme)
 	for first := 0; first < count; first += batchSize {
 		batch := map[string][]byte{}
@@ -208,7 +217,7 @@ func (c *largeCluster) storeCopies(ctx context.Context, resource string, count i
 			return err
 		}
 		if err := until(ctx, func() (bool, error) {
-			err := c.core.RESTClient().Get().NamespaceIfScoped(namespace, resource == "pods").Resource(resource).Name(o.GetName()).Param("resourceVersion", "0").Do(ctx).Error()
+			err := c.core.RESTClient().Get().AbsPath(api, resource, o.GetName()).Param("resourceVersion", "0").Do(ctx).Error()
 			if apierrors.IsNotFound(err) {
 				return false, nil
 			}

@@ -9,15 +9,22 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
+	typedstoragev1 "k8s.io/client-go/kubernetes/typed/storage/v1"
 )
 
 // planRoles are the pods of each database. Every four databases share ten nodes, one for each.
 var planRoles = []string{"pd", "pd", "pd", "tikv", "tikv", "tikv", "tikv", "tidb", "tidb", "discovery"}
 
-const databasesOnANode = 4
+const (
+	databasesOnANode = 4
+	csiDriver        = "network.bench"
+	// noPDChecks is an annotation of every TidbCluster, because no PD answers in the benchmark.
+	noPDChecks = `{kvm.ng.tidbcloud.com/skip-pd-checks: "true"}`
+)
 
 // plan measures kuo plan --summary on a large cluster, with no controller running.
 func (b *bench) plan(ctx context.Context) error {
@@ -43,7 +50,7 @@ func (b *bench) plan(ctx context.Context) error {
 	})
 }
 
-// prepareForDatabases lets the API server accept TidbClusters and pods.
+// prepareForDatabases lets the API server accept TidbClusters and pods, and adds a ready pod for TiDB Operator.
 func (l *lab) prepareForDatabases(ctx context.Context) error {
 	if err := l.cluster.InstallCRD(ctx, []byte(`
 apiVersion: apiextensions.k8s.io/v1
@@ -56,12 +63,29 @@ spec:
   versions: [{name: v1alpha1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]`)); err != nil {
 		return err
 	}
-	return l.createObject(ctx, `{apiVersion: v1, kind: ServiceAccount, metadata: {name: default}}`)
+	if err := l.createObject(ctx, `{apiVersion: v1, kind: ServiceAccount, metadata: {name: default}}`); err != nil {
+		return err
+	}
+	if err := l.createObject(ctx, `{apiVersion: v1, kind: Pod, metadata: {name: tidb-operator, labels: {app.kubernetes.io/component: controller-manager}},
+  spec: {nodeName: outside-the-cluster, containers: [{name: tidb-operator, image: "never-pulled:v1.6.6"}]}}`); err != nil {
+		return err
+	}
+	_, err := l.cluster.Kubectl(ctx, nil, "patch", "pod/tidb-operator", "--namespace="+namespace, "--subresource=status", "--type=merge",
+		`--patch={"status": {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}}`)
+	return err
+}
+
+func csiNode(name string) *storagev1.CSINode {
+	return &storagev1.CSINode{
+		TypeMeta: metav1.TypeMeta{APIVersion: "storage.k8s.io/v1", Kind: "CSINode"}, ObjectMeta: metav1.ObjectMeta{Name: name},
+		Spec: storagev1.CSINodeSpec{Drivers: []storagev1.CSINodeDriver{{Name: csiDriver, NodeID: name}}},
+	}
 }
 
 func (l *lab) createDatabases(ctx context.Context, count int) error {
-	core, err := typedcorev1.NewForConfig(l.cluster.Config())
-	if err != nil {
+	core, coreErr := typedcorev1.NewForConfig(l.cluster.Config())
+	storage, storageErr := typedstoragev1.NewForConfig(l.cluster.Config())
+	if err := cmp.Or(coreErr, storageErr); err != nil {
 		return err
 	}
 	if err := l.prepareForDatabases(ctx); err != nil {
@@ -80,12 +104,15 @@ func (l *lab) createDatabases(ctx context.Context, count int) error {
 				if err := p.createNode(ctx, core); err != nil {
 					return err
 				}
+				if _, err := storage.CSINodes().Create(ctx, csiNode(p.node), metav1.CreateOptions{}); err != nil {
+					return err
+				}
 			}
 			if err := p.create(ctx, core); err != nil {
 				return err
 			}
 		}
-		return l.createObject(ctx, `{apiVersion: pingcap.com/v1alpha1, kind: TidbCluster, metadata: {name: %s},
+		return l.createObject(ctx, `{apiVersion: pingcap.com/v1alpha1, kind: TidbCluster, metadata: {name: %s, annotations: `+noPDChecks+`},
   spec: {version: v8.5.0, pd: {replicas: %d}, tikv: {replicas: %d}, tidb: {replicas: %d}},
   status: {pd: {phase: Normal, synced: true, members: {%s}}, tikv: {phase: Normal, synced: true, stores: {%s}}, tidb: {phase: Normal, members: {%s}}}}`,
 			name, ordinals["pd"], ordinals["tikv"], ordinals["tidb"], members["pd"], members["tikv"], members["tidb"])
@@ -142,7 +169,7 @@ func (p planPod) createVolume(ctx context.Context, core typedcorev1.CoreV1Interf
 	pod.Spec.Volumes = []corev1.Volume{{Name: p.role, VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: p.name}}}}
 	_, volumeErr := core.PersistentVolumes().Create(ctx, &corev1.PersistentVolume{ObjectMeta: pod.ObjectMeta, Spec: corev1.PersistentVolumeSpec{
 		Capacity: size, AccessModes: modes, ClaimRef: &corev1.ObjectReference{Namespace: namespace, Name: p.name},
-		PersistentVolumeSource: corev1.PersistentVolumeSource{CSI: &corev1.CSIPersistentVolumeSource{Driver: "network.bench", VolumeHandle: p.name}},
+		PersistentVolumeSource: corev1.PersistentVolumeSource{CSI: &corev1.CSIPersistentVolumeSource{Driver: csiDriver, VolumeHandle: p.name}},
 		NodeAffinity: &corev1.VolumeNodeAffinity{Required: &corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{{
 			MatchExpressions: []corev1.NodeSelectorRequirement{{Key: corev1.LabelTopologyZone, Operator: corev1.NodeSelectorOpIn, Values: []string{p.zone}}},
 		}}}},
