@@ -51,24 +51,35 @@ func TestNodesProviderUpgradesACluster(t *testing.T) {
 
 	t.Log("The API server restarts under it; then the checklist shrinks with each node")
 	require.NoError(t, bed.UpgradeControlPlane(ctx))
-	const anyTiDB = "add a node on 1.34 with dedicated=tidb"
+	const (
+		twoForTiDB = "add 2 nodes on 1.34 with dedicated=tidb, each with room for 7 CPUs and 12Gi of memory"
+		oneForTiDB = "add a node on 1.34 with dedicated=tidb, with room for 7 CPUs and 12Gi of memory"
+		// The monitor's volume is in that zone.
+		forMonitor = "add a node on 1.34 with dedicated=tidb in eu-west-1a, with room for 500m CPU and 2Gi of memory"
+	)
+	sizes := map[string]string{"pd": "3 CPUs and 6Gi", "tikv": "7 CPUs and 56Gi"}
 	groups := slices.DeleteFunc(testbed.Groups(), func(g testbed.Group) bool { return g.Role == "tidb" })
 	var asked []string
 	for _, g := range groups {
-		asked = append(asked, fmt.Sprintf("add a node on 1.34 with dedicated=%s in %s", g.Role, g.Zone))
+		asked = append(asked, fmt.Sprintf("add a node on 1.34 with dedicated=%s in %s, with room for %s of memory", g.Role, g.Zone, sizes[g.Role]))
 	}
-	asked = append(asked, anyTiDB, anyTiDB+" in eu-west-1a") // The monitor's volume is there.
-	for i, g := range append(groups, testbed.Group{Role: "tidb", Zone: "eu-west-1c"}, testbed.Group{Role: "tidb", Zone: "eu-west-1a"}) {
+	asked = append(asked, twoForTiDB, forMonitor)
+	w.addNode(testbed.Group{Role: "tikv", Zone: "eu-west-1b", Small: true}) // It is too small to count.
+	w.admin("run", "squatter", "--namespace=default", "--image=never-pulled",
+		`--overrides={"spec": {"nodeName": "tikv-1b-v1-34-0", "containers": [{"name": "a", "image": "never-pulled", "resources": {"requests": {"cpu": "4"}}}]}}`)
+	for i, g := range groups {
 		w.awaitChecklist(asked[i:]...)
-		require.Empty(t, bed.Departures(testbed.Namespace))
-		g.Small = g == testbed.Group{Role: "tikv", Zone: "eu-west-1b"}
 		w.addNode(g)
 	}
+	w.addNode(testbed.Group{Role: "tidb", Zone: "eu-west-1c"})
+	w.awaitChecklist(oneForTiDB, forMonitor)
+	require.Empty(t, bed.Departures(testbed.Namespace))
+	w.addNode(testbed.Group{Role: "tidb", Zone: "eu-west-1a"})
 
 	// A starting API server forbids everything, until it has read its roles.
 	restartLogged := len(first.Log())
 
-	t.Log("A node that is too small holds a store up")
+	t.Log("A node that another pod has filled holds a store up")
 	w.follow(func(op *crd.Operation) bool {
 		return reason(op) == crd.ReasonWaitingForUser && strings.Contains(op.Status.Message, "basic-tikv-1 stays up")
 	})
@@ -78,17 +89,17 @@ func TestNodesProviderUpgradesACluster(t *testing.T) {
 	assert.Regexp(t, `\[ \] .*dedicated=tikv in eu-west-1b`, status)
 	assert.False(t, w.hasGone("basic-tikv-1"))
 
-	t.Log("A larger one comes; the operator is killed while the store hands over, and is away until it is back")
+	t.Log("An empty one comes; the operator is killed while the store hands over, and is away until it is back")
 	bed.Freeze()
-	larger := w.addNode(testbed.Group{Role: "tikv", Zone: "eu-west-1b"})
+	empty := w.addNode(testbed.Group{Role: "tikv", Zone: "eu-west-1b"})
 	w.awaitPod("basic-tikv-1", `{.metadata.annotations.tidb\.pingcap\.com/evict-leader}=delete-pod`)
 	require.NoError(t, first.Alive())
 	first.Kill()
-	require.Len(t, w.names("pods", "--all-namespaces", "--selector=kvm.ng.tidbcloud.com/placeholder", "--field-selector=spec.nodeName="+larger), 1)
+	require.Len(t, w.names("pods", "--all-namespaces", "--selector=kvm.ng.tidbcloud.com/placeholder", "--field-selector=spec.nodeName="+empty), 1)
 	bed.Thaw()
 	eventually(t, func() error {
-		if len(w.names("pods", "--all-namespaces", "--field-selector=metadata.name=basic-tikv-1,status.phase=Running,spec.nodeName="+larger)) == 0 {
-			return fmt.Errorf("basic-tikv-1 does not run on %s", larger)
+		if len(w.names("pods", "--all-namespaces", "--field-selector=metadata.name=basic-tikv-1,status.phase=Running,spec.nodeName="+empty)) == 0 {
+			return fmt.Errorf("basic-tikv-1 does not run on %s", empty)
 		}
 		return nil
 	})
@@ -144,6 +155,12 @@ func (w *nodesWorld) planAsReader() *crd.Operation {
 
 // startStandalone runs the manifest's container, with its account, at a test's pace.
 func (w *nodesWorld) startStandalone(flags ...string) *operator {
+	w.t.Helper()
+	pace := []string{"--poll-interval=400ms", "--interval=200ms", "--settle=0", "--pd-leader-wait=0", "--schedule-timeout=3s"}
+	return w.startAtDefaultPace(append(pace, flags...)...)
+}
+
+func (w *nodesWorld) startAtDefaultPace(flags ...string) *operator {
 	t := w.t
 	t.Helper()
 	address, err := localkube.FreeAddress()
@@ -157,7 +174,7 @@ func (w *nodesWorld) startStandalone(flags ...string) *operator {
 		}
 		w.env = append(w.env, variable.Name+"="+variable.Value)
 	}
-	args := append(slices.Clone(container.Args), "--metrics-address="+address, "--poll-interval=400ms", "--interval=200ms", "--settle=0", "--pd-leader-wait=0", "--schedule-timeout=3s",
+	args := append(slices.Clone(container.Args), "--metrics-address="+address,
 		"--leader-elect-lease-duration=2m") // On a busy machine, the API server is slow to come back.
 	o := w.launch(address, append(args, flags...))
 	require.NoError(t, o.AwaitURL(t.Context(), http.DefaultClient, o.url+"/readyz"))

@@ -41,3 +41,19 @@ func (b *Bed) Serving(ctx context.Context, pods int) error {
 	}
 	return err
 }
+
+// StoresAtRest returns nil if there are that many TiKV stores, and each serves, has caught up, and has all its leaders.
+func (b *Bed) StoresAtRest(stores int) error {
+	b.databases.mu.Lock()
+	defer b.databases.mu.Unlock()
+	atRest := 0
+	for _, db := range b.databases.byRoot {
+		atRest += len(db.where(func(s *server) bool {
+			return s.Component == "tikv" && s.Serving && s.behind == 0 && s.Leaders == fullLeaders
+		}))
+	}
+	if atRest != stores {
+		return fmt.Errorf("%d stores are at rest, not %d", atRest, stores)
+	}
+	return nil
+}

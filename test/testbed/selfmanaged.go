@@ -85,6 +85,16 @@ func StartRealSelfManaged(ctx context.Context, which Real) (*SelfManaged, error)
 	return s, nil
 }
 
+// StartEmpty returns a cluster on OldVersion with TiDB Operator, and no node or database. Its volumes
+// fit any zone. The controller manager also runs the controllers that are named. It outlives ctx: call Stop.
+func StartEmpty(ctx context.Context, which Real, controllers ...string) (*SelfManaged, error) {
+	s := &SelfManaged{Bed: &Bed{real: which, moreControllers: controllers}, version: OldVersion, added: map[string]int{}}
+	if err := s.start(ctx, OldVersion, s.startTiDBOperator); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
 func (s *SelfManaged) deploy(ctx context.Context) error {
 	for _, group := range append(Groups(), admin) {
 		if _, err := s.AddNode(ctx, group); err != nil {
