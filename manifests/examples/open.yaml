@@ -20,6 +20,7 @@ spec:
   - {target: TIDB, version: v1.34.1, options: {timeout: 30m}}
   - {target: TICDC, version: v1.34.1, options: {timeout: 30m}}
 
+  # Deleting the old pools waits for kuo approve.
   - target: cleanup-nodepools
     version: v1.34.1
-    options: {versions-to-delete: "1.33", timeout: 30m}
+    options: {versions-to-delete: "1.33", timeout: 30m, approval: required}

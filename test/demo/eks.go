@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/test/fakeeks"
 	"github.com/kuo/kuo/test/testbed"
 )
@@ -41,7 +42,8 @@ func runEKS(ctx context.Context, keep bool) (err error) {
 	}
 	scenes := []scene{d.showEKS, d.run(append(d.planArgs(), "--summary")...), d.install, d.applyPlan}
 	for range 2 {
-		scenes = append(scenes, d.watchUntil(d.asks("add a node")), d.status, d.addGroup, d.watchUntil(d.asks("drain and remove")), d.user("remove-old-nodes"))
+		scenes = append(scenes, d.watchUntil(d.asks("add a node")), d.status, d.addGroup,
+			d.watchUntil(d.until(awaitsApproval)), d.approve, d.watchUntil(d.asks("drain and remove")), d.user("remove-old-nodes"))
 	}
 	if err := play(ctx, append(scenes, d.completed, d.status, d.showEKS, d.showPods, d.check)...); err != nil || !keep {
 		return err
@@ -69,6 +71,10 @@ func (d *eksDemo) install(ctx context.Context) error {
 	d.eks.AWS.Edit(func(a *fakeeks.Account) { a.Allowed = allowed })
 	return d.startOperator(ctx, kubeconfig, "--eks-rate=200")
 }
+
+func awaitsApproval(op *crd.Operation) bool { return op.Status.Reason() == crd.ReasonAwaitingApproval }
+
+func (d *eksDemo) approve(ctx context.Context) error { return d.run("approve", d.name)(ctx) }
 
 func (d *eksDemo) addGroup(ctx context.Context) error {
 	name, err := d.eks.AddSelfManagedGroup(ctx)

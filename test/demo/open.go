@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/test/localkube"
 	"github.com/kuo/kuo/test/testbed"
 )
@@ -73,7 +74,12 @@ func runOpen(ctx context.Context, keep bool) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(watch(ctx, bed.Cluster, name, crashed, operator), showPods(), bed.Upgraded(ctx, plane, openTarget)); err != nil {
+	approving, stopApproving := context.WithCancel(ctx)
+	approved := make(chan error, 1)
+	go func() { approved <- approveCleanup(approving, bed.Cluster, name) }()
+	errWatch := watch(ctx, bed.Cluster, name, crashed, operator)
+	stopApproving()
+	if err := errors.Join(errWatch, <-approved, showPods(), bed.Upgraded(ctx, plane, openTarget)); err != nil {
 		return err
 	}
 	if !crashed.restarted.Load() {
@@ -89,6 +95,18 @@ killed with SIGKILL while the first TiKV pod moved.
 		<-ctx.Done()
 	}
 	return nil
+}
+
+// approveCleanup does what the user would do in another terminal, once the cleanup asks for it.
+func approveCleanup(ctx context.Context, cluster *localkube.Cluster, name string) error {
+	const asks = `--for=jsonpath={.status.conditions[?(@.type=="` + crd.ConditionProgressing + `")].reason}=` + crd.ReasonAwaitingApproval
+	if _, err := cluster.Kubectl(ctx, nil, "wait", "kuo/"+name, asks, "--timeout=5m"); err != nil {
+		return fmt.Errorf("the cleanup never asked for an approval: %w", err)
+	}
+	fmt.Printf("\n$ kuo approve %s     # in another terminal\n", name)
+	cmd := kuo("approve", name)
+	cmd.Env, cmd.Stdout, cmd.Stderr = append(cmd.Env, "KUBECONFIG="+cluster.Kubeconfig()), os.Stdout, os.Stderr
+	return cmd.Run()
 }
 
 // A crasher is a backend that is killed, and started again, once.

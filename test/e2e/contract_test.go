@@ -68,7 +68,7 @@ spec: {version: v8.5.0, nodeSelector: {testbed/data-plane: eu, testbed/role: wor
 		_, err := m.in("eu").try(nil, "wait", "tidbcluster/other", "--for=condition=Ready", "--timeout=0")
 		return err
 	})
-	backend, address := m.launchBackend("KUO_INTERVAL=100ms", "KUO_SETTLE=0", "KUO_SCHEDULE_TIMEOUT=1s")
+	backend, address := m.launchBackend("KUO_INTERVAL=100ms", "KUO_SETTLE=0", "KUO_PD_LEADER_WAIT=0", "KUO_SCHEDULE_TIMEOUT=1s")
 	require.NoError(t, backend.AwaitURL(t.Context(), http.DefaultClient, backend.url+"/healthz"))
 	assert.Contains(t, backend.Log(), "Serving without TLS")
 	t.Cleanup(func() { assert.NotContains(t, backend.Log(), "forbidden") })
@@ -304,7 +304,9 @@ func (r *contractRun) move(req csng.UpgradeRequest, key string) error {
 	req.NodeVersion = hop1
 	err := r.csng.UpgradeComponents(r.t.Context(), "eu", req, key)
 	if err == nil {
-		r.asker.ask(hop1, dpmgr.Request{Move: &dpmgr.MoveWork{ComponentType: req.ComponentType, ResourcePoolIDs: req.ResourcePoolIDs, ComponentIDs: req.ComponentIDs}})
+		r.asker.ask(hop1, dpmgr.Request{Move: &dpmgr.MoveWork{
+			ComponentType: req.ComponentType, ResourcePoolIDs: req.ResourcePoolIDs, ComponentIDs: req.ComponentIDs, AllowDowntime: true,
+		}})
 	}
 	return err
 }

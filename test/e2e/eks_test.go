@@ -67,6 +67,10 @@ func TestEKSUpgradeSurvivesAKillAfterEveryChange(t *testing.T) {
 	_, err = bed.AddSelfManagedGroup(ctx)
 	require.NoError(t, err)
 
+	t.Log("The cleanup waits for an approval")
+	w.until("waits for approval")
+	w.laptop.run("kuo approve " + w.operation)
+
 	t.Log("A budget holds the drain of another workload")
 	w.until("The disruption budget exporter")
 	exporters := w.names("pods", "--namespace=default", "--selector=app=exporter")

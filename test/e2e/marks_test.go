@@ -28,11 +28,11 @@ func TestMarksGoWithTheirOperation(t *testing.T) {
 	var planned crd.Operation
 	require.NoError(t, yaml.UnmarshalStrict([]byte("apiVersion:"+out), &planned))
 	w.operation = planned.Name
-	const checklistItems = 8
+	const missingNodes = 9
 	waitForNodes := func() {
 		w.apply(&planned)
 		eventually(t, func() error {
-			if placeholders := w.names("pods", "--namespace=kuo-system", "--selector=kvm.ng.tidbcloud.com/placeholder"); len(placeholders) != checklistItems {
+			if placeholders := w.names("pods", "--namespace=kuo-system", "--selector=kvm.ng.tidbcloud.com/placeholder"); len(placeholders) != missingNodes {
 				return fmt.Errorf("the placeholders are %v", placeholders)
 			}
 			return nil
@@ -54,7 +54,7 @@ func TestMarksGoWithTheirOperation(t *testing.T) {
 	kuo.Kill()
 	assert.Contains(t, w.laptop.fails("kuo release"), w.operation+" is running")
 	w.admin("delete", "crd", crd.Resource().GroupResource().String())
-	assert.Contains(t, w.laptop.run("kuo release --dry-run"), "Would remove 8 placeholders")
+	assert.Contains(t, w.laptop.run("kuo release --dry-run"), "Would remove 9 placeholders")
 	assert.Contains(t, w.laptop.run("kuo release"), "Removed kuo's marks from 8 nodes")
 	assert.Equal(t, []string{"node/" + theirs}, w.names("nodes", "--field-selector=spec.unschedulable=true"))
 	w.admin("uncordon", theirs)

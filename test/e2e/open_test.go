@@ -89,6 +89,10 @@ func TestOpenBackendUpgradesADataPlane(t *testing.T) {
 	assert.Empty(t, w.moved("tidb"))
 	w.inPlane("uncordon", "--selector=testbed/version=v1.34.1")
 
+	t.Log("The old pools are deleted only once that has been approved")
+	w.follow(because(crd.ReasonAwaitingApproval))
+	assert.Empty(t, w.inPlane("get", "machinedeployments", "--output=jsonpath={.items[*].metadata.deletionTimestamp}"))
+	w.adminLaptop().run("kuo approve " + w.operation)
 	w.follow(completed)
 	require.NoError(t, w.bed.Upgraded(t.Context(), w.plane, "v1.34.1"))
 	assert.Equal(t, "admin compute-v1-34-1 storage-v1-34-1", w.inPlane("get", "machinedeployments", "--output=jsonpath={.items[*].metadata.name}"))

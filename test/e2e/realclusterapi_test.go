@@ -147,7 +147,8 @@ func TestRealControllersTogether(t *testing.T) {
 
 func (w *openWorld) planTwoHops() *crd.Operation {
 	w.t.Helper()
-	_, out, _ := strings.Cut(w.adminLaptop().run("kuo plan --data-plane=demo --via=v1.33.5 --to=v1.34.1 "+strings.Join(w.backendFlags(), " ")), "apiVersion:")
+	const plan = "kuo plan --allow-downtime --approve=none --data-plane=demo --via=v1.33.5 --to=v1.34.1 "
+	_, out, _ := strings.Cut(w.adminLaptop().run(plan+strings.Join(w.backendFlags(), " ")), "apiVersion:")
 	var op crd.Operation
 	require.NoError(w.t, yaml.UnmarshalStrict([]byte("apiVersion:"+out), &op))
 	w.operation = op.Name

@@ -26,6 +26,7 @@ func TestRealTiDBOperatorBasic(t *testing.T) {
 	t.Parallel()
 	w := newTiDBWorld(t)
 	w.deploy("basic.yaml", 7)
+	assert.Contains(t, w.adminLaptop().fails(w.planCommand()+" --allow-downtime=false"), "allow-downtime")
 	summary := w.adminLaptop().run(w.planCommand() + " --summary")
 	for _, warning := range []string{"its only PD", "its only TiKV", "the only TiDB", "loses its history"} {
 		assert.Contains(t, strings.Join(strings.Fields(summary), " "), warning)
@@ -165,8 +166,9 @@ func (w *openWorld) awaitSettled() {
 	})
 }
 
+// planCommand allows downtime, because these tests' databases have one PD.
 func (w *openWorld) planCommand() string {
-	return "kuo plan --data-plane=demo --to=" + newKubelet + " " + strings.Join(w.backendFlags(), " ")
+	return "kuo plan --allow-downtime --approve=none --data-plane=demo --to=" + newKubelet + " " + strings.Join(w.backendFlags(), " ")
 }
 
 // startPlanned applies what kuo plan writes.
@@ -184,6 +186,7 @@ func (w *openWorld) assertClean(pods int, otherNamespaces ...string) {
 	t := w.t
 	t.Helper()
 	assert.NoError(t, w.bed.Damage())
+	assert.NoError(t, w.bed.SpreadKept())
 	assert.NoError(t, w.bed.Serving(t.Context(), pods))
 	assert.NoError(t, w.bed.Unmarked(t.Context()))
 	assert.Empty(t, w.inPlane("get", "nodes", "--selector=testbed/version!="+newKubelet, "--output=jsonpath={.items[*].metadata.name}"))
