@@ -9,8 +9,12 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/internal/builtin/cluster"
 	"github.com/kuo/kuo/test/testbed"
 )
 
@@ -33,6 +37,8 @@ func TestRealMoveBesideARollingRestart(t *testing.T) {
 		eventually(t, func() error { return w.bed.StoresAtRest(stores) })
 		w.admin("wait", "tidbcluster/basic", "--namespace="+testbed.Namespace, "--for=jsonpath={.status.tikv.phase}=Normal", "--timeout="+waitLimit.String())
 		before, began := len(w.bed.Departures(testbed.Namespace)), time.Now()
+		stopLog := logPodChanges(t, w.bed.Bed, began)
+		defer stopLog()
 		request()
 		for want := 1; want <= stores; want++ {
 			eventually(t, func() error {
@@ -42,7 +48,6 @@ func TestRealMoveBesideARollingRestart(t *testing.T) {
 				}
 				return nil
 			})
-			t.Logf("  store %d went after %.1f s", want, time.Since(began).Seconds())
 		}
 		eventually(t, func() error { return w.bed.StoresAtRest(stores) })
 		return time.Since(began)
@@ -72,4 +77,41 @@ func TestRealMoveBesideARollingRestart(t *testing.T) {
 	w.follow(completed)
 	assert.Equal(t, newNodes, w.nodesOf("tikv"))
 	assert.Len(t, w.bed.Departures(testbed.Namespace), 2*stores)
+}
+
+// logPodChanges shows where the time goes, until stop is called.
+func logPodChanges(t *testing.T, bed *testbed.Bed, began time.Time) (stop func()) {
+	pods, err := bed.Core.Pods("").List(t.Context(), metav1.ListOptions{})
+	require.NoError(t, err)
+	changes, err := bed.Core.Pods("").Watch(t.Context(), metav1.ListOptions{ResourceVersion: pods.ResourceVersion})
+	require.NoError(t, err)
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		last := map[types.UID]string{}
+		for change := range changes.ResultChan() {
+			if pod, isPod := change.Object.(*corev1.Pod); isPod && stageOf(pod) != last[pod.UID] {
+				last[pod.UID] = stageOf(pod)
+				t.Logf("  %5.1f s  %s %s", time.Since(began).Seconds(), pod.Name, last[pod.UID])
+			}
+		}
+	}()
+	return func() {
+		changes.Stop()
+		<-done
+	}
+}
+
+func stageOf(pod *corev1.Pod) string {
+	switch {
+	case pod.DeletionTimestamp != nil:
+		return "is terminating"
+	case pod.Annotations["tidb.pingcap.com/evict-leader"] != "":
+		return "is asked to hand over"
+	case cluster.PodReady(pod):
+		return "is ready"
+	case pod.Spec.NodeName != "":
+		return "has a node"
+	}
+	return "is created"
 }
