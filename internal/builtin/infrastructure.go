@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/dpmgr"
@@ -38,7 +39,11 @@ func (b *Backend) GetK8sInformation(ctx context.Context, id string) (info *dpmgr
 		switch {
 		case err == nil:
 			w.describeInfrastructure(info)
-			info.Blockers = append(info.Blockers, w.accessBlockers(ctx)...)
+			blockers, err := w.accessBlockers(ctx)
+			if err != nil {
+				return err
+			}
+			info.Blockers = append(info.Blockers, blockers...)
 			info.Warnings = append(info.Warnings, v.removedAPIs(ctx, info.ControlPlane.Version)...)
 		case state.SelfManaged == nil && v.asked.request().Upgrade != nil:
 			// A cluster can be out of reach while its control plane is replaced, and the provider still knows why.
@@ -113,24 +118,26 @@ func (w *view) blockers(nodes nodeclass.Nodes) (blockers []string) {
 }
 
 // accessBlockers tell preflight what kuo may not do in the cluster. A backend that only reads cannot speak for the operator's account.
-func (w *view) accessBlockers(ctx context.Context) []string {
+// An API server that is slow or down is an error and no blocker, because the operator tries a read again, and a blocker fails the operation.
+func (w *view) accessBlockers(ctx context.Context) ([]string, error) {
 	if w.installation == "" || w.asked.running != nil {
-		return nil
+		return nil, nil
 	}
 	if !w.plane.hasPermissions.Load() {
 		missing, err := w.client.MissingPermissions(ctx, record.Name)
 		if err != nil {
-			return []string{err.Error()}
+			return nil, err
 		}
 		if len(missing) > 0 {
-			return []string{"in this cluster kuo is not allowed to " + text.List(missing) + "; grant what manifests/standalone.yaml grants"}
+			return []string{"in this cluster kuo is not allowed to " + text.List(missing) + "; grant what manifests/standalone.yaml grants"}, nil
 		}
 		w.plane.hasPermissions.Store(true)
 	}
-	if err := w.client.CreatePlaceholder(ctx, w.placeholderOptions().Trial(), true); err != nil {
-		return []string{"no pod moves without a placeholder, and none can be made: " + err.Error()}
+	err := w.client.CreatePlaceholder(ctx, w.placeholderOptions().Trial(), true)
+	if refused := apierrors.IsForbidden(err) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsNotFound(err); refused {
+		return []string{"no pod moves without a placeholder, and none can be made: " + err.Error()}, nil
 	}
-	return nil
+	return nil, err
 }
 
 // describeSkew is about the self-managed nodes that no upgrade of kuo's replaces.

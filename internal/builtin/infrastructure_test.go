@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"testing"
@@ -168,5 +169,18 @@ func TestTheLastErrorIsInTheMessageUntilAPassSucceeds(t *testing.T) {
 		eu.applyErr = nil
 		b.passes(1)
 		assert.Contains(t, b.component("tikv").Message, "tikv-2 stays up until there is room")
+	})
+}
+
+func TestASlowAPIServerIsNoBlocker(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		eu := newStubPlane(t, "eu")
+		b := newStubBackend(t, eu)
+		eu.placeholderErr = context.DeadlineExceeded
+		_, err := b.GetK8sInformation(t.Context(), "eu")
+		require.ErrorIs(t, err, context.DeadlineExceeded, "the operator reads again")
+
+		eu.placeholderErr = apierrors.NewForbidden(schema.GroupResource{}, "trial", errors.New("exceeded quota"))
+		assert.Contains(t, fmt.Sprint(b.info().Blockers), "exceeded quota")
 	})
 }

@@ -38,8 +38,8 @@ type stubPlane struct {
 	revision         int
 
 	// hangs and readErr affect every read of the cluster, and liveErr only those that are not from watches.
-	hangs                                                         bool
-	readErr, liveErr, metricsErr, applyErr, upgradeErr, deleteErr error
+	hangs                                                                         bool
+	readErr, liveErr, metricsErr, applyErr, upgradeErr, deleteErr, placeholderErr error
 	// beforeLiveRead changes the cluster at the last moment.
 	beforeLiveRead func()
 
@@ -199,7 +199,7 @@ func (c stubCluster) CreatePlaceholder(_ context.Context, holder *corev1.Pod, dr
 		holder.CreationTimestamp.Time = time.Now()
 		c.plane.call("write placeholder", func() { c.plane.Pods = append(c.plane.Pods, holder) })
 	}
-	return nil
+	return c.plane.placeholderErr
 }
 
 func (c stubCluster) DeletePlaceholder(_ context.Context, holder *corev1.Pod) error {

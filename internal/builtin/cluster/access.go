@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -10,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/util/workqueue"
 )
 
 // MissingPermissions names what kuo needs in order to move pods in this cluster, and may not do.
@@ -44,12 +46,13 @@ func (c *Client) MissingPermissions(ctx context.Context, record string) (missing
 			}
 		}
 	}
-	for _, need := range needs {
-		allowed, err := c.allowed(ctx, need)
-		if err != nil {
-			return nil, fmt.Errorf("asking the API server for kuo's permissions: %w", err)
-		}
-		if allowed {
+	allowed, errs := make([]bool, len(needs)), make([]error, len(needs))
+	workqueue.ParallelizeUntil(ctx, confirmsAtOnce, len(needs), func(i int) { allowed[i], errs[i] = c.allowed(ctx, needs[i]) })
+	if err := cmp.Or(append(errs, ctx.Err())...); err != nil {
+		return nil, fmt.Errorf("asking the API server for kuo's permissions: %w", err)
+	}
+	for i, need := range needs {
+		if allowed[i] {
 			continue
 		}
 		description := need.Verb + " " + path.Join(schema.GroupResource{Group: need.Group, Resource: need.Resource}.String(), need.Subresource)
