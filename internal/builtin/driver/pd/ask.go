@@ -2,8 +2,10 @@ package pd
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -43,6 +45,8 @@ type memory struct {
 	mu sync.Mutex
 	// used is guarded by the Asker's lock.
 	used, asked time.Time
+	// servers is the fingerprint of the pods when PD was last asked.
+	servers string
 	// err is why the last attempt failed.
 	err error
 
@@ -130,6 +134,9 @@ func (a *Asker) ask(ctx context.Context, dialer Dialer, db *driver.Database, max
 	} else if m.err != nil {
 		maxAge = min(maxAge, failureAge)
 	}
+	if listed := fingerprint(servers); listed != m.servers {
+		m.servers, maxAge = listed, 0 // A person who has added a store, as a blocker told them to, plans again at once.
+	}
 	// The waiver does not extend to emptying a store, which cannot be undone.
 	if needed := !db.SkipPDChecks || slices.ContainsFunc(servers, server.mayBeEmptied); needed && now.Sub(m.asked) >= maxAge {
 		ctx, cancel := context.WithTimeout(ctx, timeout)
@@ -169,6 +176,15 @@ func serversOf(db *driver.Database) (servers []server) {
 		}
 	}
 	return servers
+}
+
+// fingerprint changes when a pod comes, goes, becomes ready or gets its ID.
+func fingerprint(servers []server) string {
+	var all strings.Builder
+	for _, s := range servers {
+		fmt.Fprint(&all, processOf(s.Pod.Pod), s.Member, s.isUp())
+	}
+	return all.String()
 }
 
 func (s server) isPD() bool { return s.component.Role == driver.PlacementDriver }

@@ -358,3 +358,11 @@ func TestTheLeadersPodIsFoundByItsAddress(t *testing.T) {
 	require.Empty(t, s.ask(0, 0).Unreachable)
 	assert.Contains(t, s.requests(), "pd-1 metrics")
 }
+
+func TestPDIsAskedAgainOnceAStoreHasBeenAdded(t *testing.T) {
+	s := newScene(t)
+	require.Len(t, s.ask(0, MaxAge).Stores, 3)
+	s.AddPod("tikv", 3)
+	s.ReportStores(4, 100)
+	assert.Len(t, s.ask(time.Second, MaxAge).Stores, 4)
+}
