@@ -290,7 +290,8 @@ func TestAMemberIsAskedUntilItServes(t *testing.T) {
 	assert.Empty(t, s.ask(time.Second, 0).NotServing)
 
 	s.Pod("pd-1").UID = "second"
-	assert.Equal(t, map[types.UID]string{"second": "has yet to be asked whether it serves"}, s.ask(time.Second, MaxAge).NotServing)
+	s.PD.Replies["pd-1 pd/api/v2/ready"] = cluster.StatusError(http.StatusInternalServerError)
+	assert.Equal(t, map[types.UID]string{"second": "has not loaded the regions yet"}, s.ask(time.Second, MaxAge).NotServing, "a new pod is asked at once")
 }
 
 func TestWhereAndHowThePodsAreReached(t *testing.T) {
