@@ -79,7 +79,10 @@ func (p *planner) noteSpread(c *component) {
 	if !c.Role.HoldsQuorum() {
 		now = record.Spread{Nodes: min(now.Nodes, statelessNodes)}
 	}
-	hasMoved := c.move != nil || c.find(func(each *pod) bool { return each.node != nil && each.node.Class == nodeclass.New }) != nil
+	hasMoved := c.move != nil
+	for each := range where { // The first to move may be of a joined TidbCluster.
+		hasMoved = hasMoved || each.component.move != nil || each.node.Class == nodeclass.New
+	}
 	if !hasMoved || c.noted.Spread == (record.Spread{}) {
 		c.noted.Spread = record.Spread{
 			Nodes: max(c.noted.Nodes, now.Nodes), Zones: max(c.noted.Zones, now.Zones),

@@ -344,3 +344,18 @@ func TestAHandoverThatKeepsBeingWithdrawnCallsAPerson(t *testing.T) {
 	}
 	assert.Contains(t, s.report("tikv").WaitingForUser, "is paused")
 }
+
+func TestAJoinedClustersMoveDoesNotRaiseTheSpreadToKeep(t *testing.T) {
+	s := newScene(t)
+	s.Join()
+	s.spreadOver("a-old1", "a-old2", "a-old3")
+	s.addNewWorkers("a-new1", "a-new2", "a-new3")
+	s.Pod("far-0").Spec.NodeName = "a-new1"
+	s.passes(1)
+	s.ask("TIKV")
+	s.play()
+	assert.Equal(t, []string{"a-new1", "a-new2", "a-new3"}, slices.Compact(s.nodesOf("tikv")))
+	for _, noted := range s.record.Components {
+		assert.Equal(t, 3, noted.Nodes, noted)
+	}
+}
