@@ -137,6 +137,8 @@ type Pod struct {
 	Tombstone, Draining bool
 	// Leaders is how many regions it leads.
 	Leaders int
+	// StatusIsOlder is whether the health that the database's status gives it was last seen to change before the pod existed.
+	StatusIsOlder bool
 	// Process is an ID in the database's status that changes with every restart, if there is one.
 	Process string
 	// Member is its ID in the database, as a store or a member of PD.

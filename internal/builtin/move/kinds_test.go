@@ -3,6 +3,7 @@ package move
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	corev1 "k8s.io/api/core/v1"
@@ -121,4 +122,25 @@ func TestMonitorsMoveOnlyOffWorkers(t *testing.T) {
 	assert.Len(t, s.evictions, 1)
 	assert.True(t, s.report("monitor").Outside)
 	assert.True(t, s.report("tidb-dashboard").Outside)
+}
+
+func TestATiProxyIsNotHealthyByAStatusFromBeforeItsRestart(t *testing.T) {
+	s := newScene(t)
+	reportAt := func(changed time.Time) {
+		s.Custom["tidbclusters/proxy"] = *clustertest.Parse[any](t, fmt.Sprintf(`{metadata: {namespace: db, name: proxy}, spec: {tiproxy: {replicas: 1}},
+			status: {tiproxy: {phase: Normal, synced: true, members: {a: {name: tiproxy-0, health: true, lastTransitionTime: %q}}}}}`, changed.Format(time.RFC3339)))
+	}
+	s.AddPod("tiproxy", 0).Labels[clustertest.LabelInstance] = "proxy"
+	s.recordMove("tiproxy-0", record.Leaving)
+	s.recreate("tiproxy-0", "new")
+	s.Pod("tiproxy-0").CreationTimestamp.Time = s.Now.Add(-41 * time.Second)
+	s.Set("tiproxy-0", corev1.PodReady, corev1.ConditionTrue, 40*time.Second)
+
+	reportAt(s.Now.Add(-time.Hour))
+	assert.Contains(t, s.report("tiproxy").Message, "TiDB Operator has yet to report on the new pod")
+	reportAt(s.Now.Add(-35 * time.Second))
+	assert.Equal(t, "moved", s.action("tiproxy"))
+	reportAt(s.Now.Add(-time.Hour))
+	s.Now = s.Now.Add(statusLag)
+	assert.Equal(t, "moved", s.action("tiproxy"), "TiDB Operator has missed the restart")
 }

@@ -30,6 +30,8 @@ const (
 	// has leaderTimeout to get two thirds back. PD may never even out fewer.
 	manyLeaders   = 200
 	leaderTimeout = 400 * time.Second
+	// statusLag is two of TiDB Operator's resyncs. A status that missed a short restart altogether never changes.
+	statusLag = time.Minute
 )
 
 // advance follows the database's pod in motion, and begins the next move once there is none.
@@ -320,6 +322,8 @@ func (p *planner) awaitReplacement(c *component) {
 		c.move = nil
 	case move.Process != "" && replacement.Process == move.Process:
 		c.wait("waiting for the replacement of %s: TiDB Operator's status still shows the pod that has gone", move.Pod)
+	case replacement.StatusIsOlder && p.readyFor(replacement) < statusLag:
+		c.waitWithDeadline("waiting for the replacement of %s: TiDB Operator has yet to report on the new pod", move.Pod)
 	case move.Member != "" && (replacement.Tombstone || replacement.Member == move.Member):
 		c.wait("waiting for the replacement of %s to join the database", move.Pod)
 	case c.db.pd.NotServing[replacement.UID] != "":
@@ -335,8 +339,11 @@ func (p *planner) awaitReplacement(c *component) {
 
 func (p *planner) awaitsLeaders(replacement *pod) bool {
 	had := replacement.component.move.Leaders
-	readyFor := p.Now.Sub(cluster.Condition(replacement.Pod.Pod, corev1.PodReady).LastTransitionTime.Time)
-	return !replacement.Tombstone && had >= manyLeaders && replacement.leaders() < had*2/3 && readyFor < leaderTimeout
+	return !replacement.Tombstone && had >= manyLeaders && replacement.leaders() < had*2/3 && p.readyFor(replacement) < leaderTimeout
+}
+
+func (p *planner) readyFor(of *pod) time.Duration {
+	return p.Now.Sub(cluster.Condition(of.Pod.Pod, corev1.PodReady).LastTransitionTime.Time)
 }
 
 // moveReplacementAgain deals with a replacement that is on an old node, and reports whether there is one.

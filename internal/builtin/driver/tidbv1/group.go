@@ -115,6 +115,8 @@ func (g *group) component(running operatorState, settled driver.Settled) *driver
 			p.Leaders = m.LeaderCount
 		case "ticdc":
 			p.Process = m.ID
+		case "tiproxy", dmMaster, dmWorker: // These have no readiness probe, and kuo cannot ask them itself.
+			p.StatusIsOlder = !m.LastTransitionTime.IsZero() && m.LastTransitionTime.Before(&pod.CreationTimestamp)
 		}
 		c.Pods = append(c.Pods, p)
 	}

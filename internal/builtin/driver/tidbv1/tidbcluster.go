@@ -64,6 +64,7 @@ type member struct {
 	Health, Ready               bool
 	ID                          string
 	LeaderCount                 int
+	LastTransitionTime          metav1.Time
 }
 
 // pod returns the member's pod. A PD's name may be its host's full name.
