@@ -1,19 +1,14 @@
 package controller
 
 import (
-	"flag"
 	"fmt"
 	"maps"
-	"runtime"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 	clocktesting "k8s.io/utils/clock/testing"
 	"pgregory.net/rapid"
 
@@ -24,44 +19,13 @@ import (
 	kuoplan "github.com/kuo/kuo/internal/plan"
 	"github.com/kuo/kuo/internal/simulator"
 	"github.com/kuo/kuo/steps"
+	"github.com/kuo/kuo/test/histories"
 )
 
-var soak = flag.Int("soak", 0, "run this many random histories, from fresh seeds, on every core")
-
 func TestRandomHistories(t *testing.T) {
-	shards, each := 1, 400
-	defaults := map[string]string{"rapid.seed": "1", "rapid.nofailfile": "true"}
-	if *soak > 0 {
-		shards = runtime.GOMAXPROCS(0)
-		each = (*soak + shards - 1) / shards
-		delete(defaults, "rapid.seed")
-	}
-	defaults["rapid.checks"] = strconv.Itoa(each)
-	flag.Visit(func(f *flag.Flag) { delete(defaults, f.Name) })
-	for name, value := range defaults {
-		require.NoError(t, flag.Set(name, value))
-	}
-
-	var mu sync.Mutex
-	tally := map[string]int{}
-	t.Run("shard", func(t *testing.T) {
-		for shard := range shards {
-			t.Run(strconv.Itoa(shard), func(t *testing.T) {
-				t.Parallel()
-				rapid.Check(t, func(t *rapid.T) {
-					reasons := playHistory(t)
-					mu.Lock()
-					defer mu.Unlock()
-					for reason := range reasons {
-						tally[reason]++
-					}
-				})
-			})
-		}
-	})
-	t.Logf("histories that came to each reason: %v", tally)
-	if defaults["rapid.checks"] != "" && !t.Failed() {
-		assert.GreaterOrEqual(t, tally["any"], shards*each)
+	tally, planned := histories.Play(t, playHistory)
+	if planned > 0 && !t.Failed() {
+		assert.GreaterOrEqual(t, tally["any"], planned)
 		assert.Subset(t, slices.Collect(maps.Keys(tally)), []string{
 			crd.ReasonScheduled, crd.ReasonPaused, crd.ReasonAwaitingApproval, crd.ReasonDataPlaneBusy, crd.ReasonBlockedByFailure,
 			crd.ReasonInvalidSpec, crd.ReasonRetrying, crd.ReasonCleanupBlocked, crd.ReasonCompleted, crd.ReasonPreflightFailed,

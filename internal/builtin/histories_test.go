@@ -1,28 +1,23 @@
 package builtin
 
 import (
-	"flag"
 	"maps"
 	"math/rand/v2"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"pgregory.net/rapid"
 
 	"github.com/kuo/kuo/dpmgr"
+	"github.com/kuo/kuo/test/histories"
 )
-
-var soak = flag.Int("soak", 0, "run this many random histories, from fresh seeds, on every core")
 
 // relaxGC is for speed. The simulation's heap is so small that the collector would never rest.
 func relaxGC(t *testing.T) {
@@ -31,41 +26,9 @@ func relaxGC(t *testing.T) {
 }
 
 func TestRandomHistoriesOfMoves(t *testing.T) {
-	shards, each := 1, 400
-	defaults := map[string]string{"rapid.seed": "1", "rapid.nofailfile": "true"}
-	if *soak > 0 {
-		shards = runtime.GOMAXPROCS(0)
-		each = (*soak + shards - 1) / shards
-		delete(defaults, "rapid.seed")
-	}
-	defaults["rapid.checks"] = strconv.Itoa(each) // With -short, rapid plays a fifth of them.
-	flag.Visit(func(f *flag.Flag) { delete(defaults, f.Name) })
-	for name, value := range defaults {
-		require.NoError(t, flag.Set(name, value))
-	}
-
 	relaxGC(t)
-	var mu sync.Mutex
-	tally := map[string]int{}
-	t.Run("shard", func(t *testing.T) {
-		for shard := range shards {
-			t.Run(strconv.Itoa(shard), func(t *testing.T) {
-				t.Parallel()
-				rapid.Check(t, func(t *rapid.T) {
-					reached := playHistory(t)
-					mu.Lock()
-					defer mu.Unlock()
-					for what, came := range reached {
-						if came {
-							tally[what]++
-						}
-					}
-				})
-			})
-		}
-	})
-	t.Logf("histories that came to each state: %v", tally)
-	if defaults["rapid.checks"] != "" && !testing.Short() && !t.Failed() {
+	tally, planned := histories.Play(t, playHistory)
+	if planned > 0 && !testing.Short() && !t.Failed() {
 		assert.Subset(t, slices.Collect(maps.Keys(tally)), []string{"upgraded", "rolled back", "a useless node", "a rescue", "asked a person"})
 	}
 }
