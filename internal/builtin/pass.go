@@ -29,7 +29,7 @@ const (
 	eventDelay = 50 * time.Millisecond
 	// pdMaxAge is how old PD's answer may be when a pod goes.
 	pdMaxAge = time.Second
-	// eagerTime is how long after a pod has gone PD is asked as often as that. A slower restart can spare a few seconds.
+	// For eagerTime after a pod has gone, kuo asks PD once in each pdMaxAge, so that a quick restart is seen at once.
 	eagerTime = time.Minute
 	// staleLimit is how long the watches may disagree with live reads before they are started again.
 	staleLimit = 30 * time.Second
@@ -48,9 +48,9 @@ type loopState struct {
 	state     *provider.State
 	stateRead time.Time
 	stateFor  asking
-	// stateIsStale is whether the next pass has to read the provider again. providerErr is why the last attempt failed.
+	// stateIsStale is whether the next pass has to read the provider again. readErr is why this pass could not read it.
 	stateIsStale bool
-	providerErr  error
+	readErr      error
 }
 
 // pass takes a data plane one step further, and returns how soon the next pass is due.
@@ -67,24 +67,25 @@ func (b *Backend) pass(ctx context.Context, id string) (wait time.Duration, err 
 	asked := plane.asking(now)
 	sameRequest := asked.sameRequest(loop.stateFor) && asked.called.Equal(loop.stateFor.called) || asked.running == nil && loop.stateFor.running == nil
 	loop.stateIsStale = loop.stateIsStale || loop.state == nil || now.Sub(loop.stateRead) >= b.options.Interval || !sameRequest
-	if loop.providerErr = nil; loop.stateIsStale {
+	loop.readErr = nil
+	if loop.stateIsStale {
 		limited, cancel := context.WithTimeout(ctx, passTimeout)
 		defer cancel()
 		infra, err := b.provider.Get(limited, id)
+		loop.readErr = err
 		if err == nil {
 			loop.infra = infra
-		} else if !loop.goesOnDespite(err) {
+		} else if !loop.canDoWithoutProvider() {
 			return 0, err
 		}
 	}
 	return b.visitTo(loop.infra).pass(ctx)
 }
 
-// goesOnDespite reports whether a pass can do without the provider. It then begins nothing, but a
-// handover still has to be withdrawn, and a cordon still has to give way, while the cloud's API is down.
-func (l *loopState) goesOnDespite(err error) bool {
-	l.providerErr = err
-	return l.state != nil && l.watching && !isNotFound(err)
+// canDoWithoutProvider reports whether a pass can go on although the provider cannot be read. Such a pass begins nothing,
+// but a handover still has to be withdrawn, and a cordon still has to give way, while the cloud's API is down.
+func (l *loopState) canDoWithoutProvider() bool {
+	return l.state != nil && l.watching && !isNotFound(l.readErr)
 }
 
 func (v *visit) pass(ctx context.Context) (time.Duration, error) {
@@ -92,7 +93,7 @@ func (v *visit) pass(ctx context.Context) (time.Duration, error) {
 	if err := v.readForPass(ctx); err != nil {
 		return 0, fmt.Errorf("reading the workload cluster: %w", err)
 	}
-	unlimited := ctx
+	withoutPassTimeout := ctx // A change of the infrastructure has a longer limit of its own.
 	ctx, cancel := context.WithTimeout(ctx, passTimeout)
 	defer cancel()
 	if v.asked.running == nil && !loop.watching {
@@ -100,16 +101,17 @@ func (v *visit) pass(ctx context.Context) (time.Duration, error) {
 			return wait, err
 		}
 	}
-	providerRead := loop.stateIsStale && loop.providerErr == nil
+	providerRead := loop.stateIsStale && loop.readErr == nil
 	if providerRead {
 		state, err := v.readInfrastructure(ctx)
-		if providerRead = err == nil; providerRead {
+		loop.readErr, providerRead = err, err == nil
+		if providerRead {
 			loop.state, loop.stateRead, loop.stateFor, loop.stateIsStale = state, v.clock.Now(), v.asked, false
-		} else if !loop.goesOnDespite(err) {
+		} else if !loop.canDoWithoutProvider() {
 			return 0, err
 		}
 	}
-	if loop.providerErr != nil && v.asked.running != nil {
+	if loop.readErr != nil && v.asked.running != nil {
 		v.asked.running.Request = nil
 	}
 	w, err := v.view(ctx, loop.state)
@@ -135,9 +137,9 @@ func (v *visit) pass(ctx context.Context) (time.Duration, error) {
 	plan := move.Decide(in)
 	w.retireRecord(&plan)
 	if err = w.apply(ctx, plan); err == nil && providerRead {
-		err = w.changeInfrastructure(unlimited, in)
+		err = w.changeInfrastructure(withoutPassTimeout, in)
 	}
-	err = cmp.Or(err, loop.providerErr)
+	err = cmp.Or(err, loop.readErr)
 	return w.nextPass(plan), err
 }
 
@@ -145,7 +147,7 @@ func (v *visit) pass(ctx context.Context) (time.Duration, error) {
 func (v *visit) readForPass(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
-	if v.plane.loop.providerErr != nil {
+	if v.plane.loop.readErr != nil {
 		v.plane.update(func(d *dataPlane) { v.client = d.cluster }) // The provider cannot renew the credentials either.
 	}
 	c, err := v.cluster(ctx)

@@ -73,7 +73,8 @@ var rules = []rule{
 	{servingPods, passes, (*planner).databaseIsHealthy},
 	{servingPods, refuses, (*planner).pdAnswers},
 	{servingPods, warns, (*planner).replicasAreComplete},
-	{servingPods, passes, (*planner).othersServe},
+	{servingPods, passes, (*planner).restartedPodsServe},
+	{servingPods, passes, (*planner).otherStoresHaveCaughtUp},
 	{servingPods, passes, (*planner).pdLeaderIsInformed},
 }
 
@@ -116,19 +117,32 @@ func (p *planner) objectionTo(of *pod) objection {
 // preflight returns the first objection of each rule to any of the component's pods.
 func (p *planner) preflight(c *component) (blockers, warnings []string) {
 	for _, r := range rules {
-		var o objection
-		for _, each := range c.pods {
-			if stays := c.AnyNode && each.onOtherNode(); o.cause == "" && r.preflight != passes && r.covers(each) && !stays && !each.BeingReplaced {
-				o = r.check(p, each)
-			}
+		if r.preflight == passes {
+			continue
 		}
-		if o.cause != "" && r.preflight == refuses {
+		switch o := p.firstObjection(r, c); {
+		case o.cause == "":
+		case r.preflight == refuses:
 			blockers = append(blockers, o.String())
-		} else if o.cause != "" {
+		default:
 			warnings = append(warnings, "no pod moves while "+o.cause)
 		}
 	}
 	return blockers, warnings
+}
+
+// firstObjection applies one rule to those of the component's pods that kuo would have to take down.
+func (p *planner) firstObjection(r rule, c *component) objection {
+	for _, each := range c.pods {
+		staysWhereItIs := c.AnyNode && each.onOtherNode()
+		if staysWhereItIs || each.BeingReplaced || !r.covers(each) {
+			continue
+		}
+		if o := r.check(p, each); o.cause != "" {
+			return o
+		}
+	}
+	return objection{}
 }
 
 func (p *planner) volumesRemain(of *pod) objection {
@@ -262,30 +276,50 @@ func (*planner) replicasAreComplete(of *pod) objection {
 	return objection{cause: of.component.db.pd.Shortage}
 }
 
-// othersServe is about the stores that PD reports as behind, and the pods that are ready and do not serve yet.
-func (*planner) othersServe(of *pod) objection {
+// restartedPodsServe holds PD and the stores while another pod of PD or TiFlash is ready, and does not serve yet.
+func (*planner) restartedPodsServe(of *pod) objection {
 	db := of.component.db
 	if !of.component.Role.HoldsQuorum() {
 		return objection{}
 	}
-	names := map[string]string{}
 	for _, c := range db.components {
 		for _, other := range c.pods {
 			if why := db.pd.NotServing[other.UID]; why != "" && other != of {
 				return objection{cause: other.Name + " " + why}
 			}
-			if c.Role == driver.Store {
-				names[other.Member] = other.Name
-			}
-		}
-	}
-	for _, id := range slices.Sorted(maps.Keys(db.pd.Stores)) {
-		isOwn := of.component.Role == driver.Store && id == of.Member
-		if behind := db.pd.Stores[id].Behind; behind != "" && !isOwn && of.component.Role == driver.Store {
-			return objection{cause: "PD reports that " + cmp.Or(names[id], "the store "+text.Line(id, 20)) + " " + behind}
 		}
 	}
 	return objection{}
+}
+
+// otherStoresHaveCaughtUp holds a store while PD reports that another store is down, busy or behind.
+func (*planner) otherStoresHaveCaughtUp(of *pod) objection {
+	db := of.component.db
+	if of.component.Role != driver.Store {
+		return objection{}
+	}
+	for _, id := range slices.Sorted(maps.Keys(db.pd.Stores)) {
+		behind := db.pd.Stores[id].Behind
+		if behind == "" || id == of.Member {
+			continue
+		}
+		name := "the store " + text.Line(id, 20)
+		if other := db.podOfStore(id); other != nil {
+			name = other.Name
+		}
+		return objection{cause: "PD reports that " + name + " " + behind}
+	}
+	return objection{}
+}
+
+// podOfStore returns nil if the store with that ID has no pod in this Kubernetes cluster.
+func (db *database) podOfStore(id string) *pod {
+	for _, c := range db.components {
+		if found := c.find(func(each *pod) bool { return each.Member == id }); found != nil && c.Role == driver.Store {
+			return found
+		}
+	}
+	return nil
 }
 
 func (*planner) pdLeaderIsInformed(of *pod) objection {
@@ -321,10 +355,7 @@ func (c *component) downMembers() []string {
 // downStoresWithoutPods names the stores that only PD knows of, such as those in another Kubernetes cluster, if they are down.
 func (db *database) downStoresWithoutPods() (names []string) {
 	for _, id := range slices.Sorted(maps.Keys(db.pd.Stores)) {
-		hasItsPod := func(c *component) bool {
-			return c.Role == driver.Store && c.find(func(each *pod) bool { return each.Member == id }) != nil
-		}
-		if db.pd.Stores[id].Down && !slices.ContainsFunc(db.components, hasItsPod) {
+		if db.pd.Stores[id].Down && db.podOfStore(id) == nil {
 			names = append(names, "the store "+text.Line(id, 20))
 		}
 	}

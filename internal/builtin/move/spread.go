@@ -59,12 +59,15 @@ type tally map[string]int
 
 func (t tally) most() int { return slices.Max(append(slices.Collect(maps.Values(t)), 0)) }
 
-// closedTo returns the places of its peers that a pod must keep off. That is all of them if they alone would be fewer than
-// least, and otherwise those that have the most that one place may have. A limit of zero is none.
-func (t tally) closedTo(own string, least, most int) sets.Set[string] {
+// closedTo is called on the tally of a pod's peers. It returns the nodes, or zones, that the pod must keep off when it leaves its own.
+// The component has to stay in at least minPlaces, with at most maxPods in each. A limit of zero is no limit.
+func (t tally) closedTo(own string, minPlaces, maxPods int) sets.Set[string] {
+	// Without this pod the component would be in too few places, so the pod may join no peer.
+	needsPlaceOfItsOwn := t[own] == 0 && len(t) < minPlaces
 	closed := sets.New[string]()
 	for name, count := range t {
-		if t[own] == 0 && len(t) < least || most > 0 && count >= most && name != own {
+		isFull := maxPods > 0 && count >= maxPods && name != own
+		if needsPlaceOfItsOwn || isFull {
 			closed.Insert(name)
 		}
 	}
@@ -143,7 +146,7 @@ func (p *planner) nodesToClose(of *pod) (names []string) {
 
 // closedNodes returns the new nodes that are cordoned for the component's pod in motion.
 func (p *planner) closedNodes(c *component) []string {
-	// While the operation runs, they wait for a replacement however late it is.
+	// While the operation runs, the nodes stay cordoned however late the replacement is.
 	if c.move == nil || c.move.State != record.Leaving || c.replacementHasNode() || p.isOverdue(c) && !p.running() {
 		return nil
 	}

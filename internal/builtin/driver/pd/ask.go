@@ -193,8 +193,10 @@ func (s server) isUp() bool {
 	return cluster.PodReady(s.Pod.Pod) && s.DeletionTimestamp == nil && !s.Tombstone
 }
 
-// hasOwnCheck is true of PD and TiFlash, whose pods are ready before they serve.
-func (s server) hasOwnCheck() bool { return s.isPD() || s.component.Type == "TIFLASH_WRITE" }
+// mustBeAskedWhetherItServes is true of the pods of PD and TiFlash that look healthy, because those are ready before they serve.
+func (s server) mustBeAskedWhetherItServes() bool {
+	return (s.isPD() || s.component.Type == "TIFLASH_WRITE") && s.isUp() && !s.Down
+}
 
 func (s server) mayBeEmptied() bool {
 	return s.component.Role == driver.Store && (s.component.Replaceable || s.BeingReplaced)

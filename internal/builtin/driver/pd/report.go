@@ -39,7 +39,7 @@ func (m *memory) report(servers []server, leaderWait time.Duration, now time.Tim
 	}
 	for _, s := range servers {
 		switch why, asked := m.notServing[processOf(s.Pod.Pod)]; {
-		case !s.hasOwnCheck() || !s.isUp() || s.Down:
+		case !s.mustBeAskedWhetherItServes():
 		case !asked:
 			r.NotServing[s.UID] = "has yet to be asked whether it serves"
 		case why != "":

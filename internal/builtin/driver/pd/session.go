@@ -120,7 +120,7 @@ func (s session) readOwnChecks(ctx context.Context) error {
 	for _, each := range s.servers {
 		key := processOf(each.Pod.Pod)
 		current.Insert(key)
-		if why, asked := s.notServing[key]; each.hasOwnCheck() && each.isUp() && !each.Down && (!asked || why != "") {
+		if why, asked := s.notServing[key]; each.mustBeAskedWhetherItServes() && (!asked || why != "") {
 			unknown = append(unknown, each)
 		}
 	}
