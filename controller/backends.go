@@ -9,8 +9,10 @@ import (
 	"sync"
 
 	"github.com/kuo/kuo/controller/internal/decide"
+	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/csng"
 	"github.com/kuo/kuo/dpmgr"
+	"github.com/kuo/kuo/internal/contract"
 	"github.com/kuo/kuo/internal/health"
 	"github.com/kuo/kuo/internal/httpapi"
 	"github.com/kuo/kuo/steps"
@@ -55,7 +57,18 @@ type reversibleService interface {
 	WithdrawComponents(ctx context.Context, id, requestID, idempotencyKey string) error
 }
 
-func listComponents(ctx context.Context, service componentService, id string) (l csng.Listing, err error) {
+// readInfrastructure reads a service that cannot replace nodes as usual. Preflight then refuses the replacement.
+func readInfrastructure(ctx context.Context, service infraService, id string, replace *crd.Replace) (*dpmgr.K8sInformation, error) {
+	if replacer, ok := service.(contract.NodeReplacer); ok && replace != nil {
+		return replacer.GetK8sInformationFor(ctx, id, *replace)
+	}
+	return service.GetK8sInformation(ctx, id)
+}
+
+func listComponents(ctx context.Context, service componentService, id string, replace *crd.Replace) (l csng.Listing, err error) {
+	if lister, ok := service.(contract.ReplacementLister); ok && replace != nil {
+		return lister.ListFor(ctx, id, *replace)
+	}
 	if reversible, ok := service.(reversibleService); ok {
 		return reversible.List(ctx, id)
 	}
@@ -63,9 +76,10 @@ func listComponents(ctx context.Context, service componentService, id string) (l
 	return l, err
 }
 
-// Observe reads all that the backends know of a data plane.
-func (b Backends) Observe(ctx context.Context, id string) (*steps.Observation, error) {
+// Observe reads all that the backends know of a data plane, and what they make of a choice of nodes, which may be nil.
+func (b Backends) Observe(ctx context.Context, id string, replace *crd.Replace) (*steps.Observation, error) {
 	var r decide.Reading
+	r.Replace = replace
 	b.read(ctx, id, decide.Need{Sources: steps.AllSources}, &r)
 	var err error
 	for _, f := range r.Faults {
@@ -83,7 +97,7 @@ func (b Backends) read(ctx context.Context, id string, n decide.Need, r *decide.
 	}
 	share.Read(ctx, func() { b.ask(ctx, id, n, r) }, func() {
 		n.Sources, n.Queries = r.Asked, slices.Sorted(maps.Keys(r.Health))
-		*r = decide.Reading{Began: r.Began}
+		*r = decide.Reading{Began: r.Began, Observation: steps.Observation{Replace: r.Replace}}
 	})
 }
 
@@ -103,14 +117,14 @@ func (b Backends) ask(ctx context.Context, id string, n decide.Need, r *decide.R
 	if sources&steps.DPMGR != 0 {
 		wg.Go(func() {
 			var info *dpmgr.K8sInformation
-			if info, results[0].err = b.DPMGR.GetK8sInformation(ctx, id); results[0].err == nil {
+			if info, results[0].err = readInfrastructure(ctx, b.DPMGR, id, r.Replace); results[0].err == nil {
 				r.Infra = *info
 			}
 		})
 	}
 	if sources&steps.CSNG != 0 {
 		wg.Go(func() {
-			results[1].Listing, results[1].err = listComponents(ctx, b.CSNG, id)
+			results[1].Listing, results[1].err = listComponents(ctx, b.CSNG, id, r.Replace)
 			if r.CSNG = results[1].ResourcePools; shared {
 				r.CSNG, r.TiCDC, results[1].from = only(steps.CSNG, r.CSNG), only(steps.TiCDC, r.CSNG), decide.Listings
 			}
@@ -118,7 +132,7 @@ func (b Backends) ask(ctx context.Context, id string, n decide.Need, r *decide.R
 	}
 	if sources&steps.TiCDC != 0 && b.TiCDC != nil && !shared {
 		wg.Go(func() {
-			results[2].Listing, results[2].err = listComponents(ctx, b.TiCDC, id)
+			results[2].Listing, results[2].err = listComponents(ctx, b.TiCDC, id, r.Replace)
 			r.TiCDC = results[2].ResourcePools
 		})
 	}
@@ -168,6 +182,9 @@ func only(source steps.Source, pools []csng.ResourcePool) []csng.ResourcePool {
 
 func (b Backends) call(ctx context.Context, id string, r *decide.Request) error {
 	httpapi.ShareOf(ctx).Release() // The reading is dropped before a call, which may be slow.
+	if r.Replace != nil {
+		return b.callReplacer(ctx, id, r)
+	}
 	switch upgrader, ok := b.DPMGR.(controlPlaneService); {
 	case r.ControlPlaneOnly && ok:
 		return upgrader.UpgradeControlPlane(ctx, id, r.Version, r.Key)
@@ -188,4 +205,16 @@ func (b Backends) call(ctx context.Context, id string, r *decide.Request) error 
 		return service.UpgradeComponents(ctx, id, r.Components, r.Key)
 	}
 	return fmt.Errorf("%s: there is no TiCDC-Service to call; set --ticdc-url", r.Name)
+}
+
+func (b Backends) callReplacer(ctx context.Context, id string, r *decide.Request) error {
+	replacer, ok := b.DPMGR.(contract.NodeReplacer)
+	if !ok {
+		return fmt.Errorf("%s: this backend has no such call", r.Name)
+	}
+	request := dpmgr.ReplaceRequest{Replace: *r.Replace, K8sVersion: r.Version}
+	if r.Deletes() {
+		return replacer.DeleteNodes(ctx, id, request, r.Key)
+	}
+	return replacer.AddNodes(ctx, id, request, r.Key)
 }

@@ -26,7 +26,7 @@ func newEntry(op *crd.Operation, unreadable error) *entry {
 	e.Standing, e.NeedsPerson = bookkeeping.StandingOf(op), decide.NeedsPerson(&op.Status)
 	if e.Shrunk = unreadable == nil && op.Status.Phase == crd.Completed && op.Status.ObservedGeneration == op.Generation; e.Shrunk {
 		op.Labels, op.Annotations = nil, nil
-		op.Spec = crd.Spec{DataPlaneID: bookkeeping.DataPlaneOf(op), TargetVersion: op.Spec.TargetVersion, Rollout: op.Spec.Rollout, TTL: op.Spec.TTL}
+		op.Spec = crd.Spec{DataPlaneID: bookkeeping.DataPlaneOf(op), TargetVersion: op.Spec.TargetVersion, Replace: op.Spec.Replace, Rollout: op.Spec.Rollout, TTL: op.Spec.TTL}
 		op.Status = crd.Status{Phase: crd.Completed, BeginTime: op.Status.BeginTime, EndTime: op.Status.EndTime}
 	}
 	return e

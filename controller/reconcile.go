@@ -192,6 +192,7 @@ func (p *pass) fetch(ctx context.Context, need decide.Need, s *decide.Snapshot) 
 		s.Reading.Jobs = map[string]decide.Job{need.Job: p.readJob(ctx, s.Operation, need.Job)}
 		return
 	}
+	s.Reading.Replace = s.Operation.Spec.Replace
 	p.waiting(func() { p.backends.read(ctx, p.dataPlane, need, &s.Reading) })
 	if s.Reading.Infra.ControlPlane.Version != "" {
 		p.learnCapability(s.Reading.RequestsExpire())

@@ -22,6 +22,14 @@ const (
 	OptionAfterJob         = "after-job"
 	OptionAllowDowntime    = "allow-downtime"
 	OptionAllowFewerNodes  = "allow-fewer-nodes"
+	OptionReplace          = "replace"
+	OptionNodesOnly        = "nodes-only"
+)
+
+// The two targets that are not a type of component.
+const (
+	TargetInfra   = "dataplane-infra"
+	TargetCleanup = "cleanup-nodepools"
 )
 
 const (
@@ -104,6 +112,15 @@ func (s Step) AllowsDowntime() bool {
 func (s Step) AllowsFewerNodes() bool {
 	return strings.TrimSpace(s.Options[OptionAllowFewerNodes]) == "true"
 }
+
+// NeedsReplace reports whether the step says that it belongs to an operation with spec.replace.
+// The baseline CRD drops that field and keeps the options, so this is how kuo notices the loss.
+func (s Step) NeedsReplace() bool {
+	return strings.TrimSpace(s.Options[OptionReplace]) == "true" || s.NodesOnly()
+}
+
+// NodesOnly reports whether a dataplane-infra step only adds nodes for the chosen ones, and upgrades nothing.
+func (s Step) NodesOnly() bool { return strings.TrimSpace(s.Options[OptionNodesOnly]) == "true" }
 
 // MovesBack reports whether the step takes components to older nodes.
 func (s Step) MovesBack() bool { return strings.TrimSpace(s.Options[OptionDirection]) == "back" }

@@ -36,6 +36,7 @@ type Operation struct {
 type Spec struct {
 	DataPlaneID      string   `json:"dataPlaneId"`
 	TargetVersion    string   `json:"targetVersion"`
+	Replace          *Replace `json:"replace,omitempty"`
 	Schedule         string   `json:"schedule"`
 	StartDeadline    string   `json:"startDeadline,omitempty"`
 	Window           *Window  `json:"window,omitempty"`
@@ -148,6 +149,7 @@ type NodePool struct {
 	Count    int32  `json:"count"`
 	Ready    bool   `json:"ready"`
 	Deleting bool   `json:"deleting,omitempty"`
+	Chosen   bool   `json:"chosen,omitempty"`
 }
 
 // ResourcePool is the stored observation of a resource pool.
@@ -174,4 +176,6 @@ type Component struct {
 	Phase         string `json:"phase,omitempty"`
 	Version       string `json:"version,omitempty"`
 	NodeVersion   string `json:"nodeVersion,omitempty"`
+	// OffChosenNodes is whether it was seen to have no pod on a node that spec.replace chooses.
+	OffChosenNodes bool `json:"offChosenNodes,omitempty"`
 }

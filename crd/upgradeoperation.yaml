@@ -43,6 +43,12 @@ spec:
           reason: FieldValueForbidden
           message: cannot change once a step has begun; create another operation for the other data plane
         - rule: >-
+            !has(oldSelf.status) || !has(oldSelf.status.beginTime) ||
+            (has(self.spec.replace) ? has(oldSelf.spec.replace) && self.spec.replace == oldSelf.spec.replace : !has(oldSelf.spec.replace))
+          fieldPath: .spec.replace
+          reason: FieldValueForbidden
+          message: cannot change once a step has begun; create another operation for other nodes
+        - rule: >-
             !has(oldSelf.status) || !has(oldSelf.status.phase) || oldSelf.status.phase != 'Completed' ||
             (self.spec.targetVersion == oldSelf.spec.targetVersion && self.spec.steps == oldSelf.spec.steps)
           fieldPath: .spec
@@ -72,9 +78,36 @@ spec:
               targetVersion:
                 description: >-
                   The control plane's Kubernetes version when the plan is done, such as "1.34". No
-                  step may go beyond it. If every step moves back, it is the version that they go to. Quote it, or YAML reads 1.30 as the number 1.3.
+                  step may go beyond it. If every step moves back, it is the version that they go to. If the
+                  operation only replaces nodes, it is the lowest version that a new node may have. Quote it, or YAML reads 1.30 as the number 1.3.
                 type: string
                 pattern: &version ^v?[0-9]+\.[0-9]+(\.[0-9]+)?(-[a-zA-Z0-9.-]+)?(\+[a-zA-Z0-9.-]+)?$
+              replace:
+                description: >-
+                  Nodes to replace, whatever their version. A node is chosen if it matches every field that
+                  is given, and holds or could hold the database. Fixed once a step has begun.
+                type: object
+                properties:
+                  nodes:
+                    description: The names of the nodes.
+                    type: array
+                    minItems: 1
+                    maxItems: 100
+                    items:
+                      description: The name of a node, as kubectl get nodes shows it.
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                  selector:
+                    description: A label selector, as for kubectl get nodes -l, such as node.kubernetes.io/instance-type=r5b.2xlarge.
+                    type: string
+                    minLength: 1
+                    maxLength: 1024
+                  createdBefore:
+                    description: Only nodes that were created before this time, in RFC 3339.
+                    type: string
+                    format: date-time
+                    maxLength: 64
               schedule:
                 description: >-
                   The earliest time for any request, in RFC 3339, such as 2027-03-01T02:00:00Z or
@@ -261,6 +294,10 @@ spec:
 
                         control-plane-only: "true" on a dataplane-infra step that is only a hop on the way. Where the backend can, it then needs no new worker nodes.
 
+                        nodes-only: "true" on a dataplane-infra step of an operation with spec.replace. The step adds nodes for the chosen ones, and upgrades nothing.
+
+                        replace: "true" says that the step needs spec.replace, so that kuo notices if an older CRD has dropped that field.
+
                         interruptible: "false" lets the step run past the end of its window and through bad health. A pause, a freeze or a failure still stops it. Default: any gate that shuts stops it after the pod in motion, if its backend can stop.
 
                         allow-downtime: "true" lets a component step move a component whose move causes an outage, such as a database's only TiKV.
@@ -271,7 +308,7 @@ spec:
 
                         before-job, after-job: the name of a suspended CronJob in this namespace, labelled kvm.ng.tidbcloud.com/hook=true. A Job made from it must succeed before the step's first request, or after its work is done.
 
-                        versions-to-delete: required on cleanup-nodepools. The versions whose worker pools are deleted, such as "1.32,1.33".
+                        versions-to-delete: required on cleanup-nodepools, unless the operation has spec.replace. The versions whose worker pools are deleted, such as "1.32,1.33".
                       type: object
                       additionalProperties: {type: string, maxLength: 4096}
                       x-kubernetes-validations:
@@ -478,6 +515,9 @@ spec:
                         deleting:
                           description: Whether the pool is being deleted.
                           type: boolean
+                        chosen:
+                          description: Whether spec.replace chooses the pool's nodes.
+                          type: boolean
               resourcePools:
                 description: >-
                   The database components, as CSNG (the cluster service) and TiCDC-Service last
@@ -518,3 +558,6 @@ spec:
                           nodeVersion:
                             description: The lowest Kubernetes version among the nodes that the component runs on.
                             type: string
+                          offChosenNodes:
+                            description: Whether the component was seen to have no pod on a node that spec.replace chooses.
+                            type: boolean

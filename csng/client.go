@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"net/url"
 
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/dpmgr"
 	"github.com/kuo/kuo/internal/httpapi"
 )
 
@@ -29,11 +31,18 @@ func (c *Client) ListResourcePools(ctx context.Context, id string) ([]ResourcePo
 }
 
 // List is ListResourcePools, with the capabilities that the first page gives.
-func (c *Client) List(ctx context.Context, id string) (Listing, error) {
+func (c *Client) List(ctx context.Context, id string) (Listing, error) { return c.list(ctx, id, nil) }
+
+// ListFor is List, with each component's Replacement for a choice of nodes.
+func (c *Client) ListFor(ctx context.Context, id string, replace crd.Replace) (Listing, error) {
+	return c.list(ctx, id, dpmgr.ReplaceQuery(replace))
+}
+
+func (c *Client) list(ctx context.Context, id string, query url.Values) (Listing, error) {
 	var pools []ResourcePool
 	var first *page
 	position := map[string]int{}
-	r := httpapi.Request{Call: "ListResourcePools", Path: []string{"v1", "dataplanes", id, "resourcepools"}}
+	r := httpapi.Request{Call: "ListResourcePools", Path: []string{"v1", "dataplanes", id, "resourcepools"}, Query: query}
 	err := httpapi.List(ctx, c.api, r, func(p page) string {
 		first = cmp.Or(first, &page{Capabilities: p.Capabilities})
 		for _, pool := range p.ResourcePools {

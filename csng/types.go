@@ -2,7 +2,11 @@
 // components, and of TiCDC-Service, which serves the same calls for TiCDC.
 package csng
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/kuo/kuo/crd"
+)
 
 // Listing is a data plane's resource pools, and what the service can do beyond moving them forward.
 type Listing struct {
@@ -59,6 +63,16 @@ type Component struct {
 	Pods int32 `json:"pods,omitempty"`
 	// CopySeconds estimates how long a move spends copying data that cannot follow its pods.
 	CopySeconds int64 `json:"copySeconds,omitempty"`
+	// Replacement is set in the reply to a request that names a choice of nodes. Without it, nothing is known.
+	Replacement *Replacement `json:"replacement,omitempty"`
+}
+
+// A Replacement says where a component is, as seen from a choice of nodes.
+type Replacement struct {
+	// OnChosenNodes counts its pods on the chosen nodes. A move takes those away.
+	OnChosenNodes int32 `json:"onChosenNodes"`
+	// OnAddedNodes counts its pods on nodes that had no database pod when the replacement began. A move back takes those away.
+	OnAddedNodes int32 `json:"onAddedNodes"`
 }
 
 // The phases of a component. Any other value means "not ready yet".
@@ -74,6 +88,17 @@ const (
 
 // In reports whether the component is in the given phase, in any letter case.
 func (c Component) In(phase string) bool { return strings.EqualFold(c.Phase, phase) }
+
+// PodsToMove counts the pods that a move to the version takes. If the component has reached the version, those are the pods on chosen nodes.
+func (c Component) PodsToMove(version crd.Version) int32 {
+	if v, err := crd.ParseVersion(c.NodeVersion); err != nil || !v.Reached(version) {
+		return c.Pods
+	}
+	if c.Replacement == nil {
+		return 0
+	}
+	return c.Replacement.OnChosenNodes
+}
 
 // OffWorkers reports whether a phase promises that no pod or data is on a worker pool.
 func OffWorkers(phase string) bool {
@@ -94,6 +119,8 @@ type UpgradeRequest struct {
 	ComponentIDs    []string `json:"componentIds"`
 	// Direction is empty, or DirectionBack.
 	Direction string `json:"direction,omitempty"`
+	// Replace, if set, has the pods leave the chosen nodes too. With DirectionBack, they leave the added nodes, and versions do not count.
+	Replace *crd.Replace `json:"replace,omitempty"`
 	// RequestID is what a withdrawal will name. Unlike the idempotency key, it stays the same when the request is retried.
 	RequestID string `json:"requestId,omitempty"`
 }

@@ -24,7 +24,12 @@ func NewClient(api *httpapi.Client) *Client { return &Client{api: api, sender: r
 
 // GetK8sInformation returns a data plane's infrastructure as it is now.
 func (c *Client) GetK8sInformation(ctx context.Context, id string) (*K8sInformation, error) {
+	return c.getK8sInformation(ctx, id, nil)
+}
+
+func (c *Client) getK8sInformation(ctx context.Context, id string, query url.Values) (*K8sInformation, error) {
 	r := request("GetK8sInformation", id, "k8s")
+	r.Query = query
 	var info K8sInformation
 	if err := c.api.Get(ctx, r, &info); err != nil {
 		return nil, err

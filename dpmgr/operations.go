@@ -1,6 +1,10 @@
 package dpmgr
 
-import "time"
+import (
+	"time"
+
+	"github.com/kuo/kuo/crd"
+)
 
 // CapabilityOperations means that the service's requests expire. Its mutating calls only check
 // a request. It does the work while the operator keeps asking for it in an OperationsReport.
@@ -33,6 +37,9 @@ type Operation struct {
 	// Version is that of the latest step that has begun. Back is whether that step moves pods back.
 	Version string `json:"version"`
 	Back    bool   `json:"back,omitempty"`
+	// Replace is the operation's spec.replace. NodesOnly is set beside it if no step upgrades the infrastructure.
+	Replace   *crd.Replace `json:"replace,omitempty"`
+	NodesOnly bool         `json:"nodesOnly,omitempty"`
 	// MovedTypes are the component types whose steps to Version have begun. It is empty once the operation has completed.
 	MovedTypes []string `json:"movedTypes,omitempty"`
 	// FewerNodeTypes are the component types whose steps all have the option allow-fewer-nodes.
@@ -54,15 +61,19 @@ const (
 
 // A Request is the work of the operation's current step, for the operation's Version. Exactly one field is set.
 type Request struct {
-	Upgrade *UpgradeWork `json:"upgrade,omitempty"`
-	Move    *MoveWork    `json:"move,omitempty"`
-	Delete  *DeleteWork  `json:"delete,omitempty"`
+	Upgrade  *UpgradeWork  `json:"upgrade,omitempty"`
+	AddNodes *AddNodesWork `json:"addNodes,omitempty"`
+	Move     *MoveWork     `json:"move,omitempty"`
+	Delete   *DeleteWork   `json:"delete,omitempty"`
 }
 
 // UpgradeWork is what UpgradeDataPlane has accepted.
 type UpgradeWork struct {
 	ControlPlaneOnly bool `json:"controlPlaneOnly,omitempty"`
 }
+
+// AddNodesWork is what AddNodes has accepted, for the operation's Replace.
+type AddNodesWork struct{}
 
 // MoveWork is what UpgradeComponents has accepted. An empty list of IDs selects all.
 type MoveWork struct {
@@ -76,9 +87,11 @@ type MoveWork struct {
 	RequestID string `json:"requestId,omitempty"`
 }
 
-// DeleteWork is what DeleteNodePool has accepted.
+// DeleteWork is what DeleteNodePool and DeleteNodes have accepted.
 type DeleteWork struct {
-	Versions []string `json:"versions"`
+	Versions []string `json:"versions,omitempty"`
+	// Chosen asks for the nodes of the operation's Replace to be deleted.
+	Chosen bool `json:"chosen,omitempty"`
 }
 
 // MarkedDataPlanes is the reply of ListMarkedDataPlanes.

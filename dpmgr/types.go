@@ -30,6 +30,8 @@ type K8sInformation struct {
 	// WaitingForUser lists what a person has to do now for the accepted work to go on.
 	WaitingForUser []string `json:"waitingForUser,omitempty"`
 	Capabilities   []string `json:"capabilities,omitempty"`
+	// Replacement is set in the reply to a request that names a choice of nodes.
+	Replacement *Replacement `json:"replacement,omitempty"`
 }
 
 // What a DPMGR may say of itself.
@@ -76,6 +78,8 @@ type NodePool struct {
 	Count    int32  `json:"count,omitempty"`
 	Ready    bool   `json:"ready,omitempty"`
 	Deleting bool   `json:"deleting,omitempty"`
+	// Chosen is whether the request's choice of nodes has all of this pool. The chosen part of a pool is listed as a pool of its own.
+	Chosen bool `json:"chosen,omitempty"`
 }
 
 // The kinds of node pool. Admin pools are upgraded in place; worker pools,

@@ -18,7 +18,7 @@ func (k components) noWayBack(s step, o *Observation) string {
 	for _, pool := range o.Infra.NodePools {
 		switch {
 		case !pool.Is(dpmgr.KindWorker) || !s.leadsTo(pool):
-		case (pool.Deleting || slices.ContainsFunc(o.Going, func(v crd.Version) bool { return deletedWith(pool, v) })) && !o.Manual():
+		case o.isGoing(pool) && !o.Manual():
 			going++ // Where a person deletes the nodes, that is only a label.
 		case pool.Ready:
 			standing++
@@ -30,6 +30,10 @@ func (k components) noWayBack(s step, o *Observation) string {
 		return "its backend cannot move components back"
 	case err != nil:
 		return err.Error()
+	case s.replace != nil && going > 0:
+		return "the deletion of the chosen nodes has been asked for, and cannot be undone"
+	case s.replace != nil && standing == 0:
+		return "none of the chosen nodes is left, and ready, to move back to"
 	case going > 0:
 		return fmt.Sprintf("the deletion of the worker pools on %s has been asked for, and cannot be undone", s.version)
 	case standing == 0:
@@ -40,7 +44,14 @@ func (k components) noWayBack(s step, o *Observation) string {
 	return ""
 }
 
+func (o *Observation) isGoing(pool dpmgr.NodePool) bool {
+	return pool.Deleting || o.ChosenGoing && o.isChosen(pool) || slices.ContainsFunc(o.Going, func(v crd.Version) bool { return deletedWith(pool, v) })
+}
+
 func (s step) leadsTo(pool dpmgr.NodePool) bool {
+	if s.replace != nil {
+		return pool.Chosen
+	}
 	return is(pool.Version, func(v crd.Version) bool { return v.Compare(s.version) == 0 })
 }
 
@@ -53,7 +64,9 @@ func (k components) playBack(s step, m *model) (string, bool) {
 		}
 		moving = append(moving, c.name())
 		m.mustMove(c, c.BackBlockers...)
-		if c.HighestNodeVersion = s.Version; above(c.NodeVersion, s.version) {
+		if s.replace != nil {
+			s.playMove(c)
+		} else if c.HighestNodeVersion = s.Version; above(c.NodeVersion, s.version) {
 			c.NodeVersion = s.Version
 		}
 	}
@@ -62,11 +75,15 @@ func (k components) playBack(s step, m *model) (string, bool) {
 	}
 	if obstacle := k.noWayBack(s, &m.Observation); obstacle != "" {
 		m.problem("there is no way back: %s", obstacle)
-	} else if old, fresh := m.nodesAround(s); old < fresh && !m.Manual() {
+	} else if old, fresh := m.nodesAround(s); old < fresh && !m.Manual() && s.replace == nil {
 		// A person may have added larger pools on purpose; the backend's blockers speak for those.
 		m.problem("the worker pools on %s are too small: they have %s, and those that replaced them %d; scale them up", s.version, text.Count(old, "node"), fresh)
 	}
-	return fmt.Sprintf("moves %s back to %s: %s", text.Count(len(moving), "component"), s.version, text.List(moving)), true
+	where := s.version.String()
+	if s.replace != nil {
+		where = "the chosen nodes"
+	}
+	return fmt.Sprintf("moves %s back to %s: %s", text.Count(len(moving), "component"), where, text.List(moving)), true
 }
 
 // nodesAround counts the worker nodes of the step's version, and those in the ready pools of the control plane's.

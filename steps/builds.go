@@ -19,7 +19,7 @@ func otherBuild(reported string, want crd.Version) bool {
 func (o *Observation) buildObstacle(want crd.Version, selects func(component) bool) error {
 	var names []string
 	for c := range o.live() {
-		if selects(c) && otherBuild(c.NodeVersion, want) {
+		if isChosen := o.Replace != nil && !c.offChosenNodes(); selects(c) && otherBuild(c.NodeVersion, want) && !isChosen {
 			names = append(names, fmt.Sprintf("%s (on %s)", c.name(), brief(c.NodeVersion)))
 		}
 	}
@@ -27,7 +27,7 @@ func (o *Observation) buildObstacle(want crd.Version, selects func(component) bo
 		return nil
 	}
 	return fmt.Errorf("an upgrade does not replace nodes of the same version, so it cannot take %s to the build %s; "+
-		"aim at a later version, or write %s to accept any build", text.List(names), want, want.Release())
+		"choose their nodes with --replace-selector or --replace-older-than, aim at a later version, or write %s to accept any build", text.List(names), want, want.Release())
 }
 
 func (m *model) checkBuild(s step, selects func(component) bool) {

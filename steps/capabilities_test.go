@@ -38,7 +38,7 @@ func TestOldPoolsGoAtEachHopWhereDPMGRNeedsThat(t *testing.T) {
 	patch, _ := crd.ParseVersion("1.33.2")
 	plan, err := Plan(Goal{To: patch}, o)
 	require.NoError(t, err)
-	assert.Equal(t, []string{targetCleanup, "1.33.1"}, []string{plan[2].Target, plan[2].Version}, "a patch is a hop too")
+	assert.Equal(t, []string{crd.TargetCleanup, "1.33.1"}, []string{plan[2].Target, plan[2].Version}, "a patch is a hop too")
 	o.Infra.ControlPlane.Version, o.Infra.TargetVersion = "1.32", "1.32"
 	_, _, playUsual := twoHops(t)
 	assert.Contains(t, playUsual(o), "cannot leave 1.33 while")

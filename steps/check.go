@@ -68,6 +68,7 @@ func (p Preflight) check() *checker {
 			c.steps = append(c.steps, nil)
 			continue
 		}
+		s.replace = p.Spec.Replace
 		if c.target != nil && s.version.Compare(*c.target) > 0 {
 			c.problem("%s is above spec.targetVersion, %s; lower the one or raise the other", s.version, c.target)
 		}
@@ -92,6 +93,7 @@ func (c *checker) checkFields() {
 	c.at("spec.schedule").problemIf(err)
 	_, err = c.Spec.Expected()
 	c.at("spec.expectedDuration").problemIf(err)
+	c.checkReplace()
 	c.checkGates()
 	if len(c.Spec.Steps) == 0 {
 		c.at("spec.steps").problem("the plan is empty; add a step")
@@ -107,6 +109,8 @@ var options = map[string]func(s crd.Step, option string) error{
 	crd.OptionControlPlaneOnly: isTrue,
 	crd.OptionAllowDowntime:    isTrue,
 	crd.OptionAllowFewerNodes:  isTrue,
+	crd.OptionReplace:          isTrue,
+	crd.OptionNodesOnly:        isTrue,
 	crd.OptionInterruptible:    isTrueOrFalse,
 	crd.OptionDirection:        isBack,
 	crd.OptionBeforeJob:        isHook,
@@ -118,7 +122,7 @@ var options = map[string]func(s crd.Step, option string) error{
 // laterOptions were unknown to the first release, which only warned of them.
 var laterOptions = []string{
 	crd.OptionControlPlaneOnly, crd.OptionInterruptible, crd.OptionDirection, crd.OptionBeforeJob, crd.OptionAfterJob,
-	crd.OptionAllowDowntime, crd.OptionAllowFewerNodes,
+	crd.OptionAllowDowntime, crd.OptionAllowFewerNodes, crd.OptionReplace, crd.OptionNodesOnly,
 }
 
 var optionNames = slices.Sorted(maps.Keys(options))
@@ -194,8 +198,11 @@ func (c *checker) checkOptions(s crd.Step) {
 			c.in("options." + option).problemIf(c.HookFault(s.Options[option]))
 		}
 	}
-	if _, set := s.Options[crd.OptionVersionsToDelete]; set && s.Target != targetCleanup {
-		c.warn("options.%s is ignored on any step but %s", crd.OptionVersionsToDelete, targetCleanup)
+	if _, set := s.Options[crd.OptionVersionsToDelete]; set && s.Target != crd.TargetCleanup {
+		c.warn("options.%s is ignored on any step but %s", crd.OptionVersionsToDelete, crd.TargetCleanup)
+	}
+	if s.NodesOnly() && s.Target != crd.TargetInfra {
+		c.warn("options.%s is ignored on any step but %s", crd.OptionNodesOnly, crd.TargetInfra)
 	}
 	for _, option := range []string{crd.OptionAllowDowntime, crd.OptionAllowFewerNodes} {
 		if _, set := s.Options[option]; set && !MovesComponents(s) {

@@ -20,12 +20,26 @@ type cleanup struct{}
 
 func (cleanup) reads(crd.Step) Source { return AllSources }
 
-func versionsToDelete(value string) ([]crd.Version, error) {
-	versions, err := crd.ParseVersions(value)
-	if err == nil && len(versions) == 0 {
+// versionsToDelete may be empty in a replacement, whose cleanup deletes the chosen nodes.
+func (s step) versionsToDelete() ([]crd.Version, error) {
+	versions, err := crd.ParseVersions(s.Options[crd.OptionVersionsToDelete])
+	if err == nil && len(versions) == 0 && s.replace == nil && !s.NeedsReplace() {
 		err = errors.New("a cleanup needs the versions whose worker pools it deletes; write them like \"1.32,1.33\"")
 	}
 	return versions, err
+}
+
+// A deletion is the worker pools that a cleanup asks to have deleted.
+type deletion struct {
+	versions []crd.Version
+	// chosen is whether it has the nodes of spec.replace too.
+	chosen bool
+}
+
+func (d deletion) isEmpty() bool { return len(d.versions) == 0 && !d.chosen }
+
+func (d deletion) takes(pool dpmgr.NodePool) bool {
+	return d.chosen && pool.Chosen && pool.Is(dpmgr.KindWorker) || slices.ContainsFunc(d.versions, func(v crd.Version) bool { return deletedWith(pool, v) })
 }
 
 // deletedWith reports whether deleting the version takes the pool.
@@ -34,22 +48,25 @@ func deletedWith(pool dpmgr.NodePool, version crd.Version) bool {
 }
 
 func (cleanup) judge(s step, o *Observation) (Progress, error) {
-	versions, err := versionsToDelete(s.Options[crd.OptionVersionsToDelete])
+	versions, err := s.versionsToDelete()
 	if err != nil {
 		return Progress{}, fmt.Errorf("option %s: %w", crd.OptionVersionsToDelete, err)
 	}
 	if len(o.Infra.NodePools) == 0 {
 		return Progress{}, errors.New("DPMGR lists no node pools at all, not even those that stay; check that service")
 	}
+	if s.replace != nil {
+		if _, err := o.replacement(); err != nil {
+			return Progress{}, err
+		}
+	}
 	p := Progress{Underway: true}
-	var listed []string
-	var undeleted []crd.Version
 	allDeleting := true
-	for _, version := range versions {
-		listed = append(listed, version.String())
+	// await notes the pools of one call, and reports whether the call has to be made.
+	await := func(part deletion) bool {
 		var deleting, untouched bool
 		for _, pool := range o.Infra.NodePools {
-			if deletedWith(pool, version) {
+			if part.takes(pool) {
 				p.Awaited = append(p.Awaited, brief(pool.Name))
 				deleting, untouched = deleting || pool.Deleting, untouched || !pool.Deleting
 			}
@@ -58,16 +75,28 @@ func (cleanup) judge(s step, o *Observation) (Progress, error) {
 			allDeleting, p.Underway = false, p.Underway && deleting
 		}
 		// If requests expire, a deletion goes on only while kuo asks for it, so the guard keeps watching.
-		if untouched || deleting && o.RequestsExpire() {
-			undeleted = append(undeleted, version)
+		return untouched || deleting && o.RequestsExpire()
+	}
+	var listed []string
+	var undeleted deletion
+	for _, version := range versions {
+		listed = append(listed, version.String())
+		if await(deletion{versions: []crd.Version{version}}) {
+			undeleted.versions = append(undeleted.versions, version)
 		}
 	}
+	undeleted.chosen = s.replace != nil && await(deletion{chosen: true})
 	// A pool that gives no version or no kind may be one of those listed.
 	kindless := kindlessPools(versions, o)
 	unknown := append(unversionedPools(o), kindless...)
 	p.Awaited = append(p.Awaited, unknown...)
 	slices.Sort(p.Awaited)
-	if p.Done() {
+	if s.replace != nil { // A pool can be both chosen and of a listed version.
+		p.Awaited = slices.Compact(p.Awaited)
+	}
+	if p.Done() && s.replace != nil {
+		return Progress{Message: "none of the old nodes is left"}, nil
+	} else if p.Done() {
 		return Progress{Message: "no worker pools of " + text.List(listed) + " are left"}, nil
 	}
 	objections := guard(undeleted, s, o)
@@ -83,30 +112,36 @@ func (cleanup) judge(s step, o *Observation) (Progress, error) {
 	if allDeleting {
 		p.WaitingForUser = checklist(o.Infra.WaitingForUser)
 	}
-	var work dpmgr.DeleteWork
-	for _, version := range undeleted {
+	work := dpmgr.DeleteWork{Chosen: undeleted.chosen}
+	for _, version := range undeleted.versions {
 		p.Calls = append(p.Calls, Call{To: DPMGR, Name: DeleteNodePool, Version: version.Bare()})
 		work.Versions = append(work.Versions, version.Bare())
 	}
-	if len(work.Versions) > 0 {
+	if undeleted.chosen {
+		p.Calls = append(p.Calls, Call{To: DPMGR, Name: DeleteNodes, Version: s.Version, Replace: s.replace})
+	}
+	if !undeleted.isEmpty() {
 		p.Work = &dpmgr.Request{Delete: &work}
 	}
 	return p, nil
 }
 
-// guard returns every reason not to delete the worker pools of the versions.
-// Anything unknown is a reason.
-func guard(versions []crd.Version, s step, o *Observation) []string {
-	objections := infraObjections(versions, s, o)
-	if len(versions) == 0 {
+// guard returns every reason not to delete the worker pools. Anything unknown is a reason.
+func guard(d deletion, s step, o *Observation) []string {
+	objections := infraObjections(d, s, o)
+	if d.isEmpty() {
 		return objections
 	}
 	var occupants, unsettled []string
-	limits := atRisk(versions, o)
+	limits := atRisk(d, o)
 	for c := range o.live() {
 		switch {
-		case !clearOf(c, limits):
+		case !clearOf(c, deletion{versions: limits.versions}):
 			occupants = append(occupants, fmt.Sprintf("%s is on %s", c.name(), brief(c.NodeVersion)))
+		case !clearOf(c, limits) && c.Replacement == nil:
+			occupants = append(occupants, c.name()+" is not known to be off the chosen nodes")
+		case !clearOf(c, limits):
+			occupants = append(occupants, fmt.Sprintf("%s has %s on the chosen nodes", c.name(), text.Count(int(c.Replacement.OnChosenNodes), "pod")))
 		case !c.In(csng.PhaseRunning) && !c.In(csng.PhaseFailed):
 			unsettled = append(unsettled, fmt.Sprintf("%s is in phase %s", c.name(), brief(c.Phase)))
 		}
@@ -125,45 +160,42 @@ func guard(versions []crd.Version, s step, o *Observation) []string {
 
 // atRisk adds to the versions those of the pools that they take. Deleting
 // 1.33.5 may take a pool that says only 1.33, and whose nodes run 1.33.9.
-func atRisk(versions []crd.Version, o *Observation) []crd.Version {
-	limits := slices.Clone(versions)
+func atRisk(d deletion, o *Observation) deletion {
+	limits := deletion{versions: slices.Clone(d.versions), chosen: d.chosen}
 	for _, pool := range o.Infra.NodePools {
 		reported, err := crd.ParseVersion(pool.Version)
-		if err == nil && !reported.HasPatch() && !slices.Contains(limits, reported) &&
-			slices.ContainsFunc(versions, func(v crd.Version) bool { return deletedWith(pool, v) }) {
-			limits = append(limits, reported)
+		if err == nil && !reported.HasPatch() && !slices.Contains(limits.versions, reported) && (deletion{versions: d.versions}).takes(pool) {
+			limits.versions = append(limits.versions, reported)
 		}
 	}
 	return limits
 }
 
-// clearOf reports whether the component is known to be above all the versions.
-func clearOf(c component, versions []crd.Version) bool {
-	return !slices.ContainsFunc(versions, func(v crd.Version) bool { return !above(c.NodeVersion, v) })
+// clearOf reports whether the component is known to be above all the versions, and off the chosen nodes if those are deleted.
+func clearOf(c component, d deletion) bool {
+	return (!d.chosen || c.offChosenNodes()) && !slices.ContainsFunc(d.versions, func(v crd.Version) bool { return !above(c.NodeVersion, v) })
 }
 
-func infraObjections(versions []crd.Version, s step, o *Observation) []string {
+func infraObjections(d deletion, s step, o *Observation) []string {
 	var objections []string
 	if unknown := unversionedPools(o); len(unknown) > 0 {
 		objections = append(objections, "DPMGR reports no readable version for worker pool "+text.List(unknown))
 	}
-	if len(versions) == 0 {
+	if d.isEmpty() {
 		return objections
 	}
 	controlPlane, err := o.controlPlane()
 	if err != nil {
 		return append(objections, err.Error())
 	}
-	for _, version := range versions {
+	for _, version := range d.versions {
 		if version.Compare(controlPlane) == 0 {
 			objections = append(objections, fmt.Sprintf("%s matches the control plane's version, %s", version, controlPlane))
 		} else if version.Compare(s.version) == 0 {
 			objections = append(objections, fmt.Sprintf("%s matches the step's own version", version))
 		}
 	}
-	survivors := o.workers(func(v crd.Version) bool {
-		return v.Reached(s.version) && !slices.ContainsFunc(versions, func(old crd.Version) bool { return old.Selects(v) })
-	})
+	survivors := slices.DeleteFunc(o.unchosenWorkers(s.version), d.takes)
 	if countReady(survivors) == 0 {
 		objections = append(objections, "no ready worker pool on "+s.Version+" would remain")
 	}
@@ -185,7 +217,7 @@ func unversionedPools(o *Observation) []string {
 func kindlessPools(versions []crd.Version, o *Observation) []string {
 	var names []string
 	for _, pool := range o.Infra.NodePools {
-		if !knownKind(pool) && (!readable(pool.Version) || slices.ContainsFunc(versions, func(v crd.Version) bool { return is(pool.Version, v.Selects) })) {
+		if !knownKind(pool) && (o.isChosen(pool) || !readable(pool.Version) || slices.ContainsFunc(versions, func(v crd.Version) bool { return is(pool.Version, v.Selects) })) {
 			names = append(names, brief(pool.Name))
 		}
 	}
@@ -198,7 +230,7 @@ func (cleanup) check(s step, c *checker) {
 	if c.NoTiCDC {
 		c.warn("with --ticdc-url=none the guard cannot see TiCDC; be sure that none runs on the old nodes")
 	}
-	versions, err := versionsToDelete(s.Options[crd.OptionVersionsToDelete])
+	versions, err := s.versionsToDelete()
 	option := c.in("options." + crd.OptionVersionsToDelete)
 	option.problemIf(err)
 	for _, version := range versions {
@@ -210,18 +242,21 @@ func (cleanup) check(s step, c *checker) {
 
 func (cleanup) play(s step, m *model) (string, bool) {
 	m.checkInterruptible(s, false)
-	versions, _ := versionsToDelete(s.Options[crd.OptionVersionsToDelete]) // check has reported any error,
+	versions, _ := s.versionsToDelete() // check has reported any error,
 	versions = slices.DeleteFunc(versions, func(v crd.Version) bool {
 		return v.Reached(s.version) || len(m.workers(v.Selects)) == 0 // and any version that is not old.
 	})
-	for _, objection := range infraObjections(versions, s, &m.Observation) {
-		m.problem("the cleanup would be unsafe: %s; check the versions, and that a %s step comes first", objection, targetInfra)
+	d := deletion{versions: versions, chosen: len(m.chosenPools()) > 0}
+	for _, objection := range infraObjections(d, s, &m.Observation) {
+		m.problem("the cleanup would be unsafe: %s; check the versions, and that a %s step comes first", objection, crd.TargetInfra)
 	}
-	if len(versions) == 0 {
+	if d.isEmpty() && s.replace != nil {
+		return "none of the old nodes is left", false
+	} else if d.isEmpty() {
 		return "no worker pool has a listed version", false
 	}
 	var occupants []string
-	limits := atRisk(versions, &m.Observation)
+	limits := atRisk(d, &m.Observation)
 	missing, unmovable := sets.New[string](), sets.New[string]()
 	for c := range m.live() {
 		if clearOf(c, limits) {
@@ -235,8 +270,12 @@ func (cleanup) play(s step, m *model) (string, bool) {
 		}
 	}
 	var remedies []string
+	where := "to " + s.Version
+	if s.replace != nil {
+		where = "off the old nodes"
+	}
 	if len(missing) > 0 {
-		remedies = append(remedies, "before it, add steps that move all of "+strings.Join(sets.List(missing), ", ")+" to "+s.Version)
+		remedies = append(remedies, "before it, add steps that move all of "+strings.Join(sets.List(missing), ", ")+" "+where)
 	}
 	if len(missing) > 0 && m.Retried {
 		remedies = append(remedies, "or make a new plan, as after a move back")
@@ -249,7 +288,7 @@ func (cleanup) play(s step, m *model) (string, bool) {
 	}
 	var deleted []string
 	m.Infra.NodePools = slices.DeleteFunc(m.Infra.NodePools, func(pool dpmgr.NodePool) bool {
-		goes := slices.ContainsFunc(versions, func(v crd.Version) bool { return deletedWith(pool, v) })
+		goes := d.takes(pool)
 		if goes {
 			deleted = append(deleted, brief(pool.Name))
 		}

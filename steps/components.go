@@ -33,10 +33,32 @@ func (k components) reads(s crd.Step) Source {
 
 // arrived reports whether a component is known to have no pod left for the step to move.
 func (s step) arrived(c component) bool {
-	if s.MovesBack() {
+	switch {
+	case s.MovesBack() && s.replace != nil:
+		return c.offAddedNodes()
+	case s.MovesBack():
 		return is(c.HighestNodeVersion, s.version.Reached)
 	}
-	return reached(c.NodeVersion, s.version)
+	return reached(c.NodeVersion, s.version) && (s.replace == nil || c.offChosenNodes())
+}
+
+// leavesAlone reports whether a replacement has no business with the component, however unhealthy that is.
+// The backend shows a component as Upgrading until the last pod that moved is healthy.
+func (s step) leavesAlone(c component) bool {
+	return s.replace != nil && s.arrived(c) && !c.In(csng.PhaseUpgrading) && !c.In(csng.PhaseFailed) && (s.MovesBack() || c.offAddedNodes())
+}
+
+// destination completes "3 of 3 PD components".
+func (s step) destination(version string) string {
+	switch {
+	case s.replace != nil && s.MovesBack():
+		return "back off the added nodes"
+	case s.replace != nil:
+		return "off the old nodes"
+	case s.MovesBack():
+		return "back on " + version
+	}
+	return "on " + version
 }
 
 // selects returns the test for the components that the step is about. One that
@@ -55,6 +77,7 @@ const maxCopyTime = 365 * 24 * time.Hour
 // CopyTime adds up the backends' estimates for the components that a step would move.
 func (o *Observation) CopyTime(s crd.Step) (total time.Duration) {
 	parsed, _, err := read(s)
+	parsed.replace = o.Replace
 	selects := parsed.selects()
 	for c := range o.live() {
 		if err == nil && c.CopySeconds > 0 && selects(c) && !parsed.arrived(c) {
@@ -133,8 +156,8 @@ func (k components) judge(s step, o *Observation) (Progress, error) {
 		case c.In(csng.PhaseOutsideWorkers):
 			outside++
 			continue
-		case moved && c.In(csng.PhaseRunning):
-			if above(c.NodeVersion, s.version) {
+		case moved && c.In(csng.PhaseRunning), s.leavesAlone(c):
+			if s.replace == nil && above(c.NodeVersion, s.version) {
 				past++
 				later.Insert(brief(c.NodeVersion))
 			}
@@ -149,7 +172,7 @@ func (k components) judge(s step, o *Observation) (Progress, error) {
 		if !moved {
 			unmoved++
 		}
-		if v, err := crd.ParseVersion(c.NodeVersion); err == nil && !moved && !s.MovesBack() && !slices.Contains(p.From, v.Bare()) {
+		if v, err := crd.ParseVersion(c.NodeVersion); err == nil && !v.Reached(s.version) && !s.MovesBack() && !slices.Contains(p.From, v.Bare()) {
 			p.From = append(p.From, v.Bare())
 		}
 		p.Awaited, p.WaitingForUser = append(p.Awaited, c.name()), append(p.WaitingForUser, c.WaitingForUser...)
@@ -157,10 +180,9 @@ func (k components) judge(s step, o *Observation) (Progress, error) {
 	total := len(selected) - suspended - outside
 	p.Total, p.WaitingForUser = total, checklist(p.WaitingForUser)
 	version := claimable(s.version, nodeVersions(selected))
-	p.Message = fmt.Sprintf("%d of %d %s components on %s", total-len(p.Awaited), total, s.Target, version)
+	p.Message = fmt.Sprintf("%d of %d %s components %s", total-len(p.Awaited), total, s.Target, s.destination(version))
 	switch {
 	case s.MovesBack():
-		p.Message = fmt.Sprintf("%d of %d %s components back on %s", total-len(p.Awaited), total, s.Target, version)
 	case past > 0 && past == total:
 		p.Message = fmt.Sprintf("nothing moved: %d of %d %s components are on %s, past %s", past, total, s.Target, text.List(sets.List(later)), s.version)
 	case past > 0:
@@ -207,7 +229,8 @@ func (k components) request(s step, selected []component, o *Observation) (_ csn
 		return slices.DeleteFunc(slices.Clone(wanted), func(id string) bool { return !known.Has(id) })
 	}
 	r := csng.UpgradeRequest{
-		ComponentType: s.Target, NodeVersion: s.Version, ResourcePoolIDs: listed(s.ResourcePoolIDs, pools), ComponentIDs: listed(s.ComponentIDs, ids),
+		ComponentType: s.Target, NodeVersion: s.Version, Replace: s.replace,
+		ResourcePoolIDs: listed(s.ResourcePoolIDs, pools), ComponentIDs: listed(s.ComponentIDs, ids),
 	}
 	if s.MovesBack() {
 		r.Direction = csng.DirectionBack
@@ -269,10 +292,10 @@ func (k components) play(s step, m *model) (string, bool) {
 		if c.In(csng.PhaseFailed) {
 			failed = append(failed, c.name()+c.explanation())
 		}
-		if !reached(c.NodeVersion, s.version) {
+		if !s.arrived(c) {
 			moving = append(moving, c.name())
 			m.mustMoveForward(c, s.AllowsDowntime())
-			c.NodeVersion, c.HighestNodeVersion = s.Version, s.Version
+			s.playMove(c)
 		}
 	}
 	if len(failed) > 0 && m.controlPlaneMoves {
@@ -281,8 +304,14 @@ func (k components) play(s step, m *model) (string, bool) {
 	if len(moving) == 0 {
 		return "no " + s.Target + " component needs to move", false
 	}
+	if s.replace != nil {
+		if _, err := m.replacement(); err == nil && len(m.unchosenWorkers(s.version)) == 0 {
+			m.problem("there are no other worker nodes to move to; add a %s step before it", crd.TargetInfra)
+		}
+		return fmt.Sprintf("moves %s off the old nodes: %s", text.Count(len(moving), "component"), text.List(moving)), true
+	}
 	if len(m.workers(func(v crd.Version) bool { return v.Compare(s.version) == 0 })) == 0 {
-		m.problem("there are no worker pools on %s to move to; add a %s step for %s before it", s.version, targetInfra, s.version)
+		m.problem("there are no worker pools on %s to move to; add a %s step for %s before it", s.version, crd.TargetInfra, s.version)
 	}
 	return fmt.Sprintf("moves %s to %s: %s", text.Count(len(moving), "component"), s.version, text.List(moving)), true
 }

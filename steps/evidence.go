@@ -23,11 +23,18 @@ func (o *Observation) unconfirmed(test func(component) bool) []string {
 	var names []string
 	for i, m := range o.Missing {
 		if c := (component{&o.Missing[i].Component, m.Pool}); !m.Confirmed && test(c) {
-			names = append(names, fmt.Sprintf("%s (last seen on %s)", c.name(), brief(c.NodeVersion)))
+			names = append(names, o.lastSeen(c))
 		}
 	}
 	slices.Sort(names)
 	return names
+}
+
+func (o *Observation) lastSeen(c component) string {
+	if o.Replace != nil && !c.offChosenNodes() {
+		return c.name() + " (not seen off the chosen nodes)"
+	}
+	return fmt.Sprintf("%s (last seen on %s)", c.name(), brief(c.NodeVersion))
 }
 
 // incomplete names each pool and component that lacks a field which a decision needs.
@@ -53,6 +60,7 @@ func (o *Observation) incomplete(movingBack bool) []string {
 		note(blank(c.Phase), c.name, "phase")
 		unscheduled := blank(c.NodeVersion) && !c.In(csng.PhaseRunning)
 		note(!readable(c.NodeVersion) && (!movingBack || !unscheduled), c.name, "readable nodeVersion")
+		note(o.Replace != nil && o.Infra.Replacement != nil && c.Replacement == nil, c.name, "replacement")
 	}
 	slices.Sort(faults)
 	return faults

@@ -25,9 +25,9 @@ func FuzzOptions(f *testing.F) {
 	f.Add("TIKV", "1.34", "Approval", "required")
 	f.Add("TIKV", "1.33\n", "approval", " required ")
 	f.Add("tikv\n", "1.34", "", "")
-	f.Add(targetInfra, "1.36", "timeout", "")
-	f.Add(targetCleanup, "1.34", "versions-to-delete", "1.32, v1.33,")
-	f.Add(targetCleanup, "1.35\n", "versions-to-delete", "1.32,1.34")
+	f.Add(crd.TargetInfra, "1.36", "timeout", "")
+	f.Add(crd.TargetCleanup, "1.34", "versions-to-delete", "1.32, v1.33,")
+	f.Add(crd.TargetCleanup, "1.35\n", "versions-to-delete", "1.32,1.34")
 	f.Fuzz(func(t *testing.T, target, version, option, value string) {
 		s, o := with(to(target, version), option, value), vacated()
 		checked, played := plan("1.34", s).Check(), plan("1.34", s).Play(o)

@@ -20,6 +20,25 @@ type infra struct{}
 func (infra) reads(crd.Step) Source { return DPMGR }
 
 func (infra) judge(s step, o *Observation) (Progress, error) {
+	if s.NodesOnly() {
+		return judgeNewNodes(s, o)
+	}
+	upgrade, err := judgeUpgrade(s, o)
+	if err != nil || !upgrade.Done() || !s.addsNodesForChosen(o) {
+		return upgrade, err
+	}
+	if nodes, err := judgeNewNodes(s, o); err != nil || !nodes.Done() {
+		return nodes, err
+	}
+	return upgrade, nil
+}
+
+// addsNodesForChosen reports whether a step that upgrades also has to get nodes for the chosen ones.
+func (s step) addsNodesForChosen(o *Observation) bool {
+	return s.replace != nil && !s.controlPlaneOnly(o)
+}
+
+func judgeUpgrade(s step, o *Observation) (Progress, error) {
 	controlPlane, err := o.controlPlane()
 	if err != nil {
 		return Progress{}, err
@@ -73,7 +92,7 @@ func (infra) judge(s step, o *Observation) (Progress, error) {
 
 // controlPlaneOnly is false where DPMGR would create the worker pools anyway.
 func (s step) controlPlaneOnly(o *Observation) bool {
-	return o.takesHops() && s.Options[crd.OptionControlPlaneOnly] != ""
+	return o.takesHops() && !s.NodesOnly() && s.Options[crd.OptionControlPlaneOnly] != ""
 }
 
 // awaitedInfra lists what has not reached the version, in the order in which
@@ -129,9 +148,12 @@ func countReady(pools []dpmgr.NodePool) (n int) {
 
 func (infra) check(s step, c *checker) {
 	c.selectsNothing(s)
+	if s.NodesOnly() {
+		return
+	}
 	if c.lastInfra != nil {
 		if !s.version.Reached(*c.lastInfra) {
-			c.problem("%s is a downgrade from the %s of an earlier step; put the %s steps in rising order", s.version, c.lastInfra, targetInfra)
+			c.problem("%s is a downgrade from the %s of an earlier step; put the %s steps in rising order", s.version, c.lastInfra, crd.TargetInfra)
 		}
 		c.oneMinor(*c.lastInfra, s.version)
 	}
@@ -144,16 +166,29 @@ func (c *checker) oneMinor(from, to crd.Version) {
 	case to.Major > from.Major:
 		c.problem("%s to %s changes the major version, which kuo cannot follow; check the version", from, to)
 	case to.Major == from.Major && to.Minor == from.Minor+2:
-		c.problem("%s to %s skips a minor version; add a %s step for %d.%d before it", from, to, targetInfra, to.Major, to.Minor-1)
+		c.problem("%s to %s skips a minor version; add a %s step for %d.%d before it", from, to, crd.TargetInfra, to.Major, to.Minor-1)
 	case to.Major == from.Major && to.Minor > from.Minor+2:
 		c.problem("%s to %s skips minor versions; add a %s step for each of %d.%d to %d.%d before it",
-			from, to, targetInfra, to.Major, from.Minor+1, to.Major, to.Minor-1)
+			from, to, crd.TargetInfra, to.Major, from.Minor+1, to.Major, to.Minor-1)
 	}
 }
 
-func (k infra) play(s step, m *model) (string, bool) {
+func (infra) play(s step, m *model) (string, bool) {
 	m.checkInterruptible(s, false)
-	switch p, err := k.judge(s, &m.Observation); {
+	what, changes := "there are nodes for the pods of the chosen nodes", false
+	if !s.NodesOnly() {
+		what, changes = playUpgrade(s, m)
+	}
+	if s.addsNodesForChosen(&m.Observation) {
+		if added := m.playNewNodes(s); added != "" && !changes {
+			return added, true
+		}
+	}
+	return what, changes
+}
+
+func playUpgrade(s step, m *model) (string, bool) {
+	switch p, err := judgeUpgrade(s, &m.Observation); {
 	case err != nil:
 	case p.Done():
 		m.checkBuild(s, func(component) bool { return true })
@@ -245,7 +280,7 @@ func (m *model) lagging(controlPlane crd.Version) []string {
 // and so has been checked without the data plane.
 func (m *model) hopChecked(from crd.Version) bool {
 	return slices.ContainsFunc(m.played, func(s step) bool {
-		return s.Target == targetInfra && s.version.CompareMinor(from) == 0
+		return s.Target == crd.TargetInfra && s.version.CompareMinor(from) == 0
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/dpmgr"
 )
 
@@ -33,7 +34,7 @@ func TestInfraIsDoneWhen(t *testing.T) {
 		"too few worker pools":      {func(o *Observation) { o.Infra.ExpectedWorkerNodePoolCount = 2 }, "2 ready worker pools on 1.34"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			p := judged(t, to(targetInfra, "1.34"), tc.edit.of(planeOn("v1.34.1-eks-113cf36")))
+			p := judged(t, to(crd.TargetInfra, "1.34"), tc.edit.of(planeOn("v1.34.1-eks-113cf36")))
 			if tc.awaited == "" {
 				assert.True(t, p.Done(), p.Message)
 				assert.Empty(t, p.Calls)
@@ -59,7 +60,7 @@ func TestInfraCalls(t *testing.T) {
 		"on a later patch":  {"1.34.1", "1.34.2", func(o *Observation) { o.Infra.ControlPlane.Version = "1.34.3" }, false, false},
 	} {
 		t.Run(name, func(t *testing.T) {
-			p := judged(t, to(targetInfra, tc.want), tc.edit.of(planeOn(tc.on)))
+			p := judged(t, to(crd.TargetInfra, tc.want), tc.edit.of(planeOn(tc.on)))
 			var want []Call
 			if tc.calls {
 				want = []Call{{To: DPMGR, Name: UpgradeDataPlane, Version: tc.want}}
@@ -74,7 +75,7 @@ func TestInfraCalls(t *testing.T) {
 func TestInfraPassesOnAReportedFailure(t *testing.T) {
 	o := planeOn("1.33")
 	o.Infra.Error = "quota\nexceeded"
-	p := judged(t, to(targetInfra, "1.34"), o)
+	p := judged(t, to(crd.TargetInfra, "1.34"), o)
 	assert.Equal(t, "DPMGR reports that the upgrade failed: quota exceeded", p.Failure)
 	assert.Equal(t, "the control plane", p.Culprit)
 }
@@ -84,10 +85,10 @@ func TestInfraIgnoresTheOrderOfListings(t *testing.T) {
 	o := planeOn("1.33")
 	o.Infra.Addons = append(o.Infra.Addons, dpmgr.Addon{Name: "cni", TargetVersion: "2"})
 	o.Infra.NodePools = append(o.Infra.NodePools, dpmgr.NodePool{Name: "admin-2", Kind: dpmgr.KindAdmin}, workerPool("x"), workerPool("y"))
-	upgrade, clean := judged(t, to(targetInfra, "1.34"), o), judged(t, deleting("1.32", "1.33"), o)
+	upgrade, clean := judged(t, to(crd.TargetInfra, "1.34"), o), judged(t, deleting("1.32", "1.33"), o)
 	slices.Reverse(o.Infra.Addons)
 	slices.Reverse(o.Infra.NodePools)
-	assert.Equal(t, upgrade, judged(t, to(targetInfra, "1.34"), o))
+	assert.Equal(t, upgrade, judged(t, to(crd.TargetInfra, "1.34"), o))
 	assert.Equal(t, clean, judged(t, deleting("1.32", "1.33"), o))
 }
 

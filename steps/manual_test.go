@@ -22,7 +22,7 @@ func TestAHopOnTheWayNeedsNodesOnlyWhereTheSkewDemandsThem(t *testing.T) {
 	require.NoError(t, err)
 	hops := map[string]bool{}
 	for _, s := range planned {
-		if s.Target == targetInfra {
+		if s.Target == crd.TargetInfra {
 			hops[s.Version] = s.Options[crd.OptionControlPlaneOnly] != ""
 		}
 	}

@@ -47,12 +47,16 @@ func rowOf(componentType string) (row, bool) {
 
 // Observation is what the backends report about one data plane.
 type Observation struct {
+	// Replace is the choice of nodes that the backends were asked about, or nil.
+	Replace     *crd.Replace
 	Infra       dpmgr.K8sInformation
 	CSNG, TiCDC []csng.ResourcePool
 	// CanWithdraw and CanMoveBack are the backends that list those capabilities.
 	CanWithdraw, CanMoveBack Source
 	// Going has the versions whose deletion may have been accepted, though DPMGR does not show it yet.
-	Going []crd.Version
+	// ChosenGoing is the same for the nodes of Replace.
+	Going       []crd.Version
+	ChosenGoing bool
 	// Missing is what they listed earlier in this operation, and no longer do.
 	Missing []Missing
 }
@@ -138,7 +142,7 @@ func (o *Observation) workers(test func(crd.Version) bool) []dpmgr.NodePool {
 	return pools
 }
 
-// Leftovers names the components that are not on nodes of the version yet.
+// Leftovers names the components that are not on nodes of the version yet, or not off the chosen nodes.
 func (o *Observation) Leftovers(version string) []string {
 	want, err := crd.ParseVersion(version)
 	if err != nil {
@@ -148,6 +152,8 @@ func (o *Observation) Leftovers(version string) []string {
 	for c := range o.live() {
 		if !reached(c.NodeVersion, want) {
 			names = append(names, fmt.Sprintf("%s (on %s)", c.name(), brief(c.NodeVersion)))
+		} else if o.Replace != nil && !c.offChosenNodes() {
+			names = append(names, c.name())
 		}
 	}
 	return names

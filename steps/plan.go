@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,6 +18,7 @@ import (
 
 // Goal is what a plan should achieve.
 type Goal struct {
+	// To is the zero value if only nodes are to be replaced. The observation has the choice of nodes.
 	To crd.Version
 	// Via has the full versions of hops on the way. Any other hop is a bare
 	// minor version.
@@ -49,7 +51,13 @@ func Plan(goal Goal, o *Observation) ([]crd.Step, error) {
 	if err != nil {
 		return nil, err
 	}
-	if from.Compare(goal.To) > 0 || from.Major != goal.To.Major || goal.To.Minor-from.Minor > maxSteps {
+	if _, err := o.replacement(); o.Replace != nil && err != nil {
+		return nil, err
+	}
+	nodesOnly := o.Replace != nil && goal.To == crd.Version{}
+	if nodesOnly {
+		goal.To = o.lowestNodeVersion(from)
+	} else if from.Compare(goal.To) > 0 || from.Major != goal.To.Major || goal.To.Minor-from.Minor > maxSteps {
 		return nil, fmt.Errorf("no upgrade leads from the control plane's %s to %s; give that version or a later one", from, goal.To)
 	}
 	if err := o.keepsSuffix(from, goal.To); err != nil && !from.Reached(goal.To) {
@@ -69,12 +77,15 @@ func Plan(goal Goal, o *Observation) ([]crd.Step, error) {
 		return nil, err
 	}
 	p := &planner{Goal: goal, model: newModel(newChecker(Preflight{}), o, from)}
-	if err := p.addHops(from); err != nil {
-		return nil, err
+	if !nodesOnly {
+		if err := p.addHops(from); err != nil {
+			return nil, err
+		}
 	}
+	p.addNewNodes()
 	p.addMoves(goal.To)
 	if !goal.NoCleanup && len(goal.ResourcePools) == 0 {
-		p.addCleanup(goal.To)
+		p.addCleanup(goal.To, !nodesOnly)
 	}
 	if len(p.plan) > maxSteps {
 		return nil, fmt.Errorf("the plan has %d steps, and an operation holds %d; use larger batches", len(p.plan), maxSteps)
@@ -90,8 +101,11 @@ func (p *planner) add(s crd.Step, pods int) {
 	timeout := min(allowance, maxTimeout) + 2*p.CopyTime(s)
 	options := map[string]string{crd.OptionTimeout: text.Duration(timeout)}
 	maps.Copy(options, s.Options)
-	s.Options = options
+	if s.Options = options; p.Replace != nil {
+		options[crd.OptionReplace] = "true"
+	}
 	if parsed, _, err := read(s); err == nil {
+		parsed.replace = p.Replace
 		r.kind.play(parsed, p.model)
 	}
 	p.plan = append(p.plan, s)
@@ -127,7 +141,7 @@ func (p *planner) addHops(from crd.Version) error {
 				if p.NoCleanup || len(p.ResourcePools) > 0 {
 					return fmt.Errorf("the control plane cannot go beyond %s until the older worker pools are gone; aim at that, or move and clean up everything", at)
 				}
-				p.addCleanup(at)
+				p.addCleanup(at, true)
 			}
 			if left := p.lagging(hop); len(left) > 0 {
 				return fmt.Errorf("the control plane cannot go beyond %s while %s stay behind; aim lower, or move every resource pool", at, text.List(left))
@@ -155,15 +169,27 @@ func minorOf(major, minor int) crd.Version {
 }
 
 func (p *planner) addInfra(to crd.Version) {
-	s := crd.Step{Target: targetInfra, Version: to.String()}
+	s := crd.Step{Target: crd.TargetInfra, Version: to.String()}
 	if p.takesHops() && !p.infraHas(dpmgr.CapabilityCleanupEachHop) && to.Minor < p.To.Minor && len(p.lagging(p.hop(to.Minor+1))) == 0 {
 		s.Options = map[string]string{crd.OptionControlPlaneOnly: "true"} // Nothing has to move here.
 	}
 	planned := slices.ContainsFunc(p.plan, func(earlier crd.Step) bool {
-		return earlier.Target == targetInfra && reached(earlier.Version, to)
+		return earlier.Target == crd.TargetInfra && reached(earlier.Version, to)
 	})
-	if progress, err := Judge(s, &p.Observation); !planned && (err != nil || !progress.Done()) {
+	if progress, err := judgeUpgrade(step{Step: s, version: to}, &p.Observation); !planned && (err != nil || !progress.Done()) {
 		p.add(s, usualPods)
+	}
+}
+
+// addNewNodes gives a replacement a step that gets nodes, if pods have to leave and no upgrade has such a step.
+// There may be enough nodes now, but that can change before the operation starts.
+func (p *planner) addNewNodes() {
+	upgrades := slices.ContainsFunc(p.plan, func(s crd.Step) bool { return s.Target == crd.TargetInfra && reached(s.Version, p.To) })
+	if p.Replace == nil || upgrades {
+		return
+	}
+	if len(p.Leftovers(p.To.String())) > 0 || len(p.Infra.Replacement.Pending) > 0 {
+		p.add(crd.Step{Target: crd.TargetInfra, Version: p.To.String(), Options: map[string]string{crd.OptionNodesOnly: "true"}}, usualPods)
 	}
 }
 
@@ -172,12 +198,13 @@ func (p *planner) addMoves(to crd.Version) {
 	work := map[string]map[string]int{} // pods, by target and resource pool
 	for c := range p.live() {
 		r, movable := rowOf(c.ComponentType)
-		settled := reached(c.NodeVersion, to) && c.In(csng.PhaseRunning)
+		move := step{version: to, replace: p.Replace}
+		settled := move.arrived(c) && c.In(csng.PhaseRunning) || move.leavesAlone(c)
 		if movable && !settled && (len(chosen) == 0 || chosen.Has(c.pool)) {
 			if work[r.target] == nil {
 				work[r.target] = map[string]int{}
 			}
-			work[r.target][c.pool] += max(int(c.Pods), usualPods)
+			work[r.target][c.pool] += max(int(cmp.Or(c.PodsToMove(to), c.Pods)), usualPods)
 		}
 	}
 	for _, r := range registry {
@@ -199,9 +226,10 @@ func (p *planner) addMoves(to crd.Version) {
 	}
 }
 
-func (p *planner) addCleanup(to crd.Version) {
+// addCleanup deletes the chosen nodes, and with olderVersions also the pools that are below the version.
+func (p *planner) addCleanup(to crd.Version, olderVersions bool) {
 	var old []crd.Version
-	for _, pool := range p.workers(func(v crd.Version) bool { return !v.Reached(to) }) {
+	for _, pool := range p.workers(func(v crd.Version) bool { return olderVersions && !v.Reached(to) }) {
 		v, _ := crd.ParseVersion(pool.Version) // workers has read it.
 		if v.CompareMinor(to) < 0 {
 			v = minorOf(v.Major, v.Minor)
@@ -215,9 +243,11 @@ func (p *planner) addCleanup(to crd.Version) {
 			names = append(names, v.Bare())
 		}
 	}
+	s := crd.Step{Target: crd.TargetCleanup, Version: to.String()}
 	if len(names) > 0 {
-		p.add(crd.Step{
-			Target: targetCleanup, Version: to.String(), Options: map[string]string{crd.OptionVersionsToDelete: strings.Join(names, ",")},
-		}, usualPods)
+		s.Options = map[string]string{crd.OptionVersionsToDelete: strings.Join(names, ",")}
+	}
+	if len(names) > 0 || slices.ContainsFunc(p.chosenPools(), func(pool dpmgr.NodePool) bool { return !pool.Deleting }) {
+		p.add(s, usualPods)
 	}
 }

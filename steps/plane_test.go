@@ -74,7 +74,7 @@ func with(s crd.Step, option, value string) crd.Step {
 }
 
 func deleting(versions, keep string) crd.Step {
-	return with(to(targetCleanup, keep), crd.OptionVersionsToDelete, versions)
+	return with(to(crd.TargetCleanup, keep), crd.OptionVersionsToDelete, versions)
 }
 
 func judged(t *testing.T, s crd.Step, o *Observation) Progress {

@@ -29,7 +29,7 @@ func newModel(c *checker, o *Observation, controlPlane crd.Version) *model {
 }
 
 // Play makes the checks of Check, and then plays the plan against the data
-// plane, which every backend must have reported on.
+// plane, which every backend must have reported on. The observation must be for the spec's choice of nodes.
 func (p Preflight) Play(o *Observation) Report {
 	c := p.check()
 	controlPlane, err := o.controlPlane()
@@ -40,14 +40,17 @@ func (p Preflight) Play(o *Observation) Report {
 		return *c.report
 	}
 	m := newModel(c, o, controlPlane)
-	back := p.Spec.MovesBack()
-	if m.controlPlaneMoves = !controlPlane.Reached(*c.target); !back {
+	upgrades := !p.Spec.MovesBack() && !p.Spec.OnlyReplaces()
+	if m.controlPlaneMoves = !controlPlane.Reached(*c.target); upgrades {
 		m.checkSuffixes()
 	}
+	if p.Spec.Replace != nil {
+		m.checkChoice()
+	}
 
-	if !back && controlPlane.Compare(*c.target) > 0 {
+	if upgrades && controlPlane.Compare(*c.target) > 0 {
 		c.at("spec.targetVersion").problem("%s is a downgrade: the control plane is on %s; Kubernetes cannot go back, so aim at that version or a later one", c.target, controlPlane)
-	} else if !back && above(o.Infra.TargetVersion, *c.target) {
+	} else if upgrades && above(o.Infra.TargetVersion, *c.target) {
 		c.at("spec.targetVersion").problem("%s is a downgrade: DPMGR is already upgrading to %s; aim at that version or a later one", c.target, brief(o.Infra.TargetVersion))
 	}
 	for i, s := range c.steps {
@@ -68,7 +71,7 @@ func (p Preflight) Play(o *Observation) Report {
 // conclude judges the data plane as the plan leaves it.
 func (m *model) conclude() {
 	if !m.controlPlane.Reached(*m.target) {
-		m.at("spec.steps").problem("the plan leaves the control plane on %s, below spec.targetVersion; add %s steps up to %s", m.controlPlane, targetInfra, m.target)
+		m.at("spec.steps").problem("the plan leaves the control plane on %s, below spec.targetVersion; add %s steps up to %s", m.controlPlane, crd.TargetInfra, m.target)
 	}
 	if left := m.Leftovers(m.Spec.TargetVersion); len(left) > 0 && !m.Spec.MovesBack() {
 		m.at("spec.steps").warn("the plan leaves on old nodes: %s", text.List(left))

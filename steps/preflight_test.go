@@ -16,7 +16,7 @@ func plan(target string, steps ...crd.Step) Preflight {
 	return Preflight{Spec: &crd.Spec{DataPlaneID: "eu", TargetVersion: target, Schedule: "2027-03-01T02:00:00Z", Steps: steps}}
 }
 
-func hop(version string) crd.Step { return to(targetInfra, version) }
+func hop(version string) crd.Step { return to(crd.TargetInfra, version) }
 
 func whole(version, old string) Preflight {
 	return plan(version, hop(version), to("PD", version), to("TIKV", version), to("TICDC", version), deleting(old, version))
@@ -89,7 +89,7 @@ func TestPreflightRefusesWithoutBackends(t *testing.T) {
 		`timeout: "1hr" is not a duration; write it like`: plan("1.34", with(hop("1.34"), "timeout", "1hr")),
 		`options.retry-duration: "5" is not`:              plan("1.34", with(hop("1.34"), "retry-duration", "5")),
 		"is not an option; write retry-duration":          plan("1.34", with(hop("1.34"), "retry_duration", "5m")),
-		"versions-to-delete: a cleanup needs":             plan("1.34", to(targetCleanup, "1.34")),
+		"versions-to-delete: a cleanup needs":             plan("1.34", to(crd.TargetCleanup, "1.34")),
 		`versions-to-delete: "old" is not`:                plan("1.34", deleting("old", "1.34")),
 		"1.34 is not below the step's own":                plan("1.34", deleting("1.33,1.34", "1.34")),
 	} {

@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/csng"
 	"github.com/kuo/kuo/dpmgr"
 )
@@ -41,13 +42,18 @@ func (p Progress) Done() bool { return len(p.Awaited) == 0 }
 type Call struct {
 	To   Source
 	Name CallName
-	// Version is the version to upgrade to, or to delete.
+	// Version is the version to upgrade to, or to delete. For AddNodes and DeleteNodes it is the step's.
 	Version string
 	// ControlPlaneOnly asks UpgradeDataPlane for no worker pools.
 	ControlPlaneOnly bool
+	// Replace is the choice of nodes of AddNodes and DeleteNodes.
+	Replace *crd.Replace
 	// Components is the body of UpgradeComponents.
 	Components csng.UpgradeRequest
 }
+
+// Deletes reports whether the call has nodes deleted.
+func (c Call) Deletes() bool { return c.Name == DeleteNodePool || c.Name == DeleteNodes }
 
 // CallName is the name that the backend contract gives a call.
 type CallName string
@@ -57,6 +63,8 @@ const (
 	UpgradeDataPlane  CallName = "UpgradeDataPlane"
 	UpgradeComponents CallName = "UpgradeComponents"
 	DeleteNodePool    CallName = "DeleteNodePool"
+	AddNodes          CallName = "AddNodes"
+	DeleteNodes       CallName = "DeleteNodes"
 	// WithdrawComponents takes back the request that has the RequestID of Components.
 	WithdrawComponents CallName = "WithdrawComponents"
 )

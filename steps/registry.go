@@ -13,14 +13,9 @@ import (
 	"github.com/kuo/kuo/internal/text"
 )
 
-const (
-	targetInfra   = "dataplane-infra"
-	targetCleanup = "cleanup-nodepools"
-)
-
 // registry has one row for each target, in the usual order of a plan.
 var registry = []row{
-	{targetInfra, infra{}, 90 * time.Minute},
+	{crd.TargetInfra, infra{}, 90 * time.Minute},
 	{"PD", components{CSNG}, 20 * time.Minute},
 	{"PD_TSO", components{CSNG}, 15 * time.Minute},
 	{"PD_SCHEDULING", components{CSNG}, 15 * time.Minute},
@@ -34,7 +29,7 @@ var registry = []row{
 	{"TIDB_WORKER", components{CSNG}, 20 * time.Minute},
 	{"TIPROXY", components{CSNG}, 20 * time.Minute},
 	{"TICDC", components{TiCDC}, 30 * time.Minute},
-	{targetCleanup, cleanup{}, 30 * time.Minute},
+	{crd.TargetCleanup, cleanup{}, 30 * time.Minute},
 }
 
 type row struct {
@@ -62,6 +57,8 @@ type step struct {
 	crd.Step
 	kind    kind
 	version crd.Version
+	// replace is the operation's spec.replace, or nil.
+	replace *crd.Replace
 }
 
 // lookUp returns the zero row for an unknown target.
@@ -90,7 +87,7 @@ func read(s crd.Step) (_ step, field string, _ error) {
 		return step{}, "version", err
 	}
 	s.Version = version.String() // Messages and calls get it without the spaces around it.
-	return step{s, k, version}, "", nil
+	return step{Step: s, kind: k, version: version}, "", nil
 }
 
 // MovesComponents reports whether the step's target is a type of component.
@@ -100,7 +97,7 @@ func MovesComponents(s crd.Step) bool {
 }
 
 // CleansUp reports whether the step deletes the old worker pools, or has a person delete them.
-func CleansUp(s crd.Step) bool { return s.Target == targetCleanup }
+func CleansUp(s crd.Step) bool { return s.Target == crd.TargetCleanup }
 
 // Reads names the backends whose replies Judge needs for the step.
 func Reads(s crd.Step) Source {
@@ -116,6 +113,9 @@ func Judge(s crd.Step, o *Observation) (Progress, error) {
 	parsed, field, err := read(s)
 	if err != nil {
 		return Progress{}, fmt.Errorf("%s: %w", field, err)
+	}
+	if parsed.replace = o.Replace; s.NeedsReplace() && o.Replace == nil {
+		return Progress{}, errReplaceDropped
 	}
 	return parsed.kind.judge(parsed, o)
 }

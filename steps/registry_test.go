@@ -33,11 +33,11 @@ func TestRegistryIsTheDefinitionsEnum(t *testing.T) {
 }
 
 func TestReads(t *testing.T) {
-	for target, want := range map[string]Source{targetInfra: DPMGR, "TIKV": CSNG, "TICDC": TiCDC, targetCleanup: AllSources, "junk": 0} {
+	for target, want := range map[string]Source{crd.TargetInfra: DPMGR, "TIKV": CSNG, "TICDC": TiCDC, crd.TargetCleanup: AllSources, "junk": 0} {
 		assert.Equal(t, want, Reads(to(target, "1.34")), target)
 	}
 	assert.Equal(t, CSNG|TiCDC, Reads(crd.Step{Target: "TICDC", ResourcePoolIDs: []string{"a"}}))
-	for componentType, want := range map[string]Source{"ticdc": TiCDC, "PD": CSNG, "NEW_TYPE": CSNG, targetInfra: CSNG} {
+	for componentType, want := range map[string]Source{"ticdc": TiCDC, "PD": CSNG, "NEW_TYPE": CSNG, crd.TargetInfra: CSNG} {
 		assert.Equal(t, want, SourceOf(componentType), componentType)
 	}
 }
@@ -48,8 +48,8 @@ func TestJudgeRefusesWhatItCannotAnswer(t *testing.T) {
 	for want, s := range map[string]crd.Step{
 		"write TIKV":                      to("tikv", "1.34"),
 		`version: "new" is not`:           to("TIKV", "new"),
-		"DPMGR's control plane version":   to(targetInfra, "1.34"),
-		"a cleanup needs the versions":    to(targetCleanup, "1.34"),
+		"DPMGR's control plane version":   to(crd.TargetInfra, "1.34"),
+		"a cleanup needs the versions":    to(crd.TargetCleanup, "1.34"),
 		`no resource pool is called "c"`:  {Target: "TIKV", Version: "1.34", ResourcePoolIDs: []string{"a", "c"}},
 		`selected pools is called "pd-1"`: {Target: "TIKV", Version: "1.34", ComponentIDs: []string{"pd-1"}},
 		`pools is called "tikv-2"`:        {Target: "TIKV", Version: "1.34", ResourcePoolIDs: []string{"a"}, ComponentIDs: []string{"tikv-2"}},

@@ -27,7 +27,7 @@ func (m *model) checkSuffixes() {
 		m.at("spec.targetVersion").problemUnlessBegun("%v", err)
 	}
 	for i, s := range m.steps {
-		if s == nil || s.Target != targetInfra {
+		if s == nil || s.Target != crd.TargetInfra {
 			continue
 		}
 		if err := m.keepsSuffix(m.controlPlane, s.version); err != nil {

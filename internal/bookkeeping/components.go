@@ -25,6 +25,8 @@ const (
 	maxPackedBytes   = 640 << 10
 	maxUnpackedBytes = 16 << 20
 	conditionBytes   = 32000
+	// offChosenNodes is a sixth field, which only a replacement of nodes writes.
+	offChosenNodes = "off"
 )
 
 var errTooManyComponents = fmt.Errorf(
@@ -100,7 +102,11 @@ func pack(components []Component) (string, error) {
 	}
 	var lines, zipped bytes.Buffer
 	for _, c := range components {
-		lines.WriteString(strings.Join([]string{c.Pool.ID, c.ID, c.ComponentType, c.Phase, c.NodeVersion}, "\t") + "\n")
+		fields := []string{c.Pool.ID, c.ID, c.ComponentType, c.Phase, c.NodeVersion}
+		if c.OffChosenNodes {
+			fields = append(fields, offChosenNodes)
+		}
+		lines.WriteString(strings.Join(fields, "\t") + "\n")
 		if lines.Len() > maxUnpackedBytes {
 			return "", errTooManyComponents
 		}
@@ -137,14 +143,15 @@ func Components(s *crd.Status) ([]Component, error) {
 	}
 	for line := range strings.Lines(string(lines)) {
 		f := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
-		if len(f) != 5 {
+		isOffChosenNodes := len(f) == 6 && f[5] == offChosenNodes
+		if len(f) != 5 && !isOffChosenNodes {
 			err = cmp.Or(err, io.ErrUnexpectedEOF)
 			break
 		}
 		if pools[f[0]] == nil {
 			pools[f[0]] = &crd.ResourcePool{ID: f[0]}
 		}
-		all = append(all, Component{crd.Component{ID: f[1], ComponentType: f[2], Phase: f[3], NodeVersion: f[4]}, pools[f[0]]})
+		all = append(all, Component{crd.Component{ID: f[1], ComponentType: f[2], Phase: f[3], NodeVersion: f[4], OffChosenNodes: isOffChosenNodes}, pools[f[0]]})
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the MoreComponents conditions cannot be read (%w); if the backends list every component, remove status.resourcePools", err)

@@ -33,7 +33,12 @@ func (b *Backend) DeleteNodePool(ctx context.Context, id, version, _ string) err
 	if err != nil {
 		return err
 	}
+	return b.acceptCleanup(ctx, id, nodeclass.Cleanup{Versions: []crd.Version{old}}, nil)
+}
+
+func (b *Backend) acceptCleanup(ctx context.Context, id string, cleanup nodeclass.Cleanup, choice *crd.Replace) error {
 	return b.call(ctx, id, func(v *visit) (err error) {
+		v.choice = choice
 		if v.seen, err = v.readLive(ctx, cluster.DatabasePodsOnly); err != nil {
 			return err
 		}
@@ -41,7 +46,7 @@ func (b *Backend) DeleteNodePool(ctx context.Context, id, version, _ string) err
 		if err != nil {
 			return err
 		}
-		if err := w.checkDelete(old); err != nil {
+		if err := w.checkDelete(cleanup); err != nil {
 			return err
 		}
 		v.accept()
@@ -49,9 +54,9 @@ func (b *Backend) DeleteNodePool(ctx context.Context, id, version, _ string) err
 	})
 }
 
-func (w *view) checkDelete(version crd.Version) error {
+func (w *view) checkDelete(cleanup nodeclass.Cleanup) error {
 	nodes := w.input(w.recordForReads()).Nodes
-	going := poolsToDelete(w.workerPools(nodes), []crd.Version{version})
+	going := poolsToDelete(nodes.WorkerPools(), cleanup)
 	if len(going) == 0 {
 		return nil
 	}
@@ -59,26 +64,26 @@ func (w *view) checkDelete(version crd.Version) error {
 	if len(objections) > 0 {
 		return provider.Refuse("not deleting nodes: %s%s", text.List(objections), w.remedyForPodsOn(nodesOf(going)))
 	}
-	return w.infra.CheckDelete(poolsToDelete(w.state.Workers, []crd.Version{version}))
+	return w.infra.CheckDelete(poolsToDelete(nodes.ManagedPools, cleanup))
 }
 
 // objectionsToDeleting say why the pools must stay, however empty they are.
 func (w *view) objectionsToDeleting(pools []provider.Pool, nodes nodeclass.Nodes) []string {
-	objections, all := slices.Concat(w.state.Info.Blockers, w.blockers(nodes)), w.workerPools(nodes)
+	objections, all := slices.Concat(w.state.Info.Blockers, w.blockers(nodes)), nodes.WorkerPools()
 	for _, pool := range pools {
-		isNewer := func(other provider.Pool) bool {
-			return !other.Deleting && object.Compare(other.Version, pool.Version) > 0
+		replaces := func(other provider.Pool) bool {
+			return !other.Deleting && !other.Chosen && (pool.Chosen || object.Compare(other.Version, pool.Version) > 0)
 		}
-		if !slices.ContainsFunc(all, isNewer) {
+		if !slices.ContainsFunc(all, replaces) {
 			objections = append(objections, "no newer worker pool replaces "+pool.Name)
 		}
 	}
 	return objections
 }
 
-// poolsToDelete returns the pools of those versions whose deletion has yet to begin.
-func poolsToDelete(pools []provider.Pool, versions []crd.Version) []provider.Pool {
-	return slices.DeleteFunc(slices.Clone(pools), func(pool provider.Pool) bool { return pool.Deleting || !nodeclass.Selects(versions, pool.Version) })
+// poolsToDelete returns the pools of the cleanup whose deletion has yet to begin.
+func poolsToDelete(pools []provider.Pool, cleanup nodeclass.Cleanup) []provider.Pool {
+	return slices.DeleteFunc(slices.Clone(pools), func(pool provider.Pool) bool { return pool.Deleting || !cleanup.Takes(pool.NodePool) })
 }
 
 func nodesOf(pools []provider.Pool) sets.Set[string] {
@@ -111,7 +116,7 @@ func (c *contents) remedyForPodsOn(nodes sets.Set[string]) string {
 // A pool that still has anything of a database's is not drained, because it is not going anywhere.
 func (w *view) nodesToDrain(nodes nodeclass.Nodes) sets.Set[string] {
 	toDrain := sets.New[string]()
-	for _, pool := range poolsToDelete(w.workerPools(nodes), w.cleanup()) {
+	for _, pool := range poolsToDelete(nodes.WorkerPools(), w.cleanup()) {
 		if len(w.occupantsOf(pool.Nodes)) > 0 {
 			continue
 		}
@@ -144,7 +149,7 @@ func (w *view) nextToDrain(ctx context.Context, in move.Input) (pods []*corev1.P
 
 // poolsReadyToDelete returns the managed pools of the cleanup that a live read shows to be cordoned and empty.
 func (w *view) poolsReadyToDelete(ctx context.Context, nodes nodeclass.Nodes) ([]provider.Pool, error) {
-	pools := w.drained(poolsToDelete(w.state.Workers, w.cleanup()))
+	pools := w.drained(poolsToDelete(nodes.ManagedPools, w.cleanup()))
 	if len(pools) == 0 {
 		return nil, nil
 	}
@@ -174,7 +179,7 @@ func (w *view) describeCleanup(info *dpmgr.K8sInformation, nodes nodeclass.Nodes
 	if w.request().Delete == nil {
 		return
 	}
-	going := poolsToDelete(w.workerPools(nodes), w.cleanup())
+	going := poolsToDelete(nodes.WorkerPools(), w.cleanup())
 	if occupants := w.occupantsOf(nodesOf(going)); len(occupants) > 0 {
 		addMessage(info, "not deleting nodes: "+text.List(occupants)+w.remedyForPodsOn(nodesOf(going)))
 	}
@@ -214,7 +219,7 @@ func (w *view) describeCleanup(info *dpmgr.K8sInformation, nodes nodeclass.Nodes
 		addMessage(info, "labelling the old nodes as safe to delete")
 		return
 	}
-	for _, pool := range poolsToDelete(w.pools.SelfManagedPools(nodes), w.cleanup()) {
+	for _, pool := range poolsToDelete(nodes.SelfManagedPools, w.cleanup()) {
 		if item := w.removalItem(pool, remaining); item != "" {
 			info.WaitingForUser = append(info.WaitingForUser, item)
 		}

@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/csng"
 	"github.com/kuo/kuo/dpmgr"
 	"github.com/kuo/kuo/internal/builtin/cluster"
@@ -29,8 +30,13 @@ func (b *Backend) ListResourcePools(ctx context.Context, id string) ([]csng.Reso
 }
 
 // List implements contract.Reversible.
-func (b *Backend) List(ctx context.Context, id string) (listing csng.Listing, err error) {
+func (b *Backend) List(ctx context.Context, id string) (csng.Listing, error) {
+	return b.list(ctx, id, nil)
+}
+
+func (b *Backend) list(ctx context.Context, id string, choice *crd.Replace) (listing csng.Listing, err error) {
 	err = b.call(ctx, id, func(v *visit) error {
+		v.choice = choice
 		w, err := v.readView(ctx)
 		if err != nil {
 			return err
@@ -57,9 +63,12 @@ func (w *view) resourcePools(in move.Input) []csng.ResourcePool {
 			poolOf(pool.ID(), pool.Version)
 		}
 	}
-	workers, lastErr := w.workerPools(in.Nodes), ignoreLostRace(w.plane.lastPass().err)
+	workers, lastErr := in.Nodes.WorkerPools(), ignoreLostRace(w.plane.lastPass().err)
 	for _, report := range move.Describe(in) {
 		component, pool := w.describeComponent(report, workers), poolOf(report.Pool.ID(), report.Pool.Version)
+		if w.choice != nil {
+			describeReplacementOf(&component, report, in.Nodes)
+		}
 		if report.Moving && lastErr != nil {
 			component.Message = "kuo could not go on, and will try again: " + lastErr.Error()
 		}
@@ -130,7 +139,13 @@ func (b *Backend) UpgradeComponents(ctx context.Context, id string, req csng.Upg
 	if _, err := contract.ParseVersion("nodeVersion", req.NodeVersion); err != nil {
 		return err
 	}
+	if req.Replace != nil {
+		if _, err := contract.ParseReplace(*req.Replace); err != nil {
+			return err
+		}
+	}
 	return b.call(ctx, id, func(v *visit) error {
+		v.choice = req.Replace
 		w, err := v.readView(ctx)
 		if err != nil {
 			return err
@@ -153,8 +168,8 @@ func (w *view) checkMove(req csng.UpgradeRequest) error {
 		return err
 	}
 	hasNewNodes := slices.ContainsFunc(in.Nodes.All, func(n *nodeclass.Node) bool { return n.Class == nodeclass.New && !n.PoolDeleting }) ||
-		slices.ContainsFunc(w.state.Workers, func(pool provider.Pool) bool {
-			return pool.Ready && !pool.Deleting && object.Compare(pool.Version, req.NodeVersion) == 0 // An autoscaler may have emptied it.
+		slices.ContainsFunc(in.Nodes.ManagedPools, func(pool provider.Pool) bool {
+			return pool.Ready && !pool.Deleting && !pool.Chosen && object.Compare(pool.Version, req.NodeVersion) == 0 // An autoscaler may have emptied it.
 		})
 	for _, c := range selected {
 		mustMove := !c.Outside && slices.ContainsFunc(c.Placed, func(pod placeholder.Pod) bool {

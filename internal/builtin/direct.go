@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/csng"
 	"github.com/kuo/kuo/dpmgr"
 	"github.com/kuo/kuo/internal/contract"
@@ -46,9 +47,13 @@ func (d *Direct) call(ctx context.Context, backend, name string, do func(context
 }
 
 // GetK8sInformation implements contract.Infrastructure.
-func (d *Direct) GetK8sInformation(ctx context.Context, id string) (info *dpmgr.K8sInformation, err error) {
+func (d *Direct) GetK8sInformation(ctx context.Context, id string) (*dpmgr.K8sInformation, error) {
+	return d.information(ctx, func(ctx context.Context) (*dpmgr.K8sInformation, error) { return d.Backend.GetK8sInformation(ctx, id) })
+}
+
+func (d *Direct) information(ctx context.Context, read func(context.Context) (*dpmgr.K8sInformation, error)) (info *dpmgr.K8sInformation, err error) {
 	err = d.call(ctx, "dpmgr", contract.GetK8sInformation, func(ctx context.Context) (err error) {
-		if info, err = d.Backend.GetK8sInformation(ctx, id); err == nil && info.ControlPlane.Version == "" {
+		if info, err = read(ctx); err == nil && info.ControlPlane.Version == "" {
 			return errors.New("the control plane reports no version yet")
 		}
 		return err
@@ -104,4 +109,30 @@ func (d *Direct) ReportOperations(ctx context.Context, id string, report dpmgr.O
 // ListMarkedDataPlanes implements contract.OperationTracker. It reads only memory, so it is not counted as a call.
 func (d *Direct) ListMarkedDataPlanes(ctx context.Context) ([]string, error) {
 	return d.Backend.ListMarkedDataPlanes(ctx)
+}
+
+// GetK8sInformationFor implements contract.NodeReplacer.
+func (d *Direct) GetK8sInformationFor(ctx context.Context, id string, replace crd.Replace) (*dpmgr.K8sInformation, error) {
+	return d.information(ctx, func(ctx context.Context) (*dpmgr.K8sInformation, error) {
+		return d.Backend.GetK8sInformationFor(ctx, id, replace)
+	})
+}
+
+// AddNodes implements contract.NodeReplacer.
+func (d *Direct) AddNodes(ctx context.Context, id string, req dpmgr.ReplaceRequest, key string) error {
+	return d.call(ctx, "dpmgr", contract.AddNodes, func(ctx context.Context) error { return d.Backend.AddNodes(ctx, id, req, key) })
+}
+
+// DeleteNodes implements contract.NodeReplacer.
+func (d *Direct) DeleteNodes(ctx context.Context, id string, req dpmgr.ReplaceRequest, key string) error {
+	return d.call(ctx, "dpmgr", contract.DeleteNodes, func(ctx context.Context) error { return d.Backend.DeleteNodes(ctx, id, req, key) })
+}
+
+// ListFor implements contract.ReplacementLister.
+func (d *Direct) ListFor(ctx context.Context, id string, replace crd.Replace) (listing csng.Listing, err error) {
+	err = d.call(ctx, "csng", contract.ListResourcePools, func(ctx context.Context) (err error) {
+		listing, err = d.Backend.ListFor(ctx, id, replace)
+		return err
+	})
+	return listing, err
 }

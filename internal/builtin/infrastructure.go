@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -24,21 +25,28 @@ import (
 const maxSkew = 3
 
 // GetK8sInformation implements contract.Infrastructure.
-func (b *Backend) GetK8sInformation(ctx context.Context, id string) (info *dpmgr.K8sInformation, err error) {
+func (b *Backend) GetK8sInformation(ctx context.Context, id string) (*dpmgr.K8sInformation, error) {
+	return b.information(ctx, id, nil)
+}
+
+func (b *Backend) information(ctx context.Context, id string, choice *crd.Replace) (info *dpmgr.K8sInformation, err error) {
 	err = b.call(ctx, id, func(v *visit) error {
+		v.choice = choice
 		state, err := v.readInfrastructure(ctx)
 		if err != nil {
 			return err
 		}
 		info = state.Info
-		info.Capabilities = append(info.Capabilities, dpmgr.CapabilityOperations)
+		info.Capabilities = append(info.Capabilities, dpmgr.CapabilityOperations, dpmgr.CapabilityReplace)
 		if target := v.target(); target != nil {
 			info.TargetVersion = target.Version.String()
 		}
 		w, err := v.view(ctx, state)
 		switch {
 		case err == nil:
-			w.describeInfrastructure(info)
+			if err := w.describeInfrastructure(ctx, info); err != nil {
+				return err
+			}
 			blockers, err := w.accessBlockers(ctx)
 			if err != nil {
 				return err
@@ -50,6 +58,9 @@ func (b *Backend) GetK8sInformation(ctx context.Context, id string) (info *dpmgr
 			for _, pool := range state.Workers {
 				info.NodePools = append(info.NodePools, pool.NodePool)
 			}
+			if choice != nil {
+				info.Replacement = &dpmgr.Replacement{Pending: []string{"an answer from the cluster"}, Underway: true}
+			}
 		default:
 			return err
 		}
@@ -60,26 +71,32 @@ func (b *Backend) GetK8sInformation(ctx context.Context, id string) (info *dpmgr
 }
 
 // describeInfrastructure adds to the provider's information the worker pools, and all that is about self-managed nodes.
-func (w *view) describeInfrastructure(info *dpmgr.K8sInformation) {
+func (w *view) describeInfrastructure(ctx context.Context, info *dpmgr.K8sInformation) error {
 	r := w.recordForReads()
-	if info.TargetVersion == "" && w.controlPlaneReached(r.Version) {
-		info.TargetVersion = r.Version
+	if info.TargetVersion == "" && w.record.Replacement == nil && w.controlPlaneReached(w.record.Version) {
+		info.TargetVersion = w.record.Version
 	}
 	version := w.controlPlaneMinor()
 	if target := w.target(); target != nil && object.Reached(target.Version.String(), version) {
 		version = target.Version.String()
+	} else if r.Replacement != nil && w.target() == nil {
+		version = cmp.Or(r.BackTo, r.Version)
 	}
 	in := w.input(towards(r, version, false))
 	plan := move.Decide(w.input(r))
-	for _, pool := range w.workerPools(in.Nodes) {
-		pool.Deleting = pool.Deleting || nodeclass.Selects(w.cleanup(), pool.Version)
+	for _, pool := range in.Nodes.WorkerPools() {
+		pool.Deleting = pool.Deleting || w.cleanup().Takes(pool.NodePool)
 		info.NodePools = append(info.NodePools, pool.NodePool)
 	}
 	info.Blockers = append(info.Blockers, w.blockers(in.Nodes)...)
 	w.describeSkew(info, in.Nodes)
-	w.describeMissingNodes(info, in, plan.Unprotected)
+	missing := w.describeMissingNodes(info, in, plan.Unprotected)
 	w.describeCleanup(info, in.Nodes)
 	w.describeWhatStays(info, in.Nodes, plan)
+	if w.choice == nil {
+		return nil
+	}
+	return w.describeReplacement(ctx, info, in, missing)
 }
 
 func (w *view) controlPlaneReached(version string) bool {
@@ -89,7 +106,7 @@ func (w *view) controlPlaneReached(version string) bool {
 // blockers would stop any upgrade or cleanup. They are the backend's own, beside the provider's.
 func (w *view) blockers(nodes nodeclass.Nodes) (blockers []string) {
 	switch {
-	case len(w.workerPools(nodes)) > 0:
+	case len(nodes.WorkerPools()) > 0:
 	case w.workerSelector != nil:
 		blockers = append(blockers, "no node matches --worker-selector "+w.options.WorkerSelector)
 	case w.state.NoWorkers != "":
@@ -180,36 +197,37 @@ func laggingNodes(nodes nodeclass.Nodes, controlPlane crd.Version, minors int) s
 }
 
 // describeMissingNodes is the checklist. It asks a person for nothing until the operator does.
-func (w *view) describeMissingNodes(info *dpmgr.K8sInformation, in move.Input, unprotected bool) {
+func (w *view) describeMissingNodes(info *dpmgr.K8sInformation, in move.Input, unprotected bool) (missing move.Checklist) {
 	upgrade, version := w.request().Upgrade, in.Record.Version
 	switch {
-	case w.state.SelfManaged == nil:
-		return
+	case w.state.SelfManaged == nil && len(in.Nodes.SelfManagedPools) == 0:
+		return missing
 	case upgrade != nil && unprotected:
 		// Karpenter replaces its nodes as soon as the control plane has moved.
 		info.Pending = append(info.Pending, "the autoscaler protection of the database's nodes")
-		return
+		return missing
 	case !w.controlPlaneReached(version):
 		// Nodes are asked for afterwards, because no kubelet may be ahead of its control plane.
 		if upgrade != nil && slices.Contains(info.Capabilities, dpmgr.CapabilityManual) {
 			info.WaitingForUser = append(info.WaitingForUser, "upgrade the control plane to "+version)
 		}
-		return
+		return missing
 	}
-	missing := move.MissingNodes(in)
+	missing = move.MissingNodes(in)
 	info.Pending = append(info.Pending, missing.Nodes...)
-	if upgrade == nil || upgrade.ControlPlaneOnly || len(missing.Nodes) == 0 {
-		return
+	if !in.Request.Nodes || len(missing.Nodes) == 0 {
+		return missing
 	}
 	if missing.Stopped != "" {
 		info.WaitingForUser = append(info.WaitingForUser, missing.Remedy)
 		addMessage(info, missing.Stopped)
 	} else if i := slices.IndexFunc(in.Nodes.All, func(n *nodeclass.Node) bool { return n.Late && n.SelfManaged && n.Unsuitable != "" }); i >= 0 {
-		addMessage(info, fmt.Sprintf("the new node %s does not count, because it %s; check its pool's image", in.Nodes.All[i].Name, in.Nodes.All[i].Unsuitable))
+		addMessage(info, fmt.Sprintf("the new node %s does not count, because it %s; check its pool's image and machine type", in.Nodes.All[i].Name, in.Nodes.All[i].Unsuitable))
 	}
 	for _, node := range missing.Nodes {
 		info.WaitingForUser = append(info.WaitingForUser, "add "+node)
 	}
+	return missing
 }
 
 func (w *view) describeWhatStays(info *dpmgr.K8sInformation, nodes nodeclass.Nodes, plan move.Plan) {
@@ -232,11 +250,12 @@ func (w *view) describeWhatStays(info *dpmgr.K8sInformation, nodes nodeclass.Nod
 // describeErrors passes on what has kept the loop from doing the request's work.
 func (v *visit) describeErrors(info *dpmgr.K8sInformation) {
 	request, last := v.asked.request(), v.plane.lastPass()
-	if request.Upgrade == nil && request.Delete == nil {
+	addsNodes := request.Upgrade != nil || request.AddNodes != nil
+	if !addsNodes && request.Delete == nil {
 		return
 	}
 	switch {
-	case isRefusal(last.providerErr) && request.Upgrade != nil:
+	case isRefusal(last.providerErr) && addsNodes:
 		info.Error = last.providerErr.Error()
 	case isRefusal(last.providerErr):
 		info.WaitingForUser = append(info.WaitingForUser, "let kuo delete the old pools, or delete them yourself: "+last.providerErr.Error())

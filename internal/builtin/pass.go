@@ -246,7 +246,7 @@ func (w *view) changeInfrastructure(ctx context.Context, in move.Input) error {
 		}
 	}
 	request, target := w.request(), w.target()
-	if target == nil || request == (dpmgr.Request{}) {
+	if request == (dpmgr.Request{}) || w.asked.running.Back {
 		return nil
 	}
 	// The list of all pods can take longer than one request lasts, so it comes first.
@@ -260,11 +260,13 @@ func (w *view) changeInfrastructure(ctx context.Context, in move.Input) error {
 		return nil
 	case ctx.Err() != nil:
 		return nil
-	case request.Upgrade != nil && isRefusal(w.plane.lastPass().providerErr):
+	case (request.Upgrade != nil || request.AddNodes != nil) && isRefusal(w.plane.lastPass().providerErr):
 		return nil // Only the operator's next call allows another attempt, and that passes its gates.
-	case request.Upgrade != nil:
+	case request.Upgrade != nil && target != nil:
 		err = w.infra.Upgrade(ctx, *target)
-	case request.Move != nil && restores:
+	case request.AddNodes != nil:
+		err = w.copyPools(ctx)
+	case request.Move != nil && target != nil && restores:
 		err = restorer.RestorePools(ctx, target.Version)
 	case len(drained) > 0:
 		w.plane.loop.stateIsStale = true // The next pass must see that the pools are being deleted.

@@ -15,6 +15,7 @@ import (
 	"github.com/kuo/kuo/dpmgr"
 	"github.com/kuo/kuo/internal/builtin/move"
 	"github.com/kuo/kuo/internal/builtin/nodeclass"
+	"github.com/kuo/kuo/internal/builtin/object"
 	"github.com/kuo/kuo/internal/builtin/placeholder"
 	"github.com/kuo/kuo/internal/builtin/provider"
 	"github.com/kuo/kuo/internal/builtin/record"
@@ -130,10 +131,10 @@ func (w *view) followReport() {
 
 func (w *view) followRunning(op dpmgr.Operation) {
 	r := &w.record
-	if justRecovered := r.State == ""; justRecovered || r.Owner.UID != op.UID {
-		r.Pools, r.UselessNode = w.pools.PoolsAtStart(*r), nil
+	if justRecovered := r.State == ""; justRecovered || r.Owner.UID != op.UID || !r.Choice().Equal(op.Replace) {
+		*r = w.atStart(*r, op.Replace, op.Version)
 		// Another attempt at the same upgrade must not take the nodes that came for the last one to be the originals.
-		if r.NewestNode.IsZero() || !op.Back && r.Version != op.Version {
+		if r.NewestNode.IsZero() || !op.Back && r.Version != op.Version && op.Replace == nil {
 			r.NewestNode = w.pools.NewestNode()
 		}
 	}
@@ -151,6 +152,15 @@ func (w *view) followRunning(op dpmgr.Operation) {
 	r.Pools = w.pools.WithNewPools(*r)
 }
 
+// atStart returns the record that an operation which begins now would inherit. Its choice of nodes may be nil.
+func (w *view) atStart(r record.Record, choice *crd.Replace, version string) record.Record {
+	r.Pools, r.UselessNode = w.pools.PoolsAtStart(r), nil
+	if choice != nil { // Every pool that could take a database pod is a worker pool, though it has no newer version.
+		r.Pools = w.pools.WithNewPools(towards(r, version, false))
+	}
+	return w.pools.Replacing(r, choice)
+}
+
 // followEnded is given the owner's index in the report, which is negative if the owner has been deleted.
 func (w *view) followEnded(i int) {
 	if i < 0 { // The marks go back to an earlier attempt at the same upgrade, if there is one.
@@ -166,6 +176,7 @@ func (w *view) followEnded(i int) {
 	}
 	op := w.asked.report.Operations[i]
 	if justRecovered := w.record.State == ""; justRecovered || op.UID != w.record.Owner.UID {
+		w.record = w.pools.Replacing(w.record, op.Replace)
 		w.setOwner(op)
 	}
 	if w.record.State = record.Stopped; op.State == dpmgr.OperationCompleted {
@@ -189,21 +200,39 @@ func towards(r record.Record, version string, back bool) record.Record {
 }
 
 // controlPlaneMinor returns such as 1.34, or "" if the control plane reports no version.
-func (w *view) controlPlaneMinor() string {
-	running, err := crd.ParseVersion(w.state.Info.ControlPlane.Version)
+func (w *view) controlPlaneMinor() string { return minorOf(w.state.Info.ControlPlane.Version) }
+
+func minorOf(version string) string {
+	v, err := crd.ParseVersion(version)
 	if err != nil {
 		return ""
 	}
-	return fmt.Sprintf("%d.%d", running.Major, running.Minor)
+	return fmt.Sprintf("%d.%d", v.Major, v.Minor)
 }
 
-// recordForReads returns the record with the pools that the next operation would have, unless one is running.
+// recordForReads returns the record that the next operation would have, unless one is running.
+// If the caller names a choice of nodes, it is the record of an operation with that choice.
 func (w *view) recordForReads() record.Record {
 	r := w.record
-	if r.State != record.Running {
-		r.Pools = w.pools.PoolsAtStart(r)
+	if r.State == record.Running && (w.choice == nil || w.choice.Equal(r.Choice())) {
+		return r
 	}
-	return r
+	if w.choice == nil {
+		return w.atStart(r, nil, "")
+	}
+	version := w.lowestMinor()
+	return towards(w.atStart(r, w.choice, version), version, false)
+}
+
+// lowestMinor returns the lowest minor version under the database, which is where a replacement that upgrades nothing leads.
+func (w *view) lowestMinor() string {
+	versions := []string{w.state.Info.ControlPlane.Version}
+	for _, pod := range w.pools.ServingPods {
+		if version := nodeclass.VersionOf(w.Nodes[pod.Spec.NodeName]); nodeclass.Readable(version) {
+			versions = append(versions, version)
+		}
+	}
+	return minorOf(object.Lowest(versions))
 }
 
 // request returns what the operator is asking for, which is nothing in another installation's cluster.
@@ -214,13 +243,14 @@ func (w *view) request() dpmgr.Request {
 	return w.asked.request()
 }
 
-// cleanup returns the versions whose worker pools the operator is asking to delete.
-func (w *view) cleanup() []crd.Version {
-	if w.request().Delete == nil {
-		return nil
+// cleanup returns the worker pools that the operator is asking to delete.
+func (w *view) cleanup() nodeclass.Cleanup {
+	work := w.request().Delete
+	if work == nil {
+		return nodeclass.Cleanup{}
 	}
-	versions, _ := crd.ParseVersions(strings.Join(w.request().Delete.Versions, ",")) // A report with a bad version is refused.
-	return versions
+	versions, _ := crd.ParseVersions(strings.Join(work.Versions, ",")) // A report with a bad version is refused.
+	return nodeclass.Cleanup{Versions: versions, Chosen: work.Chosen && w.isAboutRunningChoice()}
 }
 
 // input classifies the nodes by a record, and gathers all else that package move decides on, but for PD's answers.
@@ -243,15 +273,10 @@ func (w *view) input(r record.Record) move.Input {
 	}
 	// Until the control plane is there, an autoscaler could only add old nodes.
 	upgrade := w.request().Upgrade
-	in.Request.Nodes = upgrade != nil && !upgrade.ControlPlaneOnly && w.controlPlaneReached(r.Version)
+	in.Request.Nodes = upgrade != nil && !upgrade.ControlPlaneOnly && w.controlPlaneReached(r.Version) || w.request().AddNodes != nil
 	return in
 }
 
 func (v *visit) placeholderOptions() placeholder.Options {
 	return placeholder.Options{Namespace: v.options.Namespace, Image: v.options.PlaceholderImage}
-}
-
-// workerPools returns the provider's pools and the self-managed ones.
-func (w *view) workerPools(nodes nodeclass.Nodes) []provider.Pool {
-	return slices.Concat(w.state.Workers, w.pools.SelfManagedPools(nodes))
 }

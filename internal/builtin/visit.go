@@ -20,6 +20,8 @@ type visit struct {
 	plane *dataPlane
 	infra provider.DataPlane
 	asked asking
+	// choice is the choice of nodes that the call names, or nil.
+	choice *crd.Replace
 
 	client workloadCluster
 	seen   *contents
@@ -107,10 +109,10 @@ func (v *visit) readInfrastructure(ctx context.Context) (*provider.State, error)
 	return v.infra.Read(ctx, v, v.target())
 }
 
-// target returns where the running operation takes the infrastructure. It is nil if none runs, or it moves pods back.
+// target returns where the running operation takes the infrastructure. It is nil if none runs, or it upgrades nothing.
 func (v *visit) target() *provider.Target {
 	op := v.asked.running
-	if op == nil || op.Back {
+	if op == nil || op.Back || op.NodesOnly {
 		return nil
 	}
 	version, err := crd.ParseVersion(op.Version)

@@ -252,7 +252,7 @@ func (c *fileCheck) check(ctx context.Context, op, first filedOperation, togethe
 	case op != first:
 		c.say(op.file, op.Line, "note", op.name(), fmt.Sprintf("not played, because %s changes data plane %s first", text.Escape(first.name()), text.Escape(id)))
 	default:
-		if observed, err := c.backends.Observe(ctx, id); err != nil {
+		if observed, err := c.backends.Observe(ctx, id, op.Spec.Replace); err != nil {
 			report.Add(steps.Finding{Field: "spec.dataPlaneId", Message: fmt.Sprintf("cannot read the data plane: %v; check the ID and the backend flags", err)})
 		} else {
 			report = preflight.Play(observed)

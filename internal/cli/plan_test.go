@@ -248,7 +248,7 @@ func TestBackendURLReplacesTheThreeURLs(t *testing.T) {
 	backends, err := (&backendFlags{builtIn: sim.URL}).connect()
 	require.NoError(t, err)
 	assert.True(t, backends.BuiltIn)
-	seen, err := backends.Observe(t.Context(), "eu")
+	seen, err := backends.Observe(t.Context(), "eu", nil)
 	require.NoError(t, err)
 	assert.Len(t, seen.CSNG, 2)
 

@@ -49,6 +49,9 @@ const (
 	UpgradeComponents  = "UpgradeComponents"
 	WithdrawComponents = "WithdrawComponents"
 
+	AddNodes    = "AddNodes"
+	DeleteNodes = "DeleteNodes"
+
 	ReportOperations     = "ReportOperations"
 	ListMarkedDataPlanes = "ListMarkedDataPlanes"
 )

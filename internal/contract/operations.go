@@ -82,24 +82,36 @@ func validateOperation(op dpmgr.Operation) error {
 	default:
 		return fmt.Errorf("state: %.64q is not known; give running, stopped or completed", op.State)
 	}
+	if op.Replace != nil && op.State == dpmgr.OperationRunning {
+		if _, err := op.Replace.Parse(); err != nil {
+			return fmt.Errorf("replace: %w", err)
+		}
+	}
 	if op.Request == nil {
 		return nil
+	}
+	if needsChoice := op.Request.AddNodes != nil || op.Request.Delete != nil && op.Request.Delete.Chosen; needsChoice && op.Replace == nil {
+		return errors.New("replace is missing, and the request is about the chosen nodes; give the operation's spec.replace")
 	}
 	return validateRequest(op.Request)
 }
 
+var errNotOneRequest = errors.New("request: give exactly one of upgrade, addNodes, move and delete")
+
 func validateRequest(r *dpmgr.Request) error {
 	switch {
-	case r.Upgrade != nil && r.Move == nil && r.Delete == nil:
-	case r.Move != nil && r.Upgrade == nil && r.Delete == nil:
+	case *r == dpmgr.Request{}:
+		return errNotOneRequest
+	case *r == dpmgr.Request{Upgrade: r.Upgrade}, *r == dpmgr.Request{AddNodes: r.AddNodes}:
+	case *r == dpmgr.Request{Move: r.Move}:
 		if strings.TrimSpace(r.Move.ComponentType) == "" {
 			return errors.New("request.move.componentType is missing; give one such as TIKV")
 		}
 		if len(r.Move.RequestID) > maxRequestID {
 			return fmt.Errorf("request.move.requestId is too long; give at most %d bytes", maxRequestID)
 		}
-	case r.Delete != nil && r.Upgrade == nil && r.Move == nil:
-		if len(r.Delete.Versions) == 0 {
+	case *r == dpmgr.Request{Delete: r.Delete}:
+		if len(r.Delete.Versions) == 0 && !r.Delete.Chosen {
 			return errors.New("request.delete.versions is empty; give the versions of the pools to delete")
 		}
 		for i, version := range r.Delete.Versions {
@@ -108,7 +120,7 @@ func validateRequest(r *dpmgr.Request) error {
 			}
 		}
 	default:
-		return errors.New("request: give exactly one of upgrade, move and delete")
+		return errNotOneRequest
 	}
 	return nil
 }

@@ -23,6 +23,9 @@ func Handler(infra Infrastructure, components Components, pageSize int) http.Han
 	if tracker, ok := infra.(OperationTracker); ok {
 		routeOperations(mux, tracker)
 	}
+	if replacer, ok := infra.(NodeReplacer); ok {
+		routeReplacements(mux, replacer)
+	}
 	if components != nil {
 		routeComponents(mux, components, newPager(pageSize))
 	}
@@ -34,6 +37,13 @@ func Handler(infra Infrastructure, components Components, pageSize int) http.Han
 
 func routeInfrastructure(mux *http.ServeMux, infra Infrastructure) {
 	mux.Handle("GET /v1/dataplanes/{id}/k8s", Endpoint(func(r *http.Request) (any, error) {
+		replace, err := replaceOf(r)
+		if err != nil {
+			return nil, err
+		}
+		if replacer, ok := infra.(NodeReplacer); ok && replace != nil {
+			return replacer.GetK8sInformationFor(r.Context(), r.PathValue("id"), *replace)
+		}
 		return infra.GetK8sInformation(r.Context(), r.PathValue("id"))
 	}))
 	mux.Handle("POST /v1/dataplanes/{id}/upgrade", mutation(func(r *http.Request, key string) error {
@@ -66,16 +76,23 @@ func routeInfrastructure(mux *http.ServeMux, infra Infrastructure) {
 
 func routeComponents(mux *http.ServeMux, components Components, pages *pager) {
 	reversible, isReversible := components.(Reversible)
+	lister, listsReplacements := components.(ReplacementLister)
 	mux.Handle("GET /v1/dataplanes/{id}/resourcepools", Endpoint(func(r *http.Request) (any, error) {
 		id := r.PathValue("id")
 		if token := r.URL.Query().Get("pageToken"); token != "" {
 			return pages.next(id, token)
 		}
+		replace, err := replaceOf(r)
+		if err != nil {
+			return nil, err
+		}
 		var listing csng.Listing
-		var err error
-		if isReversible {
+		switch {
+		case replace != nil && listsReplacements:
+			listing, err = lister.ListFor(r.Context(), id, *replace)
+		case isReversible:
 			listing, err = reversible.List(r.Context(), id)
-		} else {
+		default:
 			listing.ResourcePools, err = components.ListResourcePools(r.Context(), id)
 		}
 		if err != nil {
@@ -107,6 +124,14 @@ func routeComponents(mux *http.ServeMux, components Components, pages *pager) {
 		}
 		if req.Direction != "" && (req.Direction != csng.DirectionBack || !isReversible) {
 			return Errorf(http.StatusBadRequest, "direction: this service does not take %.64q; leave it out", req.Direction)
+		}
+		if req.Replace != nil && !listsReplacements {
+			return Errorf(http.StatusBadRequest, "replace: this service cannot replace nodes; leave it out")
+		}
+		if req.Replace != nil {
+			if _, err := ParseReplace(*req.Replace); err != nil {
+				return err
+			}
 		}
 		if len(req.RequestID) > maxRequestID {
 			return Errorf(http.StatusBadRequest, "requestId is too long; give at most %d bytes", maxRequestID)

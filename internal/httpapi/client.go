@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"net/http"
 	"net/url"
@@ -151,7 +152,10 @@ func readPages[Page any](ctx context.Context, c *Client, r Request, t *usage, ad
 			return errors.New("a page token came twice, so the listing would never end")
 		}
 		seen[token] = true
-		r.Query = url.Values{"pageToken": {token}}
+		query := url.Values{}
+		maps.Copy(query, r.Query)
+		query.Set("pageToken", token)
+		r.Query = query
 	}
 	return fmt.Errorf("the listing has more than %d pages; have the backend send larger ones", maxPages)
 }

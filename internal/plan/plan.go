@@ -25,7 +25,7 @@ const readers = 8
 
 // Source is where data planes are read from.
 type Source struct {
-	Observe func(ctx context.Context, dataPlane string) (*steps.Observation, error)
+	Observe func(ctx context.Context, dataPlane string, replace *crd.Replace) (*steps.Observation, error)
 	// NoTiCDC is whether it cannot see TiCDC.
 	NoTiCDC bool
 }
@@ -129,7 +129,7 @@ func (r *Result) checkSizes(rollout *crd.Rollout) error {
 }
 
 func (p *Planner) planOne(ctx context.Context, source Source, d *DataPlane) error {
-	seen, err := source.Observe(ctx, d.ID)
+	seen, err := source.Observe(ctx, d.ID, p.template.Spec.Replace)
 	if err != nil {
 		return err
 	}

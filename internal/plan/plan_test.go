@@ -18,7 +18,7 @@ import (
 
 func TestPlanReturnsOperationsAndFindings(t *testing.T) {
 	unreachable := errors.New("unreachable")
-	source := Source{Observe: func(_ context.Context, id string) (*steps.Observation, error) {
+	source := Source{Observe: func(_ context.Context, id string, _ *crd.Replace) (*steps.Observation, error) {
 		o := &steps.Observation{Infra: simulator.NewDataPlane("1.29", "TIKV").Infra}
 		switch id {
 		case "blocked":

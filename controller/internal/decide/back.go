@@ -5,6 +5,7 @@ import (
 
 	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/internal/bookkeeping"
+	"github.com/kuo/kuo/steps"
 )
 
 // unknownVersion stands for the node version of a component that may have moved back since it was seen.
@@ -24,16 +25,16 @@ func (d *decider) noteMovesBack() {
 	}
 	known, err := bookkeeping.Components(d.status)
 	for i := range known {
-		known[i].NodeVersion = unknownVersion
+		known[i].NodeVersion, known[i].OffChosenNodes = unknownVersion, false
 	}
 	if err == nil && (len(known) == 0 || d.storeComponents(known) == nil) { // observe reports any error.
 		bookkeeping.MovedBack.Set(d.status, hash, d.Now)
 	}
 }
 
-// going returns the versions that another operation may have had deleted a moment ago.
+// going returns the versions that another operation may have had deleted a moment ago, and whether the same goes for the chosen nodes.
 // A backend has --resend-after to show a sign of a request.
-func (d *decider) going() (versions []crd.Version) {
+func (d *decider) going() (versions []crd.Version, chosen bool) {
 	for _, e := range d.Queue {
 		s := &e.Status
 		if e.UID == d.op.UID || !bookkeeping.DeletionRequested.In(s) || s.EndTime != nil && !d.Now.Before(s.EndTime.Add(d.Settings.ResendAfter)) {
@@ -46,7 +47,8 @@ func (d *decider) going() (versions []crd.Version) {
 		for _, step := range remaining {
 			listed, _ := crd.ParseVersions(step.Options[crd.OptionVersionsToDelete]) // Preflight reports a bad value.
 			versions = slices.Concat(versions, listed)
+			chosen = chosen || steps.CleansUp(step.Step) && e.Spec.Replace != nil && e.Spec.Replace.Equal(d.op.Spec.Replace)
 		}
 	}
-	return versions
+	return versions, chosen
 }

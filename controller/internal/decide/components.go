@@ -73,6 +73,7 @@ func merge(known []component, o *steps.Observation, from steps.Source) []compone
 			if !strings.EqualFold(c.Phase, csng.PhaseRunning) {
 				// It was in motion or had failed, so its version must not read as a finished move.
 				c.NodeVersion = clip(c.NodeVersion + inPhase + cmp.Or(c.Phase, "unknown"))
+				c.OffChosenNodes = false
 			}
 			c.Phase = crd.PhaseNotListed
 		}
@@ -105,6 +106,7 @@ func withoutNameless(all []component) []component {
 func storedComponent(c csng.Component) crd.Component {
 	stored := crd.Component{
 		ID: storedName(c.ID), ComponentType: clip(c.ComponentType), Phase: clip(c.Phase), Version: clip(c.Version), NodeVersion: clip(c.NodeVersion),
+		OffChosenNodes: c.Replacement != nil && c.Replacement.OnChosenNodes == 0,
 	}
 	if isMissing(stored.Phase) {
 		stored.Phase += " (reported)" // These phases are kuo's to give.
@@ -125,10 +127,14 @@ func missing(known []component) []steps.Missing {
 	var all []steps.Missing
 	for _, c := range known {
 		if isMissing(c.Phase) {
-			all = append(all, steps.Missing{
+			m := steps.Missing{
 				Pool: c.Pool.ID, Confirmed: c.Phase == crd.PhaseConfirmedGone,
 				Component: csng.Component{ID: c.ID, ComponentType: c.ComponentType, NodeVersion: c.NodeVersion},
-			})
+			}
+			if c.OffChosenNodes {
+				m.Replacement = &csng.Replacement{}
+			}
+			all = append(all, m)
 		}
 	}
 	return all
@@ -191,7 +197,7 @@ func (d *decider) storeComponents(all []component) error {
 	for _, c := range all {
 		rank := 0
 		if live := !csng.OffWorkers(c.Phase) && !isMissing(c.Phase); c.Phase != crd.PhaseNotListed {
-			rank = 1 + urgency(live && !strings.EqualFold(c.Phase, csng.PhaseRunning), live && isBehind(c.NodeVersion))
+			rank = 1 + urgency(live && !strings.EqualFold(c.Phase, csng.PhaseRunning), live && (isBehind(c.NodeVersion) || d.op.Spec.Replace != nil && !c.OffChosenNodes))
 		}
 		ranks[rank] = append(ranks[rank], c)
 	}
@@ -200,6 +206,19 @@ func (d *decider) storeComponents(all []component) error {
 		d.offerGone(ranks[0])
 	}
 	return err
+}
+
+// forgetChoice drops what was seen of the chosen nodes after an edit that may have changed spec.replace.
+// That field is fixed once a step has begun.
+func (d *decider) forgetChoice() {
+	known, err := bookkeeping.Components(d.status)
+	if err != nil || !slices.ContainsFunc(known, func(c component) bool { return c.OffChosenNodes }) {
+		return // observe reports any error.
+	}
+	for i := range known {
+		known[i].OffChosenNodes = false
+	}
+	_ = d.storeComponents(known) // They fitted before, and are no larger now.
 }
 
 // forgetComponents also answers a person's removal of status.resourcePools,

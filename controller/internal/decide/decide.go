@@ -185,6 +185,26 @@ func (d *decider) endStep() {
 	step.Duration = step.Elapsed(d.Now).String()
 }
 
+// achievement says what a completed plan has done.
+func achievement(spec *crd.Spec, version string) string {
+	switch {
+	case spec.MovesBack() && spec.Replace != nil:
+		return "moved back to " + spec.Replace.Describe()
+	case spec.MovesBack():
+		return "moved back to " + version
+	case spec.Replace == nil:
+		return "upgraded to " + version
+	}
+	done := "moved the database off " + spec.Replace.Describe()
+	if slices.ContainsFunc(spec.Steps, steps.CleansUp) {
+		done = "replaced " + spec.Replace.Describe()
+	}
+	if spec.OnlyReplaces() {
+		return done
+	}
+	return "upgraded to " + version + " and " + done
+}
+
 // complete ends the operation, naming whatever the plan left on old nodes.
 func (d *decider) complete() *state {
 	if !d.have(steps.AllSources) {
@@ -194,10 +214,7 @@ func (d *decider) complete() *state {
 	if err == nil {
 		version = d.Reading.Claimable(version)
 	}
-	message := fmt.Sprintf("upgraded to %s in %s", version, text.Count(d.position(), "step"))
-	if d.op.Spec.MovesBack() {
-		message = fmt.Sprintf("moved back to %s in %s", version, text.Count(d.position(), "step"))
-	}
+	message := fmt.Sprintf("%s in %s", achievement(&d.op.Spec, version), text.Count(d.position(), "step"))
 	if err != nil {
 		message += "; could not check for components left on old nodes: " + err.Error()
 	} else if left := d.Reading.Leftovers(d.op.Spec.TargetVersion); len(left) > 0 && !d.op.Spec.MovesBack() {

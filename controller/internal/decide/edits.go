@@ -19,6 +19,9 @@ func (d *decider) followSpec() {
 	if len(d.status.ResourcePools) == 0 {
 		d.forgetComponents()
 	}
+	if d.status.BeginTime == nil && d.op.Status.ObservedGeneration != d.op.Generation {
+		d.forgetChoice()
+	}
 	d.followAfter()
 	if d.rewrittenStep() >= 0 {
 		return // The spec no longer says which of its steps are still to come.

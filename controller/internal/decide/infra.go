@@ -44,7 +44,7 @@ func snapshotInfra(infra *dpmgr.K8sInformation, behind func(string) bool) *crd.K
 			Name: clip(a.Name), Version: clip(a.Version), TargetVersion: clip(a.TargetVersion), K8sVersion: clip(a.K8sVersion),
 		})
 	}
-	rank := func(p dpmgr.NodePool) int { return urgency(!p.Ready || p.Deleting, behind(p.Version)) }
+	rank := func(p dpmgr.NodePool) int { return urgency(!p.Ready || p.Deleting, p.Chosen || behind(p.Version)) }
 	pools := slices.SortedStableFunc(slices.Values(infra.NodePools), func(a, b dpmgr.NodePool) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.Name, b.Name))
 	})

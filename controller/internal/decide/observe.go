@@ -33,7 +33,7 @@ func (d *decider) observe(sources steps.Source) error {
 	}
 	answered := d.Reading.answered() // Whatever has been seen is kept, asked for now or not.
 	if answered&steps.DPMGR != 0 {
-		d.Reading.Going = d.going()
+		d.Reading.Going, d.Reading.ChosenGoing = d.going()
 		d.noteCapability(d.Reading.RequestsExpire())
 		d.observeInfra()
 	}
@@ -140,7 +140,7 @@ func (d *decider) leftOut(stored *crd.K8sInfo, infra *dpmgr.K8sInformation) (nam
 	}
 	for _, p := range stored.NodePools {
 		v, _ := crd.ParseVersion(p.Version) // No version selects one that cannot be read.
-		going := p.Deleting || slices.ContainsFunc(deleted, func(old crd.Version) bool { return old.Selects(v) })
+		going := p.Deleting || p.Chosen && d.deletionWasAccepted() || slices.ContainsFunc(deleted, func(old crd.Version) bool { return old.Selects(v) })
 		if !going && !pools.Has(p.Name) {
 			names = append(names, "node pool "+p.Name)
 		}
@@ -156,6 +156,12 @@ func (d *decider) leftOut(stored *crd.K8sInfo, infra *dpmgr.K8sInformation) (nam
 	return names
 }
 
+// deletionWasAccepted reports whether the current step is a cleanup, and DPMGR has accepted all of its calls.
+func (d *decider) deletionWasAccepted() bool {
+	step := d.status.CurrentStep
+	return step != nil && steps.CleansUp(step.Step) && (step.LastAPICallTime != nil || d.Calls.Complete)
+}
+
 // deletedVersions are those whose deletion DPMGR has accepted in the current step.
 func (d *decider) deletedVersions() []crd.Version {
 	step := d.status.CurrentStep
@@ -163,7 +169,7 @@ func (d *decider) deletedVersions() []crd.Version {
 		return nil
 	}
 	list := strings.Join(d.Calls.Accepted, ",")
-	if step.LastAPICallTime != nil || d.Calls.Complete {
+	if d.deletionWasAccepted() {
 		list = step.Options[crd.OptionVersionsToDelete]
 	}
 	versions, _ := crd.ParseVersions(list) // Preflight reports a bad value.

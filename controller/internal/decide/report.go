@@ -72,11 +72,13 @@ func timeOr(t *metav1.Time, fallback time.Time) time.Time {
 // describeOperation describes an operation that is not running.
 func describeOperation(e *Entry) dpmgr.Operation {
 	op := dpmgr.Operation{Name: NameOf(e.Operation), UID: string(e.UID), State: dpmgr.OperationStopped, Version: tidyVersion(e.Spec.TargetVersion), Back: e.EndsBack}
+	op.Replace = e.Spec.Replace
 	if e.Status.Phase == crd.Completed {
 		op.State = dpmgr.OperationCompleted
 		return op
 	}
 	op.Attempt = fmt.Sprintf("%d.%d", e.Generation, bookkeeping.Retried.Get(&e.Status))
+	op.NodesOnly = e.Spec.OnlyReplaces()
 	op.FewerNodeTypes = fewerNodeTypes(e.Spec.Steps)
 	begun := everBegun(&e.Status)
 	if len(begun) == 0 {

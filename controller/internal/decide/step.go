@@ -127,7 +127,7 @@ func (d *decider) readFailed(err error, shut *state) *state {
 
 // unconfirmedOmission names what one reply has left out, if the step would act on that.
 func (d *decider) unconfirmedOmission(p steps.Progress) string {
-	deletes := len(p.Calls) > 0 && p.Calls[0].Name == steps.DeleteNodePool
+	deletes := len(p.Calls) > 0 && p.Calls[0].Deletes()
 	switch readsInfra := steps.Reads(d.status.CurrentStep.Step)&steps.DPMGR != 0; {
 	case readsInfra && (p.Done() || deletes):
 		return bookkeeping.InfrastructureMissing.Get(d.status)
@@ -153,7 +153,7 @@ func (d *decider) call(p steps.Progress, todo []steps.Call) *state {
 	}
 	d.release()
 	d.recordRequest(&todo[0], p)
-	if stored := &d.op.Status; todo[0].Name == steps.DeleteNodePool && (stored.CurrentStep == nil || len(stored.CompletedSteps) < d.position()) {
+	if stored := &d.op.Status; todo[0].Deletes() && (stored.CurrentStep == nil || len(stored.CompletedSteps) < d.position()) {
 		// The replies at hand were gathered piecemeal, for what came before.
 		// The guard gets its own, all read at once, when the step is on record.
 		d.result.Again = true

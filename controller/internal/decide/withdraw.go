@@ -15,7 +15,7 @@ const maxOrigins = 16
 
 // recordRequest notes what undoing a call would need, in the status that is stored before it is made.
 func (d *decider) recordRequest(call *steps.Call, p steps.Progress) {
-	if call.Name == steps.DeleteNodePool && !d.Reading.Manual() {
+	if call.Deletes() && !d.Reading.Manual() {
 		bookkeeping.DeletionRequested.Set(d.status, d.Now)
 	}
 	if call.Name != steps.UpgradeComponents {

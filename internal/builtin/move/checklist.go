@@ -37,6 +37,8 @@ type shortfall struct {
 type Checklist struct {
 	// Nodes describe the nodes to add, such as "2 nodes on 1.34 with dedicated=tikv in eu-west-1b, each with room for 4 CPUs".
 	Nodes []string
+	// Count is how many nodes that makes.
+	Count int
 	// Stopped says why kuo has stopped asking the autoscaler for them, and Remedy what a person can do. Both may be "".
 	Stopped, Remedy string
 }
@@ -46,7 +48,7 @@ type Checklist struct {
 func MissingNodes(in Input) (list Checklist) {
 	p := newPlanner(in)
 	for _, s := range p.shortfalls() {
-		list.Nodes = append(list.Nodes, s.String())
+		list.Nodes, list.Count = append(list.Nodes, s.String()), list.Count+len(s.nodes)
 		if p.stoppedFor(s.nodes[0].withVolumes, p.unusableNodes(s.nodes[0].pod)) {
 			list.Stopped, list.Remedy = uselessCause(p.plan.Record.UselessNode), uselessRemedy(p.plan.Record.UselessNode)
 		}
@@ -174,9 +176,35 @@ func (p *planner) findDestination(of *pod, withVolumes placeholder.Pod, offNodes
 		})
 	}
 	for _, n := range cache[shape] {
-		if !offNodes.Has(n.Name) && p.Snapshot.Volumes.MissingDriver(n.Name, withVolumes.Volumes) == "" && placeholder.FitsBeside(of.Pod.Pod, n.Node, nil) {
+		if !offNodes.Has(n.Name) && p.Snapshot.Volumes.MissingDriver(n.Name, withVolumes.Volumes) == "" && placeholder.FitsBeside(of.Pod.Pod, n.Node, p.databasePodsOn(n.Name)) {
 			return n
 		}
 	}
 	return nil
+}
+
+// databasePodsOn returns the pods that already take up a node. A node that is full is no destination.
+func (p *planner) databasePodsOn(node string) []*corev1.Pod {
+	if p.podsByNode == nil {
+		p.podsByNode = map[string][]*corev1.Pod{}
+		for _, c := range p.components {
+			for _, each := range c.pods {
+				p.podsByNode[each.Spec.NodeName] = append(p.podsByNode[each.Spec.NodeName], each.Pod.Pod)
+			}
+		}
+	}
+	return p.podsByNode[node]
+}
+
+// OldPods returns the pods that have to move, with the volumes that follow them. It leaves out a pod whose volumes are not known.
+func OldPods(in Input) (pods []placeholder.Pod) {
+	p := newPlanner(in)
+	for _, c := range p.components {
+		for _, each := range c.oldPods() {
+			if withVolumes, err := p.withVolumes(each); err == nil {
+				pods = append(pods, withVolumes)
+			}
+		}
+	}
+	return pods
 }

@@ -33,6 +33,8 @@ type planner struct {
 	reopened map[string]string
 	// volumesInUse is by node. It is nil until it is needed.
 	volumesInUse map[string]sets.Set[string]
+	// podsByNode has the components' pods. It is nil until it is needed.
+	podsByNode map[string][]*corev1.Pod
 }
 
 type database struct {

@@ -251,7 +251,7 @@ func (s *scene) input() Input {
 		in.Occupied.Insert(pod.Spec.NodeName)
 	}
 	s.pools.Nodes = in.Snapshot.Nodes
-	in.Nodes = s.pools.Classify(s.record, s.cleanup)
+	in.Nodes = s.pools.Classify(s.record, nodeclass.Cleanup{Versions: s.cleanup})
 	return in
 }
 

@@ -1,6 +1,6 @@
 // Package nodeclass says which nodes are old, which are new, and which kuo never touches.
-// It is the one place that compares the versions of nodes: the code that moves pods knows only
-// the classes. It does no I/O.
+// It is the one place that compares the versions of nodes, or matches them against spec.replace:
+// the code that moves pods knows only the classes. It does no I/O.
 package nodeclass
 
 import (
@@ -11,7 +11,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/dpmgr"
 	"github.com/kuo/kuo/internal/builtin/object"
+	"github.com/kuo/kuo/internal/builtin/provider"
 	"github.com/kuo/kuo/internal/builtin/record"
 )
 
@@ -21,7 +23,7 @@ type Class int
 const (
 	// Other nodes are never touched.
 	Other Class = iota
-	// Old nodes are to be left. In a move back, those are the nodes of the newer version.
+	// Old nodes are to be left. In a move back, those are the nodes of the newer version, or those that a replacement added.
 	Old
 	// New nodes may receive pods.
 	New
@@ -37,6 +39,8 @@ type Node struct {
 	Unsuitable string
 	// PodsMayStay is true of an old node that is even older than where a move back leads.
 	PodsMayStay bool
+	// Chosen is whether it is a worker that spec.replace chooses. Added is whether it is a worker that came to take such nodes' pods.
+	Chosen, Added bool
 	// Late is whether it has joined since the operation began.
 	Late bool
 	// InCleanup is whether the operator is asking for its pool to be deleted, and PoolDeleting whether the provider is doing so.
@@ -51,40 +55,75 @@ type Nodes struct {
 	Destination string
 	// BadImage is set if the only nodes of the new pools run the wrong kubelet. It says which.
 	BadImage string
+	// ManagedPools are the provider's worker pools, and SelfManagedPools those that a person or an autoscaler replaces.
+	ManagedPools, SelfManagedPools []provider.Pool
+}
+
+// WorkerPools returns the pools of both kinds.
+func (n Nodes) WorkerPools() []provider.Pool {
+	return slices.Concat(n.ManagedPools, n.SelfManagedPools)
+}
+
+// A Cleanup is the worker pools that are to be deleted now.
+type Cleanup struct {
+	Versions []crd.Version
+	// Chosen adds the nodes that spec.replace chooses.
+	Chosen bool
+}
+
+// Takes reports whether the cleanup deletes the pool.
+func (c Cleanup) Takes(pool dpmgr.NodePool) bool {
+	if c.Chosen && pool.Chosen {
+		return true
+	}
+	if len(c.Versions) == 0 {
+		return false
+	}
+	v, err := crd.ParseVersion(pool.Version)
+	return err == nil && slices.ContainsFunc(c.Versions, func(old crd.Version) bool { return old.Selects(v) })
 }
 
 // Classify is the one function that decides which nodes are old. The record says where pods are going,
-// and which self-managed pools are the database's. The cleanup has the versions that are to be deleted now.
-func (c *Cluster) Classify(r record.Record, cleanup []crd.Version) Nodes {
+// which nodes are chosen for replacement, and which self-managed pools are the database's.
+func (c *Cluster) Classify(r record.Record, cleanup Cleanup) Nodes {
 	target, back := r.Version, r.BackTo != ""
 	if back {
 		target = r.BackTo
 	}
 	nodes := Nodes{ByName: make(map[string]*Node, len(c.Nodes)), Destination: " on " + target}
-	isWorker := c.workerTest(r.Pools)
+	isWorker, replacing := c.workerTest(r.Pools), c.replacement(r)
+	if choice := r.Choice(); choice != nil && choice.OnlySelects() && !back {
+		nodes.Destination = fmt.Sprintf(" (not matching %.200q)", choice.Selector) + nodes.Destination
+	}
+	backByVersion := back && r.Replacement == nil
 	for _, name := range slices.Sorted(maps.Keys(c.Nodes)) {
 		n := &Node{Node: c.Nodes[name], SelfManaged: c.isSelfManaged(c.Nodes[name])}
 		nodes.All, nodes.ByName[name] = append(nodes.All, n), n
 		n.Late = n.CreationTimestamp.After(r.NewestNode)
 
 		version := VersionOf(n.Node)
-		suitable := object.Reached(version, target) && (!back || object.Compare(version, target) == 0)
+		suitable := object.Reached(version, target) && (!backByVersion || object.Compare(version, target) == 0)
 		if !suitable && version != "" { // A node that has only just registered has no version yet.
 			n.Unsuitable = fmt.Sprintf("runs the kubelet %.64s, and pods need %s", version, target)
 		}
 		if !isWorker(n.Node) {
 			continue
 		}
+		replacing.mark(n)
+		if why := replacing.whyToLeave(n); why != "" {
+			suitable, n.Unsuitable = false, why
+		}
 		if n.Class = Old; suitable {
 			n.Class = New
 		}
 		n.PodsMayStay = back && Readable(version) && object.Compare(version, target) < 0
-		poolVersion := version
-		if pool := c.managedPool(name); pool != nil {
-			poolVersion, n.PoolDeleting = pool.Version, pool.Deleting
+		pool := dpmgr.NodePool{Version: version, Chosen: n.Chosen}
+		if managed := c.managedPool(name); managed != nil {
+			pool.Version, n.PoolDeleting = managed.Version, managed.Deleting
 		}
-		n.InCleanup = n.Class == Old && Selects(cleanup, poolVersion)
+		n.InCleanup = n.Class == Old && cleanup.Takes(pool)
 	}
+	nodes.ManagedPools, nodes.SelfManagedPools = c.workerPools(r, nodes)
 	if !back {
 		nodes.BadImage = c.badImage(target)
 	}
@@ -121,13 +160,4 @@ func VersionOf(node *corev1.Node) string {
 func Readable(version string) bool {
 	_, err := crd.ParseVersion(version)
 	return err == nil
-}
-
-// Selects reports whether deleting the pools of those versions takes a pool of this one.
-func Selects(cleanup []crd.Version, poolVersion string) bool {
-	if len(cleanup) == 0 {
-		return false
-	}
-	v, err := crd.ParseVersion(poolVersion)
-	return err == nil && slices.ContainsFunc(cleanup, func(old crd.Version) bool { return old.Selects(v) })
 }

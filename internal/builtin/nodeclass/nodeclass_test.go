@@ -45,7 +45,7 @@ func (w *world) begin() {
 
 func (w *world) classify(cleanup ...crd.Version) Nodes {
 	w.record.Pools = w.read().WithNewPools(w.record)
-	return w.read().Classify(w.record, cleanup)
+	return w.read().Classify(w.record, Cleanup{Versions: cleanup})
 }
 
 func (w *world) inClass(class Class) (names []string) {
@@ -119,7 +119,7 @@ func TestAPoolIsALabelAndAVersion(t *testing.T) {
 	w.PoolNode("tikv-a-2", newVersion).Status.Conditions = nil
 	w.PoolNode("tikv-a-3", "")
 	var pools []dpmgr.NodePool
-	for _, pool := range w.read().SelfManagedPools(w.classify()) {
+	for _, pool := range w.classify().SelfManagedPools {
 		pools = append(pools, pool.NodePool)
 	}
 	assert.Equal(t, []dpmgr.NodePool{

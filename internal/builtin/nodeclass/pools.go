@@ -246,22 +246,39 @@ func (c *Cluster) NewestNode() (created time.Time) {
 	return created
 }
 
-// SelfManagedPools groups the self-managed workers by pool label and kubelet version, as the operator sees them.
-func (c *Cluster) SelfManagedPools(nodes Nodes) []provider.Pool {
+// workerPools returns the provider's pools and the self-managed ones, as the operator sees them.
+// The chosen nodes of a pool are listed as a pool of their own, unless the provider replaces the whole pool.
+func (c *Cluster) workerPools(r record.Record, nodes Nodes) (managed, selfManaged []provider.Pool) {
 	byName := map[string]provider.Pool{}
 	for _, n := range nodes.All {
-		if n.Class == Other || !n.SelfManaged || VersionOf(n.Node) == "" {
+		if n.Class == Other || !n.SelfManaged || VersionOf(n.Node) == "" && !n.Chosen {
 			continue
 		}
-		name := cmp.Or(c.poolOf(n.Node).Label, "unlabelled") + "@" + VersionOf(n.Node)
+		label, version := cmp.Or(c.poolOf(n.Node).Label, "unlabelled"), VersionOf(n.Node)
+		if pool := c.managedPool(n.Name); pool != nil {
+			label = pool.Name
+		}
+		name := label + "@" + version
+		if n.Chosen {
+			name += " (chosen)"
+		}
 		pool, seen := byName[name]
 		if !seen {
-			pool = provider.Pool{NodePool: dpmgr.NodePool{Name: name, Kind: dpmgr.KindWorker, Version: VersionOf(n.Node)}, Nodes: sets.New[string]()}
+			pool = provider.Pool{NodePool: dpmgr.NodePool{Name: name, Kind: dpmgr.KindWorker, Version: version, Chosen: n.Chosen}, Nodes: sets.New[string]()}
 		}
 		pool.Nodes.Insert(n.Name)
 		pool.Count++
 		pool.Ready = pool.Ready || cluster.Ready(n.Node)
 		byName[name] = pool
 	}
-	return slices.SortedFunc(maps.Values(byName), func(a, b provider.Pool) int { return cmp.Compare(a.Name, b.Name) })
+	for _, pool := range c.ManagedPools {
+		pool.Chosen = r.Replacement != nil && slices.Contains(r.Replacement.WholePools, pool.Name)
+		for name := range pool.Nodes {
+			if n := nodes.ByName[name]; n != nil && n.Chosen && n.SelfManaged {
+				pool.Count = max(pool.Count-1, 0)
+			}
+		}
+		managed = append(managed, pool)
+	}
+	return managed, slices.SortedFunc(maps.Values(byName), func(a, b provider.Pool) int { return cmp.Compare(a.Name, b.Name) })
 }

@@ -48,6 +48,11 @@ func (p Pod) Shape() string {
 	return string(key)
 }
 
+// NodeSelectors returns what the pod's node affinity and its volumes require of a node.
+func (p Pod) NodeSelectors() []*corev1.NodeSelector {
+	return slices.DeleteFunc(append(p.topologies(), p.requiredNodes()), func(s *corev1.NodeSelector) bool { return s == nil })
+}
+
 // topologies returns where each volume can be used, without repeats.
 func (p Pod) topologies() (all []*corev1.NodeSelector) {
 	for _, volume := range p.Volumes {

@@ -14,6 +14,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kuo/kuo/crd"
 )
 
 const (
@@ -36,6 +38,10 @@ type Record struct {
 	NewestNode time.Time `json:"newestNode,omitzero"`
 	// Pools are the self-managed pools that the upgrade replaces, and their replacements.
 	Pools []Pool `json:"pools,omitempty"`
+	// Replacement is set if the owner has spec.replace.
+	Replacement *Replacement `json:"replacement,omitempty"`
+	// Vacated are the nodes that earlier replacements have emptied, and that nobody has deleted yet. They stay old.
+	Vacated []string `json:"vacated,omitempty"`
 	// CleanupBegan is when the owner first asked for the old pools of Version to be deleted.
 	CleanupBegan time.Time `json:"cleanupBegan,omitzero"`
 	// Components has those that have several pods, or are waiting.
@@ -78,6 +84,23 @@ type Pool struct {
 	Node  string `json:"node,omitempty"`
 	// From leaves out the pool's nodes of earlier versions, which never had the database.
 	From string `json:"from,omitempty"`
+}
+
+// A Replacement is a choice of nodes, and what was true of the cluster when kuo began to replace them. It is never changed.
+type Replacement struct {
+	crd.Replace
+	// WholePools are the provider's pools whose nodes were all chosen. The provider copies them, and a node that joins one is chosen too.
+	WholePools []string `json:"wholePools,omitempty"`
+	// SpareNodes were not chosen, and had no database pod. A move back empties them again, and the nodes that have joined since.
+	SpareNodes []string `json:"spareNodes,omitempty"`
+}
+
+// Choice returns the owner's spec.replace, or nil.
+func (r Record) Choice() *crd.Replace {
+	if r.Replacement == nil {
+		return nil
+	}
+	return &r.Replacement.Replace
 }
 
 // A UselessNode is a node that an autoscaler added for a placeholder, in vain.

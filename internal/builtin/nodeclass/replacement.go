@@ -1,0 +1,153 @@
+package nodeclass
+
+import (
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/internal/builtin/provider"
+	"github.com/kuo/kuo/internal/builtin/record"
+)
+
+// A replacement is the part of the classification that comes from spec.replace, and from earlier replacements.
+type replacement struct {
+	*Cluster
+	record record.Record
+	// choice is nil if the record has none, or has one that cannot be read. No node is chosen then.
+	choice                     *crd.NodeChoice
+	wholePools, spare, vacated sets.Set[string]
+}
+
+func (c *Cluster) replacement(r record.Record) replacement {
+	x := replacement{Cluster: c, record: r, vacated: sets.New(r.Vacated...)}
+	if r.Replacement == nil {
+		return x
+	}
+	if choice, err := r.Replacement.Parse(); err == nil {
+		x.choice, x.wholePools, x.spare = &choice, sets.New(r.Replacement.WholePools...), sets.New(r.Replacement.SpareNodes...)
+	}
+	return x
+}
+
+// matches reports whether the choice has the node. A name or a time means the machines that
+// were there when the operation began, so a machine that is re-imaged and rejoins is a new node.
+func (x replacement) matches(node *corev1.Node) bool {
+	if x.choice == nil {
+		return false
+	}
+	isLate := node.CreationTimestamp.After(x.record.NewestNode)
+	return x.choice.Matches(&node.ObjectMeta) && (!isLate || x.choice.OnlySelects())
+}
+
+// mark sets what the replacement makes of a worker.
+func (x replacement) mark(n *Node) {
+	if x.choice == nil {
+		return
+	}
+	pool := x.managedPool(n.Name)
+	inWholePool := pool != nil && x.wholePools.Has(pool.Name)
+	n.Chosen = inWholePool || x.matches(n.Node)
+	n.Added = !n.Chosen && (n.Late || x.spare.Has(n.Name))
+	// A provider replaces only whole pools, so a person or an autoscaler replaces the chosen part of a pool.
+	n.SelfManaged = n.SelfManaged || n.Chosen && !inWholePool
+}
+
+// whyToLeave completes a sentence that begins with the name of a worker. It returns "" if pods may stay on the worker.
+func (x replacement) whyToLeave(n *Node) string {
+	back := x.record.BackTo != ""
+	switch {
+	case x.vacated.Has(n.Name) && !n.Late && !(back && n.Chosen):
+		return "was emptied by an earlier replacement"
+	case back && n.Added:
+		return "was added by the replacement that is being undone"
+	case !back && n.Chosen:
+		return "is one of the nodes to be replaced"
+	}
+	return ""
+}
+
+// Replacing returns the record for an operation that begins now with this choice of nodes, which may be nil. The record
+// must have that operation's pools, and still the state of the one before. If that one had the same choice
+// and has left chosen nodes, the new operation carries its replacement on or undoes it.
+func (c *Cluster) Replacing(r record.Record, choice *crd.Replace) record.Record {
+	earlier, occupied := c.chosenNodes(r), c.occupiedNodes()
+	r.Vacated = slices.DeleteFunc(slices.Clone(r.Vacated), func(name string) bool {
+		node := c.Nodes[name]
+		return node == nil || node.CreationTimestamp.After(r.NewestNode) || occupied.Has(name)
+	})
+	if r.Choice().Equal(choice) && (choice == nil || len(earlier) > 0) {
+		return r
+	}
+	if r.State == record.Completed && r.BackTo == "" {
+		r.Vacated = sets.List(earlier.Difference(occupied).Insert(r.Vacated...))
+	}
+	r.Replacement, r.Components, r.NewestNode = nil, nil, c.NewestNode()
+	if choice == nil {
+		return r
+	}
+	r.Replacement = &record.Replacement{Replace: *choice}
+	x := c.replacement(r)
+	for _, pool := range c.ManagedPools {
+		if x.matchesWhole(pool) {
+			r.Replacement.WholePools = append(r.Replacement.WholePools, pool.Name)
+		}
+	}
+	isWorker := c.workerTest(r.Pools)
+	for _, name := range slices.Sorted(maps.Keys(c.Nodes)) {
+		if !occupied.Has(name) && !x.matches(c.Nodes[name]) && isWorker(c.Nodes[name]) {
+			r.Replacement.SpareNodes = append(r.Replacement.SpareNodes, name)
+		}
+	}
+	return r
+}
+
+// matchesWhole is false of a pool that has machines which are not known as nodes, for those may not match.
+func (x replacement) matchesWhole(pool provider.Pool) bool {
+	isKnown := len(pool.Nodes) > 0 && len(pool.Nodes) >= pool.ReadyNodes
+	return isKnown && !slices.ContainsFunc(pool.Nodes.UnsortedList(), func(name string) bool { return x.Nodes[name] == nil || !x.matches(x.Nodes[name]) })
+}
+
+// chosenNodes returns the workers that the record's replacement has yet to see deleted.
+func (c *Cluster) chosenNodes(r record.Record) sets.Set[string] {
+	chosen := sets.New[string]()
+	if r.Replacement == nil {
+		return chosen
+	}
+	for _, n := range c.Classify(r, Cleanup{}).All {
+		if n.Chosen && (!n.Late || !n.SelfManaged) {
+			chosen.Insert(n.Name)
+		}
+	}
+	return chosen
+}
+
+func (c *Cluster) occupiedNodes() sets.Set[string] {
+	occupied := sets.New[string]()
+	for _, pod := range c.ServingPods {
+		occupied.Insert(pod.Spec.NodeName)
+	}
+	return occupied
+}
+
+// Unchosen returns what the record's choice names or matches, and kuo leaves alone: the names
+// that no node has, and the nodes that are not workers.
+func (c *Cluster) Unchosen(r record.Record, nodes Nodes) (unknown, others []string) {
+	x := c.replacement(r)
+	if x.choice == nil {
+		return nil, nil
+	}
+	for _, name := range x.choice.Nodes {
+		if c.Nodes[name] == nil {
+			unknown = append(unknown, name)
+		}
+	}
+	for _, n := range nodes.All {
+		if n.Class == Other && x.matches(n.Node) {
+			others = append(others, n.Name)
+		}
+	}
+	return unknown, others
+}

@@ -1,0 +1,192 @@
+package builtin
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/csng"
+	"github.com/kuo/kuo/dpmgr"
+	"github.com/kuo/kuo/internal/builtin/cluster"
+	"github.com/kuo/kuo/internal/builtin/move"
+	"github.com/kuo/kuo/internal/builtin/nodeclass"
+	"github.com/kuo/kuo/internal/builtin/placeholder"
+	"github.com/kuo/kuo/internal/builtin/provider"
+	"github.com/kuo/kuo/internal/contract"
+	"github.com/kuo/kuo/internal/text"
+)
+
+// A replacement differs from an upgrade only in which nodes are old, which package nodeclass decides.
+// This file has its calls, and what the reads say of a choice of nodes.
+
+// maxOtherNodes bounds dpmgr.Replacement.OtherNodes.
+const maxOtherNodes = 100
+
+// GetK8sInformationFor implements contract.NodeReplacer.
+func (b *Backend) GetK8sInformationFor(ctx context.Context, id string, replace crd.Replace) (*dpmgr.K8sInformation, error) {
+	if _, err := contract.ParseReplace(replace); err != nil {
+		return nil, err
+	}
+	return b.information(ctx, id, &replace)
+}
+
+// ListFor implements contract.ReplacementLister.
+func (b *Backend) ListFor(ctx context.Context, id string, replace crd.Replace) (csng.Listing, error) {
+	if _, err := contract.ParseReplace(replace); err != nil {
+		return csng.Listing{}, err
+	}
+	return b.list(ctx, id, &replace)
+}
+
+// AddNodes implements contract.NodeReplacer.
+func (b *Backend) AddNodes(ctx context.Context, id string, req dpmgr.ReplaceRequest, _ string) error {
+	if err := contract.ValidateReplaceRequest(req); err != nil {
+		return err
+	}
+	return b.call(ctx, id, func(v *visit) error {
+		v.choice = &req.Replace
+		w, err := v.readView(ctx)
+		if err != nil {
+			return err
+		}
+		if blockers := slices.Concat(w.state.Info.Blockers, w.blockers(w.input(w.recordForReads()).Nodes)); len(blockers) > 0 {
+			return provider.Refuse("the replacement is blocked: %s", text.List(blockers))
+		}
+		v.accept()
+		return nil
+	})
+}
+
+// DeleteNodes implements contract.NodeReplacer.
+func (b *Backend) DeleteNodes(ctx context.Context, id string, req dpmgr.ReplaceRequest, _ string) error {
+	if err := contract.ValidateReplaceRequest(req); err != nil {
+		return err
+	}
+	return b.acceptCleanup(ctx, id, nodeclass.Cleanup{Chosen: true}, &req.Replace)
+}
+
+// isAboutRunningChoice is false of a read that names another choice of nodes than the running operation's.
+func (w *view) isAboutRunningChoice() bool {
+	return w.choice == nil || w.choice.Equal(w.record.Choice())
+}
+
+// copyPools has the provider make one change towards the copies of the pools that were chosen whole.
+func (w *view) copyPools(ctx context.Context) error {
+	copier, copies := w.infra.(provider.PoolCopier)
+	if r := w.record.Replacement; copies && r != nil && len(r.WholePools) > 0 {
+		return copier.CopyPools(ctx, r.WholePools)
+	}
+	return nil
+}
+
+// describeReplacement says what the choice of nodes comes to. The checklist has the self-managed nodes that are missing.
+func (w *view) describeReplacement(ctx context.Context, info *dpmgr.K8sInformation, in move.Input, missing move.Checklist) error {
+	reply := &dpmgr.Replacement{Pending: missing.Nodes, NodesToAdd: int32(missing.Count), Underway: w.request().AddNodes != nil && w.isAboutRunningChoice()}
+	info.Replacement = reply
+	reply.UnknownNodes, reply.OtherNodes = w.pools.Unchosen(in.Record, in.Nodes)
+	reply.OtherNodes = reply.OtherNodes[:min(len(reply.OtherNodes), maxOtherNodes)]
+	if blocker := selectorBlocker(in); blocker != "" {
+		reply.Blockers = append(reply.Blockers, blocker)
+	}
+	for _, pool := range in.Nodes.ManagedPools {
+		if chosen := chosenNodesOf(pool, in.Nodes); len(chosen) > 0 && !pool.Chosen {
+			info.Warnings = append(info.Warnings, fmt.Sprintf("only part of the pool %s is chosen, so kuo does not copy the pool: you or an autoscaler add and "+
+				"remove its nodes, which get its present image and machine type; to change those, choose all of its nodes", pool.Name))
+		}
+	}
+	copier, makesCopies := w.infra.(provider.PoolCopier)
+	if !makesCopies || len(in.Record.Replacement.WholePools) == 0 {
+		return nil
+	}
+	copies, err := copier.Copies(ctx, in.Record.Replacement.WholePools)
+	for _, each := range copies {
+		describeCopy(info, each, in)
+	}
+	return err
+}
+
+func chosenNodesOf(pool provider.Pool, nodes nodeclass.Nodes) (chosen []*nodeclass.Node) {
+	for _, n := range nodes.All {
+		if n.Chosen && pool.Nodes.Has(n.Name) {
+			chosen = append(chosen, n)
+		}
+	}
+	return chosen
+}
+
+func describeCopy(info *dpmgr.K8sInformation, c provider.Copy, in move.Input) {
+	reply := info.Replacement
+	for _, pool := range in.Nodes.ManagedPools {
+		chosen := chosenNodesOf(pool, in.Nodes)
+		switch {
+		case len(chosen) == 0:
+		case pool.Name == c.Name:
+			c.Failure = fmt.Sprintf("the node %s of the new pool %s matches the selector too; delete that pool, and give %s a template for another kind of machine",
+				chosen[0].Name, c.Name, c.Of)
+		case pool.Name == c.Of && c.Blocker == "" && !c.OtherTemplate && c.NotReady != "" && nodeclass.CopyWouldMatch(*in.Record.Choice(), chosen[0].Node, c.Of):
+			c.Blocker = fmt.Sprintf("the copy of the pool %s would match the selector too; name a template for another kind of machine in the pool's %s/machine-templates, "+
+				"or add --replace-older-than 0s to choose only the nodes that exist now", c.Of, crd.Group)
+		}
+	}
+	if c.Blocker != "" {
+		if reply.PoolBlockers == nil {
+			reply.PoolBlockers = map[string]string{}
+		}
+		reply.PoolBlockers[c.Of] = c.Blocker
+	}
+	pending := "the pool " + c.Name
+	if c.NotReady+c.Failure == "" || slices.Contains(reply.Pending, pending) {
+		return
+	}
+	reply.Pending, reply.NodesToAdd = append(reply.Pending, pending), reply.NodesToAdd+int32(c.Nodes)
+	switch {
+	case !reply.Underway:
+	case c.Failure != "":
+		info.Error = c.Failure
+	case info.Message == "":
+		info.Message = c.NotReady
+	}
+}
+
+// selectorBlocker finds a pod on a chosen node that would accept only nodes which are chosen too.
+func selectorBlocker(in move.Input) string {
+	choice, err := in.Record.Replacement.Parse()
+	if err != nil || !choice.OnlySelects() {
+		return ""
+	}
+	for _, pod := range move.OldPods(in) {
+		if node := in.Nodes.ByName[pod.Spec.NodeName]; node.Chosen && !nodeclass.CouldAvoid(choice, pod, node.Node, in.Nodes) {
+			return fmt.Sprintf("every node that %s/%s accepts matches the selector, so new nodes would be chosen too; "+
+				"let the pod accept other nodes, or add --replace-older-than 0s to choose only the nodes that exist now", pod.Namespace, pod.Name)
+		}
+	}
+	return ""
+}
+
+// describeReplacementOf counts a component's pods on the chosen and the added nodes.
+func describeReplacementOf(out *csng.Component, r move.Report, nodes nodeclass.Nodes) {
+	out.Replacement, out.BackBlockers = &csng.Replacement{}, nil
+	var stranded []string
+	for _, pod := range r.Placed {
+		switch n := nodes.ByName[pod.Spec.NodeName]; {
+		case n == nil: // Its Node has been deleted, and may have been chosen. The pod is about to be re-created.
+			out.Replacement.OnChosenNodes++
+		case n.Chosen:
+			out.Replacement.OnChosenNodes++
+		case n.Added:
+			if out.Replacement.OnAddedNodes++; !r.AnyNode && !hasWayBack(pod, nodes) {
+				stranded = append(stranded, pod.Name)
+			}
+		}
+	}
+	if len(stranded) > 0 {
+		out.BackBlockers = []string{"none of the nodes from before the replacement has the labels and zone for " + text.List(stranded)}
+	}
+}
+
+func hasWayBack(pod placeholder.Pod, nodes nodeclass.Nodes) bool {
+	return slices.ContainsFunc(nodes.All, func(n *nodeclass.Node) bool {
+		return n.Class != nodeclass.Other && !n.Added && placeholder.Fits(pod, cluster.Booted(n.Node))
+	})
+}
