@@ -33,6 +33,7 @@ func TestAnotherBuildOfTheSameVersionIsRefused(t *testing.T) {
 	require.NoError(t, err)
 	_, err = Plan(Goal{To: want}, planeOn(buildA))
 	assert.ErrorContains(t, err, why)
+	assert.ErrorContains(t, err, "--replace-selector")
 	assert.ErrorContains(t, err, "write v1.34.3 to accept any build")
 }
 
