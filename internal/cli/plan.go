@@ -24,7 +24,8 @@ import (
 
 type planCommand struct {
 	options                 plan.Options
-	dataPlanes              []string
+	dataPlanes, nodes       []string
+	selectors               []string
 	fleet                   *string
 	all, interruptible      bool
 	maxRunning, maxFailures int32
@@ -40,13 +41,16 @@ func newPlanCommand() *cobra.Command {
 	sourceFlags.AddFlagSet(c.provider.flags(""))
 	sourceFlags.Lookup("provider").Usage = "read the cluster directly, through this provider (default: nodes, unless a backend's URL is set)"
 	cmd := &cobra.Command{
-		Use:   "plan --to VERSION",
-		Short: "Print the operations that take data planes to a version",
+		Use:   "plan [--to VERSION] [--replace-nodes NAMES] [--replace-selector SELECTOR] [--replace-older-than AGE]",
+		Short: "Print the operations that take data planes to a version, or replace their nodes",
 		Long: "Print for each data plane an operation with the steps that remain. Nothing is changed.\n" +
 			"It reads the cluster of the current kubeconfig context, with read access only, or else the backends\n" +
 			"whose URLs are given. Provider and backend flags can also be set as KUO_<FLAG_NAME>, such as KUO_DPMGR_URL.",
 		Example: `  kuo plan --to 1.34 --summary
   kuo plan --to 1.34 --schedule 2027-03-01T02:00:00Z
+  kuo plan --replace-nodes ip-10-0-3-17
+  kuo plan --replace-selector node.kubernetes.io/instance-type=r5b.2xlarge
+  kuo plan --replace-older-than 30d
   kuo plan --data-plane staging,eu,us,ap --to 1.34 --waves 1,50%,100% --window '` + plan.ExampleWindow + `'
   kuo plan --fleet dataplanes.yaml --to 1.34 --rollout to-1-34 --approve TIKV`,
 		Args: cobra.NoArgs,
@@ -60,6 +64,9 @@ func newPlanCommand() *cobra.Command {
 	flags.StringVar(&c.cluster.kubeconfig, "kubeconfig", "", "kubeconfig file, for a provider (default: kubectl's rules)")
 	flags.StringVar(&c.cluster.context, "context", "", "kubeconfig context, for a provider (default: the current one)")
 	flags.StringVar(&o.To, "to", "", "the Kubernetes version to reach, such as 1.34 or v1.34.1")
+	flags.StringArrayVar(&c.nodes, "replace-nodes", nil, "replace the nodes with these names, whatever their version; repeat it, or use commas")
+	flags.StringArrayVar(&c.selectors, "replace-selector", nil, "replace the nodes that match this label selector")
+	flags.Var(optionalString{&o.ReplaceOlderThan}, "replace-older-than", "replace the nodes that are older than this, such as 30d; 0s for every node that exists now")
 	flags.StringVar(&o.Via, "via", "", "full versions of the hops on the way, such as v1.32.9,v1.33.5")
 	flags.StringVar(&o.Schedule, "schedule", "now", "the earliest start, in RFC 3339")
 	flags.Var(optionalString{&o.StartDeadline}, "start-deadline", "how long after --schedule the first wave may still start; 0 for no limit (default: 1h, or none if a window or the rollout could hold it)")
@@ -81,7 +88,7 @@ func newPlanCommand() *cobra.Command {
 	flags.BoolVar(&o.AllowDowntime, "allow-downtime", false, "move components even if that causes an outage, such as a database's only TiKV")
 	flags.BoolVar(&o.AllowFewerNodes, "allow-fewer-nodes", false, "let components end on fewer nodes or zones than they began on")
 	flags.StringVar(&o.TTL, "ttl", "", "how long the finished operation is kept, or never (default: a year)")
-	flags.StringVar(&o.Name, "name", "", "the operation's name (default: from the data plane and the version)")
+	flags.StringVar(&o.Name, "name", "", "the operation's name (default: from the data plane, and the version or the date)")
 	flags.StringVarP(&o.Namespace, "namespace", "n", "", "the operation's namespace (default: left to kubectl)")
 	flags.StringVarP(&c.output, "output", "o", "yaml", "yaml or json")
 	flags.AddFlagSet(sourceFlags)
@@ -91,6 +98,7 @@ func newPlanCommand() *cobra.Command {
 
 func (c *planCommand) run(cmd *cobra.Command, flagErr error) error {
 	c.options.DataPlanes = splitIDs(c.dataPlanes)
+	flagErr = errors.Join(flagErr, c.readChoice(cmd))
 	if cmd.Flags().Changed("max-running") {
 		c.options.MaxRunning = &c.maxRunning
 	}
@@ -118,7 +126,7 @@ func (c *planCommand) run(cmd *cobra.Command, flagErr error) error {
 		return err
 	}
 	result, err := planner.Plan(cmd.Context(), plan.Source{Observe: backends.Observe, NoTiCDC: backends.TiCDC == nil})
-	if c.options.Summary && cmd.Context().Err() == nil {
+	if c.options.Summary && cmd.Context().Err() == nil && len(result.DataPlanes) > 0 {
 		printPlanNotes(cmd, result.Notes)
 		return printSummary(cmd.OutOrStdout(), result, err)
 	}
@@ -134,6 +142,22 @@ func (c *planCommand) run(cmd *cobra.Command, flagErr error) error {
 		objects = append(objects, op)
 	}
 	return printManifests(cmd.OutOrStdout(), c.output, objects...)
+}
+
+// readChoice reads the flags that choose nodes. The planner checks their values.
+func (c *planCommand) readChoice(cmd *cobra.Command) (err error) {
+	c.options.ReplaceNodes = splitIDs(c.nodes)
+	if len(c.selectors) > 0 {
+		c.options.ReplaceSelector = &c.selectors[0]
+	}
+	if len(c.selectors) > 1 {
+		err = errors.New("--replace-selector: give it once, with commas between the requirements that a node must all meet")
+	}
+	choosesNodes := len(c.nodes)+len(c.selectors) > 0 || c.options.ReplaceOlderThan != nil
+	if choosesNodes && cmd.Flags().Changed("to") && c.options.To == "" {
+		err = errors.Join(err, errors.New("--to: it is empty; give a version, or leave the flag out to keep the present one"))
+	}
+	return err
 }
 
 // readFleet leaves the faults of the file's content to the planner.
@@ -244,6 +268,8 @@ func planNotes(result plan.Result) (notes []string) {
 	for _, d := range result.DataPlanes {
 		if d.NoDatabase {
 			notes = append(notes, text.Escape(d.ID)+": "+view.NoDatabase)
+		} else if d.Operation == nil && d.NothingChosen != "" {
+			notes = append(notes, text.Escape(d.ID)+": there is nothing to do: "+d.NothingChosen)
 		} else if d.Operation == nil {
 			notes = append(notes, text.Escape(d.ID)+": nothing remains to be done")
 		}

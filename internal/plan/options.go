@@ -33,6 +33,10 @@ type Options struct {
 	Approve                                  []string
 	RetryDuration                            *string
 
+	// ReplaceNodes, ReplaceSelector and ReplaceOlderThan choose nodes to replace. With any of them, To may be empty.
+	ReplaceNodes                      []string
+	ReplaceSelector, ReplaceOlderThan *string
+
 	// Fleet takes the place of DataPlanes and Waves.
 	Fleet                   *Fleet
 	Rollout, WaveSoak       *string
@@ -86,8 +90,16 @@ func New(o Options, now time.Time) (*Planner, error) {
 	}
 	p.readRollout(o, check)
 	var err error
-	p.goal.To, err = crd.ParseVersion(o.To)
-	check("to", err)
+	replace := readReplace(o, now, check)
+	switch {
+	case o.To != "":
+		p.goal.To, err = crd.ParseVersion(o.To)
+		check("to", err)
+	case replace == nil:
+		check("to", errors.New("give a version, such as 1.34; or to keep the version, choose nodes with "+ReplaceFlags))
+	default:
+		check("via", unless(o.Via == "", "it names the hops of an upgrade; add --to, or leave the flag out"))
+	}
 	p.goal.Via, err = crd.ParseVersions(o.Via)
 	check("via", err)
 	check("batch", unless(o.Batch >= 0, "give a number of resource pools, or 0 for no batches"))
@@ -116,7 +128,7 @@ func New(o Options, now time.Time) (*Planner, error) {
 
 	op := &p.template
 	op.APIVersion, op.Kind, op.Name, op.Namespace = crd.APIVersion, crd.Kind, o.Name, o.Namespace
-	op.Spec = crd.Spec{TargetVersion: p.goal.To.String(), TTL: o.TTL, Schedule: strings.ToUpper(strings.TrimSpace(o.Schedule))}
+	op.Spec = crd.Spec{Replace: replace, TTL: o.TTL, Schedule: strings.ToUpper(strings.TrimSpace(o.Schedule))}
 	if op.Spec.Schedule == "NOW" {
 		op.Spec.Schedule = now.UTC().Format(time.RFC3339)
 	}
@@ -141,6 +153,9 @@ func New(o Options, now time.Time) (*Planner, error) {
 	check("namespace", unless(o.Namespace == "" || len(validation.IsDNS1123Label(o.Namespace)) == 0, "use lower-case letters, digits and -"))
 	return p, errors.Join(errs...)
 }
+
+// upgrades is false if the plan only replaces nodes.
+func (p *Planner) upgrades() bool { return p.goal.To != crd.Version{} }
 
 func unless(ok bool, remedy string) error {
 	if ok {

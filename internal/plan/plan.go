@@ -1,4 +1,4 @@
-// Package plan makes the operations that take data planes to a version: options
+// Package plan makes the operations that take data planes to a version, or replace their nodes: options
 // in, operations and findings out. It prints nothing and changes nothing.
 package plan
 
@@ -40,15 +40,19 @@ type DataPlane struct {
 	steps.Report
 	// NoDatabase is whether there is nothing for kuo to move, and nothing else that it would do.
 	NoDatabase bool
+	// NothingChosen says why the data plane has no node to replace. It is empty if it has one, or if none was asked for.
+	NothingChosen string
 	// Summary is nil if the data plane could not be read.
 	Summary *Summary
 	// Err says why it could not be read or planned. Preflight's problems are in the report.
 	Err error
+
+	match match
 }
 
 // Result is the plan for all the data planes.
 type Result struct {
-	// DataPlanes are in the order given.
+	// DataPlanes are in the order given. There are none if the choice of nodes is wrong.
 	DataPlanes []DataPlane
 	// Waves has the operations to apply. It is empty beside an error, because a
 	// fleet with one missing would look complete.
@@ -77,6 +81,9 @@ func (p *Planner) Plan(ctx context.Context, source Source) (Result, error) {
 	})
 	if err := ctx.Err(); err != nil {
 		return r, err
+	}
+	if err := p.checkMatches(r.DataPlanes); err != nil {
+		return Result{}, err
 	}
 	waves := p.fillWaves(&r)
 	if err := errors.Join(errs...); err != nil || len(waves) == 0 {
@@ -129,12 +136,14 @@ func (r *Result) checkSizes(rollout *crd.Rollout) error {
 }
 
 func (p *Planner) planOne(ctx context.Context, source Source, d *DataPlane) error {
-	seen, err := source.Observe(ctx, d.ID, p.template.Spec.Replace)
+	seen, err := p.observe(ctx, source, d)
 	if err != nil {
 		return err
 	}
 	op := new(p.template)
-	if d.NoDatabase = slices.Contains(seen.Infra.Capabilities, dpmgr.CapabilityManual) && len(seen.Pools(steps.AllSources)) == 0; !d.NoDatabase {
+	op.Spec.Replace = seen.Replace
+	d.NoDatabase = slices.Contains(seen.Infra.Capabilities, dpmgr.CapabilityManual) && len(seen.Pools(steps.AllSources)) == 0
+	if !d.NoDatabase && (p.upgrades() || seen.Replace != nil) {
 		op.Spec.Steps, err = steps.Plan(p.goal, seen)
 	}
 	err = errors.Join(err, p.guard(op.Spec.Steps, d.ID, seen.Manual()))
@@ -145,9 +154,12 @@ func (p *Planner) planOne(ctx context.Context, source Source, d *DataPlane) erro
 	for _, step := range op.Spec.Steps {
 		total += step.Timeout()
 	}
+	if op.Spec.TargetVersion = p.goal.To.String(); !p.upgrades() {
+		op.Spec.TargetVersion = op.Spec.Steps[0].Version // Every step has the version that the nodes are on.
+	}
 	op.Spec.DataPlaneID, op.Spec.ExpectedDuration = d.ID, text.Duration(total)
 	op.Spec.Window = cmp.Or(p.windows[d.ID], op.Spec.Window)
-	op.Name = cmp.Or(op.Name, operationName(&op.Spec, p.goal))
+	op.Name = cmp.Or(op.Name, p.operationName(&op.Spec))
 
 	d.Operation, d.Report = op, steps.Preflight{Spec: &op.Spec, NoTiCDC: source.NoTiCDC}.Play(seen)
 	for _, step := range op.Spec.Steps {
@@ -155,6 +167,9 @@ func (p *Planner) planOne(ctx context.Context, source Source, d *DataPlane) erro
 			d.warn("the hop to %s has no patch number; if your backend needs one, give it with --via", step.Version)
 			break
 		}
+	}
+	if d.NothingChosen != "" {
+		d.warn("the plan only upgrades, and replaces no other node: %s", d.NothingChosen)
 	}
 	for _, via := range p.goal.Via {
 		if !slices.ContainsFunc(op.Spec.Steps, func(s crd.Step) bool { return s.Version == via.String() }) {

@@ -1,0 +1,133 @@
+package plan
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/internal/text"
+	"github.com/kuo/kuo/steps"
+)
+
+// ReplaceFlags lists the flags that choose nodes, for a message.
+const ReplaceFlags = "--replace-nodes, --replace-selector or --replace-older-than"
+
+// replaceFlags has the flag for each field of spec.replace.
+var replaceFlags = map[string]string{"nodes": "replace-nodes", "selector": "replace-selector", "createdBefore": "replace-older-than"}
+
+// readReplace returns nil if no option chooses nodes. An empty value is an error,
+// because an unset shell variable must not widen the choice.
+func readReplace(o Options, now time.Time, check func(flag string, err error)) *crd.Replace {
+	if o.ReplaceNodes == nil && o.ReplaceSelector == nil && o.ReplaceOlderThan == nil {
+		return nil
+	}
+	checkField := func(field string, given crd.Replace) {
+		_, err := given.Parse()
+		if fault, ok := errors.AsType[*crd.ReplaceError](err); ok {
+			check(replaceFlags[field], fault.Err)
+		}
+	}
+	var r crd.Replace
+	if o.ReplaceNodes != nil {
+		r.Nodes = slices.Compact(slices.Sorted(slices.Values(o.ReplaceNodes)))
+		if len(r.Nodes) == 0 || r.Nodes[0] == "" {
+			check("replace-nodes", errors.New("a name is empty; write each name as kubectl get nodes shows it"))
+		} else {
+			checkField("nodes", crd.Replace{Nodes: r.Nodes})
+		}
+	}
+	if o.ReplaceSelector != nil {
+		if r.Selector = strings.TrimSpace(*o.ReplaceSelector); r.Selector == "" {
+			check("replace-selector", errors.New("it is empty; give a label selector, or leave the flag out"))
+		} else {
+			checkField("selector", crd.Replace{Selector: r.Selector})
+		}
+	}
+	if o.ReplaceOlderThan != nil {
+		age, err := crd.ParseDuration(*o.ReplaceOlderThan)
+		check("replace-older-than", err)
+		// A node's creation time has whole seconds, so the next second is the first that no existing node has.
+		r.CreatedBefore = now.Add(-age).Truncate(time.Second).Add(time.Second).UTC().Format(time.RFC3339)
+	}
+	return &r
+}
+
+// flagsOf names the flags that made a choice, for the start of an error.
+func flagsOf(r *crd.Replace) string {
+	var flags []string
+	for field, given := range map[string]bool{"nodes": len(r.Nodes) > 0, "selector": r.Selector != "", "createdBefore": r.CreatedBefore != ""} {
+		if given {
+			flags = append(flags, "--"+replaceFlags[field])
+		}
+	}
+	slices.Sort(flags)
+	return strings.Join(flags, ", ")
+}
+
+// A match is what the choice of nodes comes to in one data plane.
+type match struct {
+	// found is whether there are nodes to replace, or would be if they were old enough.
+	found bool
+	// unknownNodes are the names that no node of the data plane has.
+	unknownNodes []string
+}
+
+// observe reads a data plane for the part of the choice that concerns it, and the observation has that part.
+// In a fleet, a data plane is given only the names of its own nodes. One in which nothing is chosen is given no choice.
+func (p *Planner) observe(ctx context.Context, source Source, d *DataPlane) (*steps.Observation, error) {
+	choice := p.template.Spec.Replace
+	seen, err := source.Observe(ctx, d.ID, choice)
+	if err != nil || choice == nil || seen.Infra.Replacement == nil { // steps.Plan reports a backend that cannot replace nodes.
+		return seen, err
+	}
+	d.match = match{found: true, unknownNodes: seen.Infra.Replacement.UnknownNodes}
+	if d.NothingChosen = seen.NothingChosen(); d.NothingChosen != "" {
+		if d.match.found, err = isOnlyTooYoung(ctx, source, d.ID, *choice); err != nil {
+			return nil, err
+		}
+		return source.Observe(ctx, d.ID, nil)
+	}
+	if len(d.match.unknownNodes) == 0 {
+		return seen, nil
+	}
+	own := *choice
+	own.Nodes = slices.DeleteFunc(slices.Clone(own.Nodes), func(name string) bool { return slices.Contains(d.match.unknownNodes, name) })
+	if len(own.Nodes) == 0 { // Without names, the choice would be wider.
+		return nil, errors.New("the backend reports chosen nodes, but knows none of the names; plan again when no replacement is under way")
+	}
+	return source.Observe(ctx, d.ID, &own)
+}
+
+// isOnlyTooYoung reports whether a choice that has no node would have one without its age.
+func isOnlyTooYoung(ctx context.Context, source Source, dataPlane string, choice crd.Replace) (bool, error) {
+	if choice.CreatedBefore == "" || choice.OnlyByAge() {
+		return choice.OnlyByAge(), nil
+	}
+	choice.CreatedBefore = ""
+	seen, err := source.Observe(ctx, dataPlane, &choice)
+	return err == nil && seen.NothingChosen() == "", err
+}
+
+// checkMatches refuses a name that no data plane knows, and a choice that matches in none. Either is probably a slip.
+func (p *Planner) checkMatches(planned []DataPlane) error {
+	choice := p.template.Spec.Replace
+	if choice == nil || slices.ContainsFunc(planned, func(d DataPlane) bool { return d.Err != nil }) {
+		return nil
+	}
+	unknown := slices.DeleteFunc(slices.Clone(choice.Nodes), func(name string) bool {
+		return slices.ContainsFunc(planned, func(d DataPlane) bool { return !slices.Contains(d.match.unknownNodes, name) })
+	})
+	switch {
+	case len(unknown) > 0:
+		return fmt.Errorf("--replace-nodes: no node is called %s; write each name as kubectl get nodes shows it", text.List(unknown))
+	case slices.ContainsFunc(planned, func(d DataPlane) bool { return d.match.found }):
+		return nil
+	case len(planned) == 1:
+		return fmt.Errorf("%s: %s", flagsOf(choice), planned[0].NothingChosen)
+	}
+	return fmt.Errorf("%s: no data plane has a database's node among %s; correct the choice, or plan one data plane to see why", flagsOf(choice), choice.Describe())
+}
