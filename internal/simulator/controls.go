@@ -15,6 +15,7 @@ func (s *Simulator) routeControls(mux *http.ServeMux) {
 	for pattern, endpoint := range map[string]contract.Endpoint{
 		"PUT /simulator/dataplanes/{id}":                         s.putDataPlane,
 		"GET /simulator/dataplanes/{id}":                         s.getDataPlane,
+		"GET /simulator/dataplanes/{id}/nodes":                   s.getNodes,
 		"POST /simulator/dataplanes/{id}/fail-component":         s.postFailComponent,
 		"POST /simulator/dataplanes/{id}/fail-upgrade":           s.postFailUpgrade,
 		"DELETE /simulator/dataplanes/{id}/resourcepools/{pool}": s.deleteResourcePool,
@@ -55,6 +56,14 @@ func (s *Simulator) getDataPlane(r *http.Request) (dp any, err error) {
 		return nil
 	})
 	return dp, err
+}
+
+func (s *Simulator) getNodes(r *http.Request) (nodes any, err error) {
+	err = s.with(r.PathValue("id"), func(p *plane) error {
+		nodes = p.nodes()
+		return nil
+	})
+	return nodes, err
 }
 
 func (s *Simulator) postFailComponent(r *http.Request) (any, error) {

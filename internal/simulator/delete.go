@@ -92,6 +92,7 @@ func (s *Simulator) deleteTenant(id, poolID string) error {
 			return contract.Errorf(http.StatusNotFound, "there is no resource pool %.100q", poolID)
 		}
 		maps.DeleteFunc(p.moves, func(ref componentRef, _ *move) bool { return ref.pool == poolID })
+		maps.DeleteFunc(p.placements, func(ref componentRef, _ *placement) bool { return ref.pool == poolID })
 		maps.DeleteFunc(p.componentFailures, func(ref componentRef, _ failures) bool { return ref.pool == poolID })
 		return nil
 	})

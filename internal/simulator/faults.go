@@ -49,7 +49,7 @@ type Fault struct {
 	OmitNodePool string `json:"omitNodePool"`
 	// OmitPage leaves a page out of listings; the first is 1.
 	OmitPage int `json:"omitPage"`
-	// OmitField leaves out a field: id, componentType, phase or nodeVersion of
+	// OmitField leaves out a field: id, componentType, phase, nodeVersion or replacement of
 	// components; resourcePoolId or components of resource pools; kind or version
 	// of node pools; or nodePools or addons.
 	OmitField string `json:"omitField"`

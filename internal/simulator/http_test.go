@@ -48,6 +48,7 @@ func TestTheRealClientsRunAWholeUpgrade(t *testing.T) {
 		pools, err := csng.NewClient(api(t, sim.URL)).ListResourcePools(t.Context(), id)
 		require.NoError(t, err)
 		want := simulator.NewDataPlane("1.33")
+		want.Infra.Capabilities = []string{dpmgr.CapabilityReplace}
 		assert.Equal(t, want.Infra, *info)
 		assert.Equal(t, want.Pools, pools)
 	}
@@ -79,6 +80,7 @@ func TestControls(t *testing.T) {
 		{"PUT /simulator/dataplanes/eu", `{"version": "new"}`, 400, "version"},
 		{"PUT /simulator/dataplanes/eu", `{"version": "1.32", "componentTypes": ["KV"]}`, 400, "componentTypes"},
 		{"PUT /simulator/dataplanes/eu", `{"version": "1.32", "componentTypes": ["PD"]}`, 202, ""},
+		{"GET /simulator/dataplanes/eu/nodes", "", 200, `"name":"storage-1.32-6"`},
 		{"POST /simulator/faults", `{}`, 400, "exactly one"},
 		{"POST /simulator/faults", `{"lag": "long"}`, 400, "lag"},
 		{"POST /simulator/faults", `{"status": 429, "message": "busy", "retryAfter": "5s"}`, 202, ""},

@@ -29,6 +29,10 @@ type move struct {
 	to      crd.Version
 	back    bool
 	request string
+	// choice and node are set in a replacement. doomed is whether the deletion of the destination has been accepted.
+	choice *crd.Replace
+	node   string
+	doomed bool
 	// shown is whether its phase has changed, and begun whether its turn has come.
 	shown, begun, failed, withdrawn bool
 	// before is the move that it follows, and was the component as it found it.
@@ -63,13 +67,29 @@ func (p *plane) planMoves(req csng.UpgradeRequest) (begin func(start time.Time),
 		return nil, err
 	}
 	to, open, toDelete := p.destination(want)
-	asked := move{to: want, back: req.Direction == csng.DirectionBack, request: req.RequestID}
-	var moving []position
+	asked := move{to: want, back: req.Direction == csng.DirectionBack, request: req.RequestID, choice: req.Replace}
+	var replacing *replacement
+	if req.Replace != nil {
+		if _, err := contract.ParseReplace(*req.Replace); err != nil {
+			return nil, err
+		}
+		replacing = p.replacement(*req.Replace)
+	}
+	type plannedMove struct {
+		position
+		move
+	}
+	var moving []plannedMove
 	var taken []*move
 	for _, at := range selected {
 		c, m := p.component(at), p.moves[at.componentRef]
 		there, active := asked.arrived(c), m != nil && !m.failed
-		underWay := active && m.back == asked.back && (m.to.Compare(want) == 0 || m.to.Reached(want) != m.back)
+		next := move{to: to, back: asked.back, request: req.RequestID, doomed: toDelete}
+		if replacing != nil {
+			there, next = replacing.route(at.componentRef, c, asked)
+		}
+		underWay := active && m.back == asked.back && m.choice.Equal(req.Replace) &&
+			(m.to.Compare(want) == 0 || m.to.Reached(want) != m.back || m.back && replacing != nil)
 		switch {
 		case underWay && !c.In(csng.PhaseFailed):
 			taken = append(taken, m)
@@ -78,20 +98,22 @@ func (p *plane) planMoves(req csng.UpgradeRequest) (begin func(start time.Time),
 			continue
 		case len(c.Blockers) > 0:
 			return nil, contract.Refuse("%s cannot be moved: %s", at, text.List(c.Blockers))
-		case !there && !open:
+		case replacing != nil && !there && next.node == "":
+			return nil, contract.Refuse("there is no ready node for %s to move to", at)
+		case replacing == nil && !there && !open:
 			return nil, contract.Refuse("there are no ready worker pools of version %s to move to", want)
 		}
-		moving = append(moving, at)
+		moving = append(moving, plannedMove{at, next})
 	}
 	return func(start time.Time) {
-		if toDelete && len(moving) > 0 {
-			p.damage(fmt.Sprintf("%s components were sent to the %s worker pools, which are being deleted", req.ComponentType, to))
+		if i := slices.IndexFunc(moving, func(m plannedMove) bool { return m.doomed }); i >= 0 {
+			p.damage(fmt.Sprintf("%s components were sent to the %s worker pools, which are being deleted", req.ComponentType, moving[i].to))
 		}
 		for _, m := range taken {
 			m.request = req.RequestID
 		}
-		for _, at := range moving {
-			p.scheduleMove(at, &move{to: to, back: asked.back, request: req.RequestID}, start)
+		for _, m := range moving {
+			p.scheduleMove(m.position, &m.move, start)
 		}
 	}, nil
 }
@@ -119,6 +141,9 @@ func (p *plane) scheduleMove(at position, m *move, start time.Time) {
 		if c := p.movable(at); c != nil && !m.withdrawn {
 			show()
 			// From now on it has pods on both sides.
+			if m.node != "" {
+				p.placements[at.componentRef].beginMove(m)
+			}
 			if m.begun = true; m.back && (c.NodeVersion == "" || reached(c.NodeVersion, m.to)) {
 				c.NodeVersion = m.to.String()
 			} else if !m.back && !reached(c.HighestNodeVersion, m.to) {
@@ -202,6 +227,9 @@ func (p *plane) finishMove(at position, m *move) {
 			c.HighestNodeVersion = m.to.String()
 		} else if !m.arrived(c) {
 			c.NodeVersion = m.to.String()
+		}
+		if m.node != "" && !m.failed {
+			p.placements[at.componentRef].nodes = []string{m.node}
 		}
 	}
 	for next := p.moves[at.componentRef]; next != nil; next = next.before {

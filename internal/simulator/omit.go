@@ -21,6 +21,10 @@ var (
 		"componentType": func(c *csng.Component) bool { return blank(&c.ComponentType) },
 		"phase":         func(c *csng.Component) bool { return blank(&c.Phase) },
 		"nodeVersion":   func(c *csng.Component) bool { return blank(&c.NodeVersion) },
+		"replacement": func(c *csng.Component) (changed bool) {
+			changed, c.Replacement = c.Replacement != nil, nil
+			return changed
+		},
 	}
 	poolFields = map[string]func(*csng.ResourcePool) bool{
 		"resourcePoolId": func(p *csng.ResourcePool) bool { return blank(&p.ID) },

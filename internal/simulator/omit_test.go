@@ -117,6 +117,7 @@ func TestOmissionsFromTheInfrastructure(t *testing.T) {
 		{OmitField: "addons"}:                   func(i *dpmgr.K8sInformation) { i.Addons = nil },
 	} {
 		want := NewDataPlane("1.32").Infra
+		want.Capabilities = []string{dpmgr.CapabilityReplace}
 		edit(&want)
 		w.Inject(fault)
 		direct, err := w.DPMGR().GetK8sInformation(t.Context(), "eu")

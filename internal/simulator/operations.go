@@ -125,10 +125,13 @@ func (p *plane) startWork() {
 	switch op := p.active; {
 	case op.Request.Upgrade != nil:
 		_ = p.upgradeDataPlane(op.Version, p.now)
+	case op.Request.AddNodes != nil:
+		p.replacement(*op.Replace).addNodes(op.Version, p.now)
 	case op.Request.Move != nil:
 		move := op.Request.Move
 		request := csng.UpgradeRequest{
 			ComponentType: move.ComponentType, NodeVersion: op.Version, ResourcePoolIDs: move.ResourcePoolIDs, ComponentIDs: move.ComponentIDs, RequestID: move.RequestID,
+			Replace: op.Replace,
 		}
 		if op.Back {
 			request.Direction = csng.DirectionBack
@@ -173,6 +176,11 @@ func (p *plane) poolsToDelete(op *dpmgr.Operation) (pools map[poolRef]bool, vers
 }
 
 func (p *plane) showDeleting(op *dpmgr.Operation, deleting bool) {
+	if op.Request.Delete.Chosen && deleting {
+		p.replacement(*op.Replace).mark(nodeInUse, nodeDraining)
+	} else if op.Request.Delete.Chosen {
+		p.replacement(*op.Replace).mark(nodeDraining, nodeInUse)
+	}
 	pools, _ := p.poolsToDelete(op)
 	for i, pool := range p.Infra.NodePools {
 		if pools[refOf(pool)] {
@@ -182,6 +190,12 @@ func (p *plane) showDeleting(op *dpmgr.Operation, deleting bool) {
 }
 
 func (p *plane) deleteDrained(op *dpmgr.Operation) {
+	if op.Request.Delete.Chosen {
+		r := p.replacement(*op.Replace)
+		r.mark(nodeDraining, nodeInUse) // Until now the deletion could have been called off.
+		r.noteVictims()
+		r.removeNodes()
+	}
 	pools, versions := p.poolsToDelete(op)
 	p.noteVictims(versions)
 	p.Infra.NodePools = slices.DeleteFunc(p.Infra.NodePools, func(pool dpmgr.NodePool) bool { return pools[refOf(pool)] })

@@ -12,6 +12,7 @@ import (
 type plane struct {
 	DataPlane
 	tracking
+	machines
 	pace   time.Duration
 	damage func(what string)
 
@@ -39,9 +40,12 @@ type event struct {
 
 type acceptedKey struct{ call, key string }
 
-func newPlane(dp DataPlane, pace time.Duration, damage func(string)) *plane {
+func newPlane(dp DataPlane, now time.Time, pace time.Duration, damage func(string)) *plane {
 	return &plane{
 		DataPlane: dp, pace: pace, damage: damage,
+		machines: machines{
+			founded: now.Add(-firstNodesAge), laterPools: map[string]laterPool{}, nodeStates: map[string]nodeState{}, placements: map[componentRef]*placement{},
+		},
 		keys:              map[acceptedKey]bool{},
 		withdrawn:         map[string]bool{},
 		toDelete:          map[poolRef]bool{},

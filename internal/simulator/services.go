@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/csng"
 	"github.com/kuo/kuo/dpmgr"
 	"github.com/kuo/kuo/internal/contract"
@@ -21,7 +22,7 @@ const (
 )
 
 var callsOf = map[string][]string{
-	serviceDPMGR: {contract.GetK8sInformation, contract.UpgradeDataPlane, contract.DeleteNodePool, contract.ReportOperations},
+	serviceDPMGR: {contract.GetK8sInformation, contract.UpgradeDataPlane, contract.DeleteNodePool, contract.AddNodes, contract.DeleteNodes, contract.ReportOperations},
 	serviceCSNG:  {contract.ListResourcePools, contract.UpgradeComponents, contract.WithdrawComponents},
 	serviceTiCDC: {contract.ListResourcePools, contract.UpgradeComponents, contract.WithdrawComponents},
 }
@@ -68,11 +69,33 @@ func (v service) owns(c csng.Component) bool {
 	return v.everyType || c.Is(typeTiCDC) == (v.name == serviceTiCDC)
 }
 
-func (v service) GetK8sInformation(ctx context.Context, id string) (info *dpmgr.K8sInformation, err error) {
+func (v service) GetK8sInformation(ctx context.Context, id string) (*dpmgr.K8sInformation, error) {
+	return v.information(ctx, id, nil)
+}
+
+// understood returns a read's choice of nodes, or nil if the service would ignore it.
+func (v service) understood(replace *crd.Replace) (*crd.Replace, error) {
+	if replace == nil || v.sim.options.NoReplace {
+		return nil, nil
+	}
+	_, err := contract.ParseReplace(*replace)
+	return replace, err
+}
+
+func (v service) information(ctx context.Context, id string, replace *crd.Replace) (info *dpmgr.K8sInformation, err error) {
+	if replace, err = v.understood(replace); err != nil {
+		return nil, err
+	}
 	err = v.read(ctx, id, contract.GetK8sInformation, func(p *plane) any {
 		info = new(cloneInfra(p.Infra))
 		if v.sim.options.RequestsExpire {
 			info.Capabilities = append(slices.Clip(info.Capabilities), dpmgr.CapabilityOperations)
+		}
+		if !v.sim.options.NoReplace {
+			info.Capabilities = append(slices.Clip(info.Capabilities), dpmgr.CapabilityReplace)
+		}
+		if replace != nil {
+			p.replacement(*replace).describe(info)
 		}
 		v.sim.takeOmissions(id, v.name, contract.GetK8sInformation, func(f Fault) bool { return f.omitFromInfra(info) })
 		return info
@@ -83,11 +106,27 @@ func (v service) GetK8sInformation(ctx context.Context, id string) (info *dpmgr.
 	return info, nil
 }
 
-func (v service) ListResourcePools(ctx context.Context, id string) (pools []csng.ResourcePool, err error) {
+func (v service) ListResourcePools(ctx context.Context, id string) ([]csng.ResourcePool, error) {
+	l, err := v.list(ctx, id, nil)
+	return l.ResourcePools, err
+}
+
+func (v service) List(ctx context.Context, id string) (csng.Listing, error) {
+	return v.list(ctx, id, nil)
+}
+
+func (v service) list(ctx context.Context, id string, replace *crd.Replace) (reply csng.Listing, err error) {
+	if replace, err = v.understood(replace); err != nil {
+		return reply, err
+	}
+	var pools []csng.ResourcePool
 	err = v.read(ctx, id, contract.ListResourcePools, func(p *plane) any {
 		l := listing{clonePools(p.Pools, v.owns)}
 		if v.name == serviceTiCDC {
 			l.Pools = slices.DeleteFunc(l.Pools, func(pool csng.ResourcePool) bool { return len(pool.Components) == 0 })
+		}
+		if replace != nil {
+			p.replacement(*replace).describeComponents(l.Pools)
 		}
 		changed := v.sim.takeOmissions(id, v.name, contract.ListResourcePools, func(f Fault) bool {
 			return f.omitFromListing(&l, v.sim.options.PageSize)
@@ -98,16 +137,12 @@ func (v service) ListResourcePools(ctx context.Context, id string) (pools []csng
 		return l
 	})
 	if err != nil {
-		return nil, err
+		return reply, err
 	}
-	return pools, nil
-}
-
-func (v service) List(ctx context.Context, id string) (l csng.Listing, err error) {
-	if l.ResourcePools, err = v.ListResourcePools(ctx, id); err == nil && !v.sim.options.ForwardOnly {
-		l.Capabilities = []string{csng.CapabilityWithdraw, csng.CapabilityMoveBack}
+	if reply.ResourcePools = pools; !v.sim.options.ForwardOnly {
+		reply.Capabilities = []string{csng.CapabilityWithdraw, csng.CapabilityMoveBack}
 	}
-	return l, err
+	return reply, nil
 }
 
 func (v service) WithdrawComponents(ctx context.Context, id, requestID, key string) error {
@@ -155,6 +190,9 @@ func (v service) UpgradeComponents(ctx context.Context, id string, req csng.Upgr
 		}
 		if v.sim.options.ForwardOnly && req.Direction+req.RequestID != "" {
 			p.damage("a direction or a request's ID was sent to a service without the capability")
+		}
+		if v.sim.options.NoReplace && req.Replace != nil {
+			p.damage("a choice of nodes was sent to a service without the capability")
 		}
 		if v.sim.options.RequestsExpire {
 			_, err := p.planMoves(req)

@@ -14,6 +14,7 @@ import (
 
 	"k8s.io/utils/clock"
 
+	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/csng"
 	"github.com/kuo/kuo/internal/contract"
 )
@@ -26,6 +27,8 @@ type Options struct {
 	PageSize int
 	// ForwardOnly plays services that can neither withdraw a request nor move back.
 	ForwardOnly bool
+	// NoReplace plays services without dpmgr.CapabilityReplace, which ignore a choice of nodes in a read.
+	NoReplace bool
 	// RequestsExpire plays services with dpmgr.CapabilityOperations: a mutating call
 	// only validates, and work is done only while the latest report asks for it.
 	RequestsExpire bool
@@ -56,8 +59,10 @@ type Call struct {
 	Version string `json:"version"`
 	// Request is set for UpgradeComponents. For WithdrawComponents it has the ID.
 	Request csng.UpgradeRequest `json:"request,omitzero"`
-	Key     string              `json:"key"`
-	Time    time.Time           `json:"time"`
+	// Replace is set for AddNodes and DeleteNodes.
+	Replace *crd.Replace `json:"replace,omitempty"`
+	Key     string       `json:"key"`
+	Time    time.Time    `json:"time"`
 	// Accepted is the backend's view: it is true even if the reply was lost.
 	Accepted bool `json:"accepted"`
 	// Repeat means that the key had been accepted before, so nothing was done.
@@ -79,7 +84,7 @@ func (s *Simulator) Options() Options { return s.options }
 func (s *Simulator) Add(id string, dp DataPlane) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.planes[id] = newPlane(dp.clone(), s.options.Pace, func(what string) {
+	s.planes[id] = newPlane(dp.clone(), s.clock.Now(), s.options.Pace, func(what string) {
 		s.damage = append(s.damage, id+": "+what)
 	})
 	s.planes[id].settle()

@@ -121,7 +121,7 @@ func (p *plane) finishAdminPools(to crd.Version) {
 	}
 	for _, old := range p.Infra.NodePools {
 		if name := family(old); old.Is(dpmgr.KindWorker) && !replaced[name] {
-			replaced[name] = true
+			replaced[name], p.laterPools[name+"-"+to.String()] = true, laterPool{created: p.now}
 			p.Infra.NodePools = append(p.Infra.NodePools, dpmgr.NodePool{
 				Name: name + "-" + to.String(), Kind: dpmgr.KindWorker, Version: to.String(), Count: old.Count,
 			})
