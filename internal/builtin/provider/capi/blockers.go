@@ -8,17 +8,47 @@ import (
 
 	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/dpmgr"
+	"github.com/kuo/kuo/internal/builtin/provider"
 	"github.com/kuo/kuo/internal/text"
 )
 
 const noWorkers = "no worker MachineDeployment has nodes, so there is none to replace"
 
-// blockers would stop an upgrade to any version.
-func (c *cluster) blockers() []string {
-	var blockers []string
-	if c.Spec.Topology != nil {
-		blockers = c.topologyBlockers()
+// blockers would stop any upgrade, replacement or deletion.
+func (c *cluster) blockers() (blockers []string) {
+	if metav1.HasAnnotation(c.ObjectMeta, annotationPaused) || c.Spec.Paused {
+		blockers = append(blockers, "the Cluster is paused, so Cluster API would do nothing; unpause it")
 	}
+	for _, p := range c.pools {
+		if c.Spec.Topology != nil && !p.deleting() && c.entryOf(p) == nil {
+			blockers = append(blockers, "the MachineDeployment "+p.Name+" is not in the Cluster's spec.topology; move its nodes to one that is")
+		}
+		if _, err := crd.ParseVersion(p.version()); err != nil {
+			blockers = append(blockers, "the MachineDeployment "+p.Name+" has no readable spec.template.spec.version; set it")
+		}
+		if kind := strings.ToLower(p.Labels[labelPoolKind]); kind != "" && kind != dpmgr.KindAdmin && kind != dpmgr.KindWorker {
+			blockers = append(blockers, "the MachineDeployment "+p.Name+" has an unknown "+labelPoolKind+"; write admin or worker")
+		}
+		if _, valid := provider.Generation(p.Annotations); !valid {
+			blockers = append(blockers, "the annotation "+provider.KeyGeneration+" of the MachineDeployment "+p.Name+" cannot be read; write a number from 1 up")
+		}
+		if !p.admin() && p.paused() {
+			blockers = append(blockers, "the MachineDeployment "+p.Name+" is paused; unpause it")
+		}
+	}
+	// The backend reports a cluster with no worker pool at all, but cannot tell that the pools are idle.
+	if len(c.families()) == 0 && slices.ContainsFunc(c.pools, func(p *pool) bool { return !p.admin() }) {
+		blockers = append(blockers, noWorkers)
+	}
+	return blockers
+}
+
+func (p *pool) paused() bool {
+	return metav1.HasAnnotation(p.ObjectMeta, annotationPaused) || p.Spec.Paused
+}
+
+// upgradeBlockers would stop an upgrade to any version. They do not stop a replacement of nodes, or a move back.
+func (c *cluster) upgradeBlockers() (blockers []string) {
 	if metav1.HasAnnotation(c.controlPlane.ObjectMeta, annotationPaused) {
 		blockers = append(blockers, "the control plane "+c.controlPlane.Name+" is paused; unpause it")
 	}
@@ -33,29 +63,19 @@ func (c *cluster) blockers() []string {
 	if len(strays) > 0 {
 		blockers = append(blockers, "these Machines have no MachineDeployment, and would stay on the old version; replace them with one: "+text.List(strays))
 	}
-	if _, paused := c.Annotations[annotationPaused]; paused || c.Spec.Paused {
-		blockers = append(blockers, "the Cluster is paused, so Cluster API would do nothing; unpause it")
-	}
 	for _, p := range c.machinePools {
 		blockers = append(blockers, "the MachinePool "+p.Name+" cannot be replaced; move its nodes to a MachineDeployment")
 	}
 	for _, p := range c.pools {
-		if _, err := crd.ParseVersion(p.version()); err != nil {
-			blockers = append(blockers, "the MachineDeployment "+p.Name+" has no readable spec.template.spec.version; set it")
+		if e := c.entryOf(p); e != nil && (e.has(annotationHoldSequence) || p.admin() && e.has(annotationDefer) && !e.deferredByKuo()) {
+			blockers = append(blockers, "the entry "+e.name()+" of spec.topology holds back the upgrade of admin pools; remove its annotation once none of them has a database")
 		}
-		if kind := strings.ToLower(p.Labels[labelPoolKind]); kind != "" && kind != dpmgr.KindAdmin && kind != dpmgr.KindWorker {
-			blockers = append(blockers, "the MachineDeployment "+p.Name+" has an unknown "+labelPoolKind+"; write admin or worker")
-		}
-		if _, paused := p.Annotations[annotationPaused]; paused || p.Spec.Paused {
+		if p.admin() && p.paused() {
 			blockers = append(blockers, "the MachineDeployment "+p.Name+" is paused; unpause it")
 		}
 		if p.admin() && p.Spec.Rollout.Strategy.Type == "OnDelete" {
 			blockers = append(blockers, "the admin pool "+p.Name+" has the strategy OnDelete, so it would never roll; use RollingUpdate")
 		}
-	}
-	// The backend reports a cluster with no worker pool at all, but cannot tell that the pools are idle.
-	if len(c.families()) == 0 && slices.ContainsFunc(c.pools, func(p *pool) bool { return !p.admin() }) {
-		blockers = append(blockers, noWorkers)
 	}
 	return blockers
 }

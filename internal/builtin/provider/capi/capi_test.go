@@ -279,9 +279,9 @@ func TestAnUpgradeIsRefusedBeforeAnythingChanges(t *testing.T) {
 	}
 	s := newSite(t)
 	s.add(core("machinepools"), "MachinePool", "spot", `metadata: {labels: {cluster.x-k8s.io/cluster-name: eu}}`)
-	assert.Contains(t, fmt.Sprint(s.report().Blockers), "MachinePool spot")
+	assert.Contains(t, fmt.Sprint(s.report().VersionBlockers), "MachinePool spot")
 	s.add(core("machines"), "Machine", "stray", `metadata: {labels: {cluster.x-k8s.io/cluster-name: eu, cluster.x-k8s.io/set-name: lone}}`)
-	assert.Contains(t, fmt.Sprint(s.report().Blockers), "replace them with one: stray")
+	assert.Contains(t, fmt.Sprint(s.report().VersionBlockers), "replace them with one: stray")
 }
 
 func TestWhatWaitingCannotFixIsRefusedUntilItIsFixed(t *testing.T) {

@@ -19,11 +19,25 @@ import (
 	"github.com/kuo/kuo/internal/builtin/provider"
 )
 
-// addPool creates a family's pool of a version, as a copy of its newest. The
-// name follows from the two, so no repeat can make a second.
-func (c *cluster) addPool(ctx context.Context, family []*pool, version, template string, dryRun []string) error {
-	parent, pools := newest(family), c.resource(core("machinedeployments"))
-	name := poolName(parent.family(), version)
+// A wantedPool is a copy that is to be made.
+type wantedPool struct {
+	parent     *pool
+	version    string
+	generation int
+	replicas   int32
+	// template is "" if the copy keeps its parent's.
+	template string
+}
+
+// upgradedPool returns a family's first pool of a version.
+func upgradedPool(family []*pool, version, template string) wantedPool {
+	return wantedPool{parent: provider.Latest(family), version: version, generation: provider.FirstGeneration, replicas: largest(family), template: template}
+}
+
+// addPool creates the copy. Its name follows from its family, version and generation, so no repeat can make a second.
+func (c *cluster) addPool(ctx context.Context, wanted wantedPool, dryRun []string) error {
+	parent, pools := wanted.parent, c.resource(core("machinedeployments"))
+	name := poolName(parent.family(), wanted.version+provider.GenerationSuffix(wanted.generation))
 	if slices.ContainsFunc(c.pools, func(p *pool) bool { return p.Name == name && p.deleting() }) {
 		return nil // The name comes free when that one has gone.
 	}
@@ -40,18 +54,19 @@ func (c *cluster) addPool(ctx context.Context, family []*pool, version, template
 	child.SetName(name)
 	labels, annotations := inheritedLabels(parent.Labels), inheritedAnnotations(parent.Annotations)
 	labels[labelClusterName], annotations[annotationFamily] = c.Name, parent.family()
+	provider.SetGeneration(annotations, wanted.generation)
 	child.SetLabels(labels)
 	child.SetAnnotations(annotations)
 
 	set := func(value any, path ...string) {
 		err = errors.Join(err, unstructured.SetNestedField(child.Object, value, append([]string{"spec"}, path...)...))
 	}
-	set(int64(largest(family)), "replicas")
-	set(version, "template", "spec", "version")
+	set(int64(wanted.replicas), "replicas")
+	set(wanted.version, "template", "spec", "version")
 	set(selecting(parent.Spec.Selector, name), "selector")
 	set(name, "template", "metadata", "labels", labelDeploymentName)
-	if template != "" {
-		set(template, "template", "spec", "infrastructureRef", "name")
+	if wanted.template != "" {
+		set(wanted.template, "template", "spec", "infrastructureRef", "name")
 	}
 	if err != nil {
 		return provider.Refuse("copying the MachineDeployment %s: %v", parent.Name, err)
@@ -60,6 +75,11 @@ func (c *cluster) addPool(ctx context.Context, family []*pool, version, template
 		return provider.Refuse("the new pool's name, %s, is taken by another MachineDeployment; remove or rename that", name)
 	}
 	return err
+}
+
+// CopyName implements provider.Member.
+func (p *pool) CopyName(generation int) string {
+	return poolName(p.family(), p.version()+provider.GenerationSuffix(generation))
 }
 
 // poolName is valid both as a name and as a label's value.

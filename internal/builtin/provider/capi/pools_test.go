@@ -102,7 +102,7 @@ func TestANewPoolThatIsDeletedComesBack(t *testing.T) {
 func TestAMachineWhoseDeploymentIsGoneBlocks(t *testing.T) {
 	s := newSite(t)
 	s.add(core("machines"), "Machine", "orphan", `metadata: {labels: {cluster.x-k8s.io/cluster-name: eu, cluster.x-k8s.io/deployment-name: gone}}`)
-	assert.Regexp(t, `^\[these Machines have no MachineDeployment.*: orphan\]$`, fmt.Sprint(s.report().Blockers))
+	assert.Regexp(t, `^\[these Machines have no MachineDeployment.*: orphan\]$`, fmt.Sprint(s.report().VersionBlockers[0].Blockers[:1]))
 }
 
 func TestAHopCreatesNoWorkerPool(t *testing.T) {

@@ -3,6 +3,7 @@ package capi
 import (
 	"context"
 	"errors"
+	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -34,6 +35,10 @@ func (c *cluster) reportPreflight(ctx context.Context, info *dpmgr.K8sInformatio
 	if len(adminBlockers(anyOther)) > 0 {
 		versions.Insert(anyOther, c.controlPlane.Spec.Version) // The present version rolls only the pools that are behind.
 	}
+	upgradeBlockers := c.upgradeBlockers()
+	if len(upgradeBlockers) > 0 {
+		versions.Insert(anyOther)
+	}
 	var forbidden bool
 	var errs error
 	for _, version := range sets.List(versions) {
@@ -46,7 +51,7 @@ func (c *cluster) reportPreflight(ctx context.Context, info *dpmgr.K8sInformatio
 		if version != anyOther {
 			found.Version = version
 		}
-		found.Blockers = append(found.Blockers, adminBlockers(version)...)
+		found.Blockers = slices.Concat(upgradeBlockers, found.Blockers, adminBlockers(version))
 		info.VersionBlockers = append(info.VersionBlockers, found)
 	}
 	if forbidden {

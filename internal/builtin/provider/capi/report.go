@@ -46,6 +46,7 @@ type controlPlane struct {
 type machineSpec struct {
 	Version           string
 	InfrastructureRef reference
+	Bootstrap         struct{ ConfigRef reference }
 }
 
 // anyBelow reports whether old machines are left. For a moment after a change, the status does not show them.
@@ -94,20 +95,29 @@ func (p *pool) ready() bool {
 // family names the pool that this one descends from, or else itself.
 func (p *pool) family() string { return cmp.Or(p.Annotations[annotationFamily], p.entryName(), p.Name) }
 
+// Lineage implements provider.Member.
+func (p *pool) Lineage() provider.Lineage {
+	generation, _ := provider.Generation(p.Annotations) // A value that cannot be read is a blocker.
+	return provider.Lineage{Name: p.Name, Family: p.family(), Version: p.version(), Generation: generation}
+}
+
 // inUse is true of a pool that has nodes, or that an autoscaler may give some.
 func (p *pool) inUse() bool {
 	_, autoscaled := p.Annotations["cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size"]
 	return p.Spec.Replicas > 0 || autoscaled
 }
 
+// workers returns the worker pools that are not being deleted.
+func (c *cluster) workers() []*pool {
+	return slices.DeleteFunc(slices.Clone(c.pools), func(p *pool) bool { return p.admin() || p.deleting() })
+}
+
 // families returns the worker pools that stay, by descent, for each family that is
 // in use. However many hops an upgrade takes, each gets one pool of a version.
 func (c *cluster) families() [][]*pool {
 	byName := map[string][]*pool{}
-	for _, p := range c.pools {
-		if !p.admin() && !p.deleting() {
-			byName[p.family()] = append(byName[p.family()], p)
-		}
+	for _, p := range c.workers() {
+		byName[p.family()] = append(byName[p.family()], p)
 	}
 	var families [][]*pool
 	for _, name := range sets.List(sets.KeySet(byName)) {
@@ -116,6 +126,23 @@ func (c *cluster) families() [][]*pool {
 		}
 	}
 	return families
+}
+
+// pendingPools names the families that have no ready pool on the version. The operator finds that out by counting
+// the ready pools, so they are named only if a family has several generations on the version, and would be counted twice.
+func (c *cluster) pendingPools(version string) (pending []string) {
+	var countsTwice bool
+	for _, family := range c.families() {
+		reached := slices.DeleteFunc(slices.Clone(family), func(p *pool) bool { return !object.Reached(p.version(), version) })
+		countsTwice = countsTwice || len(reached) > 1
+		if !slices.ContainsFunc(reached, func(p *pool) bool { return p.ready() && p.inUse() }) {
+			pending = append(pending, "a ready pool of the family "+family[0].family())
+		}
+	}
+	if !countsTwice {
+		return nil
+	}
+	return pending
 }
 
 func (c *cluster) state(target *provider.Target) *provider.State {
@@ -129,6 +156,7 @@ func (c *cluster) state(target *provider.Target) *provider.State {
 		ControlPlane:                dpmgr.ControlPlane{Name: cp.Name, Version: cp.Status.lowest()},
 		ExpectedWorkerNodePoolCount: int32(len(c.families())),
 		Blockers:                    c.blockers(),
+		Pending:                     c.pendingPools(desired),
 		Message:                     c.progressMessage(target != nil),
 		Capabilities:                []string{dpmgr.CapabilityFullVersions, hops},
 		// As an admin pool, the control plane is awaited until its rollout has ended.

@@ -67,9 +67,16 @@ func (c *cluster) missingTemplate() string {
 		}
 	}
 	for _, name := range sets.List(sets.KeySet(rollouts)) {
-		if c := meta.FindStatusCondition(rollouts[name].Conditions, "ScalingUp"); c != nil && strings.Contains(c.Message, "not exist") {
-			return name + ": " + c.Message + "; create the template, or correct the infrastructureRef"
+		if missing := rollouts[name].missingTemplate(name); missing != "" {
+			return missing
 		}
+	}
+	return ""
+}
+
+func (r *rollout) missingTemplate(name string) string {
+	if c := meta.FindStatusCondition(r.Conditions, "ScalingUp"); c != nil && strings.Contains(c.Message, "not exist") {
+		return name + ": " + c.Message + "; create the template, or correct the infrastructureRef"
 	}
 	return ""
 }

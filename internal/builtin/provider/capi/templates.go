@@ -46,14 +46,14 @@ type templated struct {
 
 func (c *cluster) templated() []templated {
 	cp := c.controlPlane
-	all := []templated{{&cp.ObjectMeta, machineSpec{cp.Spec.Version, cp.Spec.MachineTemplate.Spec.InfrastructureRef}, false}}
+	all := []templated{{&cp.ObjectMeta, machineSpec{Version: cp.Spec.Version, InfrastructureRef: cp.Spec.MachineTemplate.Spec.InfrastructureRef}, false}}
 	for _, p := range c.pools {
 		if p.admin() {
 			all = append(all, templated{&p.ObjectMeta, p.Spec.Template.Spec, false})
 		}
 	}
 	for _, family := range c.families() {
-		all = append(all, templated{&newest(family).ObjectMeta, newest(family).Spec.Template.Spec, true})
+		all = append(all, templated{&provider.Latest(family).ObjectMeta, provider.Latest(family).Spec.Template.Spec, true})
 	}
 	return slices.DeleteFunc(all, func(t templated) bool { return !metav1.HasAnnotation(*t.ObjectMeta, annotationTemplates) })
 }

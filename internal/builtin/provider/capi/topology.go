@@ -83,17 +83,12 @@ func (t *topology) entry(name string) *entry {
 
 func (p *pool) entryName() string { return p.Labels[labelEntry] }
 
-func (c *cluster) topologyBlockers() (blockers []string) {
-	for _, p := range c.pools {
-		switch e := c.Spec.Topology.entry(p.entryName()); {
-		case p.deleting():
-		case e == nil:
-			blockers = append(blockers, "the MachineDeployment "+p.Name+" is not in the Cluster's spec.topology; move its nodes to one that is")
-		case e.has(annotationHoldSequence) || p.admin() && e.has(annotationDefer) && !e.deferredByKuo():
-			blockers = append(blockers, "the entry "+e.name()+" of spec.topology holds back the upgrade of admin pools; remove its annotation once none of them has a database")
-		}
+// entryOf returns the pool's entry, or nil if the Cluster has no ClusterClass, or the pool has no entry or is being deleted.
+func (c *cluster) entryOf(p *pool) *entry {
+	if c.Spec.Topology == nil || p.deleting() {
+		return nil
 	}
-	return blockers
+	return c.Spec.Topology.entry(p.entryName())
 }
 
 // rollsInPlace reports whether the entry is an admin pool's. If the entry has a pool-kind
@@ -123,7 +118,7 @@ func (c *cluster) topologyFor(version string) *topology {
 		next.Workers.MachineDeployments = append(next.Workers.MachineDeployments, e)
 	}
 	for _, family := range c.toCopy(version) {
-		parent := newest(family)
+		parent := provider.Latest(family)
 		name := poolName(parent.family(), version)
 		beingDeleted := slices.ContainsFunc(c.pools, func(p *pool) bool { return p.entryName() == name })
 		if now.entry(name) != nil || beingDeleted {
@@ -131,6 +126,7 @@ func (c *cluster) topologyFor(version string) *topology {
 		}
 		child := now.entry(parent.entryName()).undeferred().with(annotationFamily, parent.family()) // A pool with no entry is a blocker.
 		child.Object["name"] = name
+		unstructured.RemoveNestedField(child.Object, "metadata", "annotations", provider.KeyGeneration)
 		next.Workers.MachineDeployments = append(next.Workers.MachineDeployments, child)
 	}
 	return next
@@ -178,7 +174,7 @@ func (c *cluster) upgradeTopology(ctx context.Context, version string) error {
 // An autoscaled entry has no size, so its pool starts at its minimum.
 func (c *cluster) undersizedPool(version string) (_ *pool, replicas int32) {
 	for _, family := range c.families() {
-		p := newest(family)
+		p := provider.Latest(family)
 		_, sized := c.Spec.Topology.entry(p.entryName()).Object["replicas"]
 		if !sized && object.Reached(p.version(), version) && p.Spec.Replicas < largest(family) {
 			return p, largest(family)

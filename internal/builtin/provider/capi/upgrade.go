@@ -60,14 +60,14 @@ func (c *cluster) rehearse(ctx context.Context, version string, controlPlaneOnly
 	}
 	for _, family := range c.toCopy(version) {
 		if err == nil {
-			err = c.addPool(ctx, family, version, templatesOf(&newest(family).ObjectMeta)[version], dryRun)
+			err = c.addPool(ctx, upgradedPool(family, version, templatesOf(&provider.Latest(family).ObjectMeta)[version]), dryRun)
 		}
 	}
 	return err
 }
 
 func (c *cluster) checkBlockers() error {
-	if blockers := c.blockers(); len(blockers) > 0 {
+	if blockers := append(c.blockers(), c.upgradeBlockers()...); len(blockers) > 0 {
 		return provider.RefusedError(text.List(blockers))
 	}
 	return nil
@@ -126,16 +126,16 @@ func (c *cluster) upgradeObjects(ctx context.Context, version string, controlPla
 
 // toCopy returns the families that have no pool of the version yet.
 func (c *cluster) toCopy(version string) [][]*pool {
-	return slices.DeleteFunc(c.families(), func(family []*pool) bool { return object.Reached(newest(family).version(), version) })
+	return slices.DeleteFunc(c.families(), func(family []*pool) bool { return object.Reached(provider.Latest(family).version(), version) })
 }
 
 func (c *cluster) addPools(ctx context.Context, version string) error {
 	for _, family := range c.toCopy(version) {
-		template, err := templateFor(&newest(family).ObjectMeta, version)
+		template, err := templateFor(&provider.Latest(family).ObjectMeta, version)
 		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return err
 		}
-		if err := c.addPool(ctx, family, version, template, nil); err != nil {
+		if err := c.addPool(ctx, upgradedPool(family, version, template), nil); err != nil {
 			return err
 		}
 	}
@@ -146,7 +146,7 @@ func (c *cluster) addPools(ctx context.Context, version string) error {
 func (c *cluster) RestorePools(ctx context.Context, to crd.Version) error {
 	version := c.controlPlane.Spec.Version // The version that pods move to may have no patch number.
 	upgradingFurther := c.Spec.Topology != nil && c.Spec.Topology.Version != version
-	if object.Compare(version, to.String()) != 0 || upgradingFurther || !c.controlPlane.finished() || len(c.blockers()) > 0 {
+	if object.Compare(version, to.String()) != 0 || upgradingFurther || !c.controlPlane.finished() || c.checkBlockers() != nil {
 		return nil
 	}
 	if c.Spec.Topology == nil {
@@ -170,8 +170,4 @@ func setVersion(ctx context.Context, client dynamic.ResourceInterface, o *metav1
 		values[templatePath] = template
 	}
 	return object.Replace(ctx, client, o, values)
-}
-
-func newest(family []*pool) *pool {
-	return slices.MaxFunc(family, func(a, b *pool) int { return object.Compare(a.version(), b.version()) })
 }

@@ -11,20 +11,21 @@ import (
 
 	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/dpmgr"
+	"github.com/kuo/kuo/internal/builtin/provider"
 	"github.com/kuo/kuo/internal/text"
 )
 
-// blockers would stop an upgrade to any version, and a deletion.
+// blockers would stop any upgrade, replacement or deletion.
 func (c *eksCluster) blockers() (blockers []string) {
 	if c.Status != types.ClusterStatusActive && c.Status != types.ClusterStatusUpdating {
 		blockers = append(blockers, fmt.Sprintf("the cluster %s is %s; wait until it is ACTIVE", *c.Name, c.Status))
 	}
-	if c.ComputeConfig != nil && aws.ToBool(c.ComputeConfig.Enabled) {
-		blockers = append(blockers, "the cluster has Auto Mode, which replaces its nodes by itself after an upgrade, with no care for the database; turn it off")
-	}
 	places := map[string]*group{}
-	for _, g := range c.where(func(g *group) bool { return !g.admin() && !g.deleted() }) {
-		place := g.family() + " " + g.version()
+	for _, g := range c.workers() {
+		if _, valid := provider.Generation(g.Tags); !valid {
+			blockers = append(blockers, "the tag "+provider.KeyGeneration+" of the node group "+g.name()+" cannot be read; write a number from 1 up")
+		}
+		place := fmt.Sprintf("%s %s %d", g.family(), g.version(), g.generation())
 		if twin := places[place]; twin != nil {
 			blockers = append(blockers, fmt.Sprintf("the node groups %s and %s would share one copy; give each its own %s", twin.name(), g.name(), tagFamily))
 		}
@@ -41,17 +42,20 @@ func (c *eksCluster) blockers() (blockers []string) {
 	return blockers
 }
 
-// rolledBack blocks only upgrades, and not the whole data plane, because the database may have to move back too.
-func (c *eksCluster) rolledBack() []string {
-	if id := c.history.rollback(); id != "" && c.Tags[tagUpgradeAgain] != id {
-		return []string{fmt.Sprintf("someone has rolled the control plane back; to upgrade it again, tag the cluster %s=%s", tagUpgradeAgain, id)}
+// upgradeBlockers would stop an upgrade to any version. They do not stop a replacement of nodes, or a move back.
+func (c *eksCluster) upgradeBlockers() (blockers []string) {
+	if c.ComputeConfig != nil && aws.ToBool(c.ComputeConfig.Enabled) {
+		blockers = append(blockers, "the cluster has Auto Mode, which replaces its nodes by itself after an upgrade, with no care for the database; turn it off")
 	}
-	return nil
+	if id := c.history.rollback(); id != "" && c.Tags[tagUpgradeAgain] != id {
+		blockers = append(blockers, fmt.Sprintf("someone has rolled the control plane back; to upgrade it again, tag the cluster %s=%s", tagUpgradeAgain, id))
+	}
+	return blockers
 }
 
 // versionBlockers would stop the upgrade to a version, once the upgrades to the versions before it are done.
 func (c *eksCluster) versionBlockers(to crd.Version, found *preflight) []string {
-	blockers, hop := c.rolledBack(), !c.running.Reached(to)
+	blockers, hop := c.upgradeBlockers(), !c.running.Reached(to)
 	if hop && !slices.ContainsFunc(found.offered, func(v crd.Version) bool { return v.CompareMinor(to) == 0 }) {
 		return []string{notOffered}
 	}
@@ -81,20 +85,36 @@ func (c *eksCluster) versionBlockers(to crd.Version, found *preflight) []string 
 	}
 	var selecting []string
 	for _, g := range parents {
-		blockers, selecting = append(blockers, cmp.Or(g.imageBlocker(to), c.copyBlocker(g, to))), append(selecting, found.selectsByName[g.name()]...)
+		blockers = append(blockers, cmp.Or(g.imageBlocker(to), c.copyBlocker(g, to, provider.FirstGeneration)))
+		selecting = append(selecting, found.lostByUpgrade[g.name()]...)
 	}
-	if len(selecting) > 0 {
-		blockers = append(blockers, "these pods select their node group by its name, which a copy does not have; select another label: "+text.List(sorted(selecting)))
-	}
-	peak := len(c.groups) + len(parents)
-	if hop { // The old groups of any earlier hop have gone by then.
-		peak = len(admins) + len(c.newest()) + len(parents)
-	}
-	if len(parents) > 0 && peak > found.quota {
-		blockers = append(blockers, fmt.Sprintf("the node groups and their copies are %d, and the quota is %d%s; raise \"Managed node groups per cluster\" (%s) in Service Quotas",
-			peak, found.quota, found.quotaDoubt, quotaCode))
+	blockers = append(blockers, selectsByNameBlocker(selecting))
+	if len(parents) > 0 {
+		blockers = append(blockers, found.quota.blocker(c.groupsBefore(to)+len(parents)))
 	}
 	return slices.DeleteFunc(blockers, func(b string) bool { return b == "" })
+}
+
+// groupsBefore counts the groups that there will be when the copies on a version are made.
+func (r *reading) groupsBefore(to crd.Version) int {
+	if r.running.Reached(to) {
+		return len(r.groups)
+	}
+	// The old groups of any earlier hop have gone by then. The earlier generations of the present version go only after the next hop.
+	count, newest := len(r.admins()), r.newest()
+	for _, g := range r.workers() {
+		if slices.Contains(newest, g) || g.reached(r.running) && to.Minor == r.running.Minor+1 {
+			count++
+		}
+	}
+	return count
+}
+
+func selectsByNameBlocker(pods []string) string {
+	if len(pods) == 0 {
+		return ""
+	}
+	return "these pods select their node group by its name, which a copy does not have; select another label: " + text.List(sorted(pods))
 }
 
 const notOffered = "EKS does not offer that version in this region; aim lower"

@@ -11,6 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/eks/types"
 
 	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/internal/builtin/provider"
 )
 
 // EKS's limits on a node group.
@@ -27,19 +28,26 @@ var validName = regexp.MustCompile(`^[0-9A-Za-z][0-9A-Za-z_-]*$`)
 var nameKeys = []string{labelGroup, "alpha.eksctl.io/nodegroup-name", "eksctl.io/v1alpha2/nodegroup-name"}
 
 // copyName is all that keeps a copy from being made twice: EKS refuses a name that is taken.
-func (g *group) copyName(v crd.Version) string {
-	return fmt.Sprintf("%s-v%d-%d", g.family(), v.Major, v.Minor)
+func (g *group) copyName(v crd.Version, generation int) string {
+	return fmt.Sprintf("%s-v%d-%d%s", g.family(), v.Major, v.Minor, provider.GenerationSuffix(generation))
 }
 
-// copy asks for a group like this one, on the control plane's version v.
-func (g *group) copy(v crd.Version) *eks.CreateNodegroupInput {
-	name := g.copyName(v)
+// CopyName implements provider.Member.
+func (g *group) CopyName(generation int) string {
+	v, _ := crd.ParseVersion(g.version()) // A version that cannot be read is a blocker.
+	return g.copyName(v, generation)
+}
+
+// copy asks for a group like this one, on the control plane's version v. It names no release, so EKS takes the newest image.
+func (g *group) copy(v crd.Version, generation int) *eks.CreateNodegroupInput {
+	name := g.copyName(v, generation)
 	tags := map[string]string{tagFamily: g.family()}
 	for key, value := range renamed(g.Tags, name) {
 		if !strings.HasPrefix(strings.ToLower(key), "aws:") && key != tagFamily {
 			tags[key] = value
 		}
 	}
+	provider.SetGeneration(tags, generation)
 	in := &eks.CreateNodegroupInput{
 		ClusterName: g.ClusterName, NodegroupName: &name, NodeRole: g.NodeRole, Subnets: g.Subnets, ScalingConfig: g.ScalingConfig,
 		CapacityType: g.CapacityType, InstanceTypes: g.InstanceTypes, LaunchTemplate: g.template(v),
@@ -111,15 +119,19 @@ func (g *group) imageBlocker(v crd.Version) string {
 }
 
 // copyBlocker says why EKS would refuse the copy.
-func (r *reading) copyBlocker(g *group, v crd.Version) string {
-	name := g.copyName(v)
+func (r *reading) copyBlocker(g *group, v crd.Version, generation int) string {
+	name := g.copyName(v, generation)
 	switch {
 	case len(name) > maxNameLength || !validName.MatchString(name):
 		return fmt.Sprintf("the copy of the node group %s needs a name of at most %d letters, digits, hyphens and underscores; give it a shorter one to begin with in the tag %s",
 			g.name(), maxNameLength, tagFamily)
 	case len(r.where(func(other *group) bool { return other.name() == name && !other.deleted() })) > 0:
-		return fmt.Sprintf("the copy of the node group %s would be called %s, which is taken; if that is its replacement, tag it %s=%s", g.name(), name, tagFamily, g.family())
-	case len(g.copy(v).Tags) > maxTags:
+		tags := tagFamily + "=" + g.family()
+		if generation != provider.FirstGeneration {
+			tags += fmt.Sprintf(" and %s=%d", provider.KeyGeneration, generation)
+		}
+		return fmt.Sprintf("the copy of the node group %s would be called %s, which is taken; if that is its replacement, tag it %s", g.name(), name, tags)
+	case len(g.copy(v, generation).Tags) > maxTags:
 		return fmt.Sprintf("the copy of the node group %s would have more than %d tags; remove one", g.name(), maxTags)
 	}
 	return ""

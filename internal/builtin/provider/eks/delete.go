@@ -88,11 +88,12 @@ func (c *eksCluster) mustStay(g *group) string {
 	if g.admin() {
 		return fmt.Sprintf("the node group %s is an admin group", g.name())
 	}
-	if g.reached(c.running) || c.history.rollback() != "" {
-		return fmt.Sprintf("the control plane is on, or going back to, the version of the node group %s", g.name())
+	if !c.hasReplacement(g) && (g.reached(c.running) || c.history.rollback() != "") {
+		return fmt.Sprintf("the control plane is on, or going back to, the version of the node group %s, and no copy on that version replaces it", g.name())
 	}
 	roleStays := len(c.where(func(other *group) bool {
-		return aws.ToString(other.NodeRole) == aws.ToString(g.NodeRole) && !other.deleted() && (other.admin() || other.reached(c.running))
+		stays := other.admin() || other.reached(c.running) && !c.hasReplacement(other)
+		return aws.ToString(other.NodeRole) == aws.ToString(g.NodeRole) && !other.deleted() && stays
 	})) > 0
 	for _, node := range c.contents.Nodes {
 		if !roleStays && isSelfManaged(node) {

@@ -157,6 +157,7 @@ type memory struct {
 	inventory   cached[*inventory]
 	eksFindings cached[*eksFindings]
 	podFindings cached[*podFindings]
+	quota       cached[quota]
 	// finished has the updates that have ended, by ID.
 	finished sync.Map
 	// retryableUpdate is the ID, as a string, of the failed update that may be sent once more.

@@ -16,6 +16,7 @@ import (
 	"github.com/kuo/kuo/dpmgr"
 	"github.com/kuo/kuo/internal/builtin/cluster"
 	"github.com/kuo/kuo/internal/builtin/object"
+	"github.com/kuo/kuo/internal/builtin/provider"
 )
 
 // labelGroup is how EKS says which managed group a node is in.
@@ -38,6 +39,17 @@ func (g *group) custom() bool    { return g.AmiType == types.AMITypesCustom }
 
 // family names the group that this one descends from, or else itself.
 func (g *group) family() string { return cmp.Or(g.Tags[tagFamily], g.name()) }
+
+// generation orders a family's groups of one version. A value that cannot be read is a blocker.
+func (g *group) generation() int {
+	generation, _ := provider.Generation(g.Tags)
+	return generation
+}
+
+// Lineage implements provider.Member.
+func (g *group) Lineage() provider.Lineage {
+	return provider.Lineage{Name: g.name(), Family: g.family(), Version: g.version(), Generation: g.generation()}
+}
 
 // deleted reports whether EKS has been asked to delete it.
 func (g *group) deleted() bool {
@@ -80,6 +92,14 @@ func (g *group) whyNotReady() string {
 	return ""
 }
 
+// failure says why a copy will never be ready, or returns "".
+func (g *group) failure() string {
+	if g.Status == types.NodegroupStatusCreateFailed || g.active() && (g.oldNode() != nil || g.lostTypes) {
+		return g.whyNotReady() + "; fix the cause and delete that group, and a retry makes it again"
+	}
+	return ""
+}
+
 // oldNode returns a node whose kubelet is older than the group's version, or nil. With a custom image, EKS cannot know of it.
 func (g *group) oldNode() *corev1.Node {
 	for _, node := range g.nodes {
@@ -104,7 +124,7 @@ func (g *group) runs(defaultTyped bool) bool {
 func (r *reading) noteLostTypes() {
 	for _, g := range r.groups {
 		g.lostTypes = g.runs(true) && slices.ContainsFunc(r.groups, func(parent *group) bool {
-			return parent.family() == g.family() && parent.minor() < g.minor() && len(parent.InstanceTypes) == 0 && parent.runs(false)
+			return parent.family() == g.family() && parent.Lineage().Compare(g.Lineage()) < 0 && len(parent.InstanceTypes) == 0 && parent.runs(false)
 		})
 	}
 }
@@ -119,16 +139,19 @@ func (g *group) issues() (words string) {
 	return words
 }
 
-// newest returns the worker group with the highest version in each family, leaving out deleted groups.
+// workers returns the worker groups that are not being deleted.
+func (r *reading) workers() []*group {
+	return r.where(func(g *group) bool { return !g.admin() && !g.deleted() })
+}
+
+// newest returns the latest worker group of each family.
 func (r *reading) newest() (groups []*group) {
-	byFamily := map[string]*group{}
-	for _, g := range r.groups {
-		if other := byFamily[g.family()]; !g.admin() && !g.deleted() && (other == nil || object.Compare(g.version(), other.version()) > 0) {
-			byFamily[g.family()] = g
-		}
+	families := map[string][]*group{}
+	for _, g := range r.workers() {
+		families[g.family()] = append(families[g.family()], g)
 	}
-	for _, family := range slices.Sorted(maps.Keys(byFamily)) {
-		groups = append(groups, byFamily[family])
+	for _, family := range slices.Sorted(maps.Keys(families)) {
+		groups = append(groups, provider.Latest(families[family]))
 	}
 	return groups
 }

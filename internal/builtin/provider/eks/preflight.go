@@ -11,7 +11,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/eks"
 	"github.com/aws/aws-sdk-go-v2/service/eks/types"
-	"github.com/aws/aws-sdk-go-v2/service/servicequotas"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -19,19 +18,15 @@ import (
 	"github.com/kuo/kuo/dpmgr"
 	"github.com/kuo/kuo/internal/builtin/cluster"
 	"github.com/kuo/kuo/internal/builtin/drain"
+	"github.com/kuo/kuo/internal/builtin/provider"
 	"github.com/kuo/kuo/internal/text"
-)
-
-// The quota of managed node groups in a cluster.
-const (
-	quotaCode    = "L-6D54EA21"
-	defaultQuota = 30
 )
 
 // A preflight is what has to be read only before an upgrade.
 type preflight struct {
 	*eksFindings
 	*podFindings
+	quota quota
 }
 
 // eksFindings are the part of a preflight that comes from AWS.
@@ -40,15 +35,13 @@ type eksFindings struct {
 	offered []crd.Version
 	// insights are those that do not pass.
 	insights []insight
-	quota    int
-	// quotaDoubt says why the quota is taken to be the default.
-	quotaDoubt string
 }
 
 // podFindings are the part of a preflight that takes a list of every pod in the cluster.
 type podFindings struct {
-	// selectsByName has an entry for each worker group that was checked: the pods that its copy could not take.
-	selectsByName map[string][]string
+	// lostByUpgrade and lostByReplacement have an entry for each worker group that was checked: the pods
+	// that its copy could not take, on the next version and on its own.
+	lostByUpgrade, lostByReplacement map[string][]string
 	// undrainable has the pods on worker groups that a cleanup would wait for.
 	undrainable []string
 }
@@ -75,7 +68,7 @@ func (c *eksCluster) reportPreflight(ctx context.Context, info *dpmgr.K8sInforma
 	if c.inOperation {
 		maxAge = listLifetime // Only a preflight uses the findings, and few run in the middle of an operation.
 	}
-	found, err := c.readPreflight(ctx, maxAge)
+	found, err := c.readPreflight(ctx, maxAge, nil)
 	if err != nil {
 		info.VersionBlockers = []dpmgr.VersionBlockers{{Blockers: []string{"could not run the EKS preflight checks: " + err.Error()}}}
 		return
@@ -95,35 +88,42 @@ func (c *eksCluster) reportPreflight(ctx context.Context, info *dpmgr.K8sInforma
 	}
 }
 
-// readPreflight reuses findings that are younger than maxAge. During an operation it
-// reuses the findings on pods whatever their age, because listing every pod is expensive.
-func (c *eksCluster) readPreflight(ctx context.Context, maxAge time.Duration) (found *preflight, err error) {
+// readPreflight reuses findings that are younger than maxAge, if they cover the groups that are about to be copied.
+func (c *eksCluster) readPreflight(ctx context.Context, maxAge time.Duration, parents []*group) (found *preflight, err error) {
 	found = &preflight{}
 	if found.eksFindings, err = c.eksFindings.get(c.clock, maxAge, func() (*eksFindings, error) { return c.readEKSFindings(ctx) }); err != nil {
 		return nil, err
 	}
+	found.quota = c.quotaFor(ctx, maxAge, len(c.groups)+len(c.newest()))
+	found.podFindings, err = c.podFindingsFor(ctx, maxAge, parents)
+	return found, err
+}
+
+// podFindingsFor reuses the findings during an operation whatever their age, because listing every pod is expensive.
+func (c *eksCluster) podFindingsFor(ctx context.Context, maxAge time.Duration, parents []*group) (*podFindings, error) {
 	if c.inOperation {
 		maxAge = math.MaxInt64
 	}
-	found.podFindings, err = c.podFindings.get(c.clock, maxAge, func() (*podFindings, error) { return c.readPodFindings(ctx) })
+	read := func() (*podFindings, error) { return c.readPodFindings(ctx) }
+	found, err := c.podFindings.get(c.clock, maxAge, read)
+	if err == nil && !found.covers(parents) { // The findings are of those groups' predecessors.
+		return c.podFindings.get(c.clock, 0, read)
+	}
 	return found, err
 }
 
 // covers reports whether the pods of all these groups were checked.
 func (f *podFindings) covers(groups []*group) bool {
-	return sets.KeySet(f.selectsByName).HasAll(namesOf(groups)...)
+	return sets.KeySet(f.lostByUpgrade).HasAll(namesOf(groups)...)
 }
 
 func (c *eksCluster) readEKSFindings(ctx context.Context) (found *eksFindings, err error) {
-	found = &eksFindings{quota: defaultQuota}
+	found = &eksFindings{}
 	if found.offered, err = c.versions.get(c.clock, listLifetime, func() ([]crd.Version, error) { return c.readVersions(ctx) }); err != nil {
 		return nil, err
 	}
 	if found.insights, err = c.readInsights(ctx); err != nil {
 		return nil, err
-	}
-	if len(c.groups)+len(c.newest()) > defaultQuota {
-		c.readQuota(ctx, found)
 	}
 	return found, nil
 }
@@ -161,20 +161,10 @@ func (c *eksCluster) readInsights(ctx context.Context) ([]insight, error) {
 	})
 }
 
-func (c *eksCluster) readQuota(ctx context.Context, found *eksFindings) {
-	out, err := c.quotas.GetServiceQuota(ctx, &servicequotas.GetServiceQuotaInput{ServiceCode: new("eks"), QuotaCode: new(quotaCode)})
-	switch {
-	case err == nil && out.Quota != nil && out.Quota.Value != nil:
-		found.quota = int(*out.Quota.Value)
-	case err != nil && !hasCode(err, "NoSuchResourceException"): // That is the answer for a quota that was never raised.
-		found.quotaDoubt = " unless it was raised, which cannot be read (" + text.Line(awsError(err).Error(), 200) + ")"
-	}
-}
-
 func (c *eksCluster) readPodFindings(ctx context.Context) (*podFindings, error) {
-	found, workers := &podFindings{selectsByName: map[string][]string{}}, map[string]*group{}
+	found, workers := &podFindings{lostByUpgrade: map[string][]string{}, lostByReplacement: map[string][]string{}}, map[string]*group{}
 	for _, g := range c.newest() {
-		found.selectsByName[g.name()], workers[g.name()] = nil, g
+		found.lostByUpgrade[g.name()], found.lostByReplacement[g.name()], workers[g.name()] = nil, nil, g
 	}
 	databasePods := sets.New[string]()
 	for _, pod := range c.contents.DatabasePods {
@@ -190,10 +180,17 @@ func (c *eksCluster) readPodFindings(ctx context.Context) (*podFindings, error) 
 			return
 		}
 		// A pod that names the copy too, or only keeps off other groups, can run on the copy.
-		summary, nodeOfCopy := cluster.Summarize(pod), *node
-		nodeOfCopy.Labels = renamed(node.Labels, g.copyName(minor(c.running.Major, max(c.running.Minor, g.minor()+1))))
-		if cluster.Selects(pod, node) && !cluster.Selects(pod, &nodeOfCopy) {
-			found.selectsByName[g.name()] = append(found.selectsByName[g.name()], summary.ID())
+		isLostBy := func(copyName string) bool {
+			nodeOfCopy := *node
+			nodeOfCopy.Labels = renamed(node.Labels, copyName)
+			return cluster.Selects(pod, node) && !cluster.Selects(pod, &nodeOfCopy)
+		}
+		summary := cluster.Summarize(pod)
+		if isLostBy(g.copyName(minor(c.running.Major, max(c.running.Minor, g.minor()+1)), provider.FirstGeneration)) {
+			found.lostByUpgrade[g.name()] = append(found.lostByUpgrade[g.name()], summary.ID())
+		}
+		if isLostBy(g.CopyName(g.generation() + 1)) {
+			found.lostByReplacement[g.name()] = append(found.lostByReplacement[g.name()], summary.ID())
 		}
 		if summary.NeedsDrain() && !databasePods.Has(summary.ID()) && drain.Obstacle(summary, c.contents.LocalClaims) != "" {
 			found.undrainable = append(found.undrainable, summary.ID())

@@ -93,7 +93,7 @@ func (r *reading) reportGroups(state *provider.State, version crd.Version) {
 	}
 	for _, g := range r.newest() {
 		if !g.reached(version) {
-			info.Pending = append(info.Pending, "node group "+g.copyName(version))
+			info.Pending = append(info.Pending, "node group "+g.copyName(version, provider.FirstGeneration))
 		} else if g.whyNotReady() != "" {
 			info.Pending = append(info.Pending, "node group "+g.name())
 		}

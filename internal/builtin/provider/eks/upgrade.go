@@ -40,11 +40,7 @@ func (c *eksCluster) CheckUpgrade(ctx context.Context, target provider.Target) e
 	if !to.Reached(c.running) {
 		return provider.Refuse("cannot downgrade to %s: the control plane is on %s", to, c.running)
 	}
-	found, err := c.readPreflight(ctx, 0)
-	if err == nil && !found.covers(c.toCopy(to)) { // The findings are of an earlier hop's groups.
-		c.podFindings.forget()
-		found, err = c.readPreflight(ctx, 0)
-	}
+	found, err := c.readPreflight(ctx, 0, c.toCopy(to))
 	if err != nil {
 		return err
 	}
@@ -70,7 +66,7 @@ func (c *eksCluster) Upgrade(ctx context.Context, target provider.Target) error 
 // RestorePools implements provider.PoolRestorer. EKS can make a group only on the control plane's version.
 func (c *eksCluster) RestorePools(ctx context.Context, version crd.Version) error {
 	return c.carryOut(ctx, func() (action, error) {
-		if version.CompareMinor(c.running) != 0 || len(c.blockers())+len(c.rolledBack()) > 0 {
+		if version.CompareMinor(c.running) != 0 || len(c.blockers())+len(c.upgradeBlockers()) > 0 {
 			return action{}, nil
 		}
 		return c.copyAction(), nil
@@ -117,7 +113,7 @@ func mustMatch(behind []*group, running crd.Version) string {
 // nextAction goes in order: the control plane, each add-on, each admin group, and then the new worker groups.
 func (c *eksCluster) nextAction(ctx context.Context, to crd.Version) (next action, err error) {
 	to = minor(to.Major, to.Minor)
-	if blockers := append(c.blockers(), c.rolledBack()...); len(blockers) > 0 {
+	if blockers := append(c.blockers(), c.upgradeBlockers()...); len(blockers) > 0 {
 		return action{failure: text.List(blockers)}, nil
 	}
 	if !to.Reached(c.running) {
@@ -210,24 +206,28 @@ func (c *eksCluster) copyAction() action {
 	if len(parents) == 0 {
 		return action{}
 	}
+	var requests []*eks.CreateNodegroupInput
 	for _, g := range parents {
-		if blocker := cmp.Or(g.imageBlocker(c.running), c.copyBlocker(g, c.running)); blocker != "" {
+		if blocker := cmp.Or(g.imageBlocker(c.running), c.copyBlocker(g, c.running, provider.FirstGeneration)); blocker != "" {
 			return action{failure: blocker}
 		}
+		requests = append(requests, g.copy(c.running, provider.FirstGeneration))
 	}
-	return action{message: "asking EKS for copies of " + text.List(namesOf(parents)), change: func(ctx context.Context) (err error) {
-		for _, g := range parents {
-			if ctx.Err() != nil {
-				return ctx.Err()
-			}
-			// One group's error holds up no other group. A refusal is the error that is worth reporting.
-			_, createErr := c.eks.CreateNodegroup(ctx, g.copy(c.running))
-			if createErr != nil && (err == nil || hasCode(createErr, refusals...)) {
-				err = awsError(createErr)
-			}
+	return action{message: "asking EKS for copies of " + text.List(namesOf(parents)), change: func(ctx context.Context) error { return c.createGroups(ctx, requests) }}
+}
+
+func (c *eksCluster) createGroups(ctx context.Context, requests []*eks.CreateNodegroupInput) (err error) {
+	for _, request := range requests {
+		if ctx.Err() != nil {
+			return ctx.Err()
 		}
-		return err
-	}}
+		// One group's error holds up no other group. A refusal is the error that is worth reporting.
+		_, createErr := c.eks.CreateNodegroup(ctx, request)
+		if createErr != nil && (err == nil || hasCode(createErr, refusals...)) {
+			err = awsError(createErr)
+		}
+	}
+	return err
 }
 
 // awaitCopies returns no action once the newest group of every family is ready.
@@ -235,8 +235,8 @@ func (c *eksCluster) awaitCopies() action {
 	var waits []string
 	for _, g := range c.newest() {
 		switch why := g.whyNotReady(); {
-		case g.Status == types.NodegroupStatusCreateFailed || g.active() && (g.oldNode() != nil || g.lostTypes):
-			return action{failure: why + "; fix the cause and delete that group, and a retry makes it again"}
+		case g.failure() != "":
+			return action{failure: g.failure()}
 		case why != "":
 			waits = append(waits, why)
 		}
