@@ -231,10 +231,12 @@ spec:
                   type: object
                   required: [target, version]
                   x-kubernetes-validations:
-                  - rule: self.target != 'cleanup-nodepools' || (has(self.options) && 'versions-to-delete' in self.options)
+                  - rule: >-
+                      self.target != 'cleanup-nodepools' ||
+                      (has(self.options) && ('versions-to-delete' in self.options || 'replace' in self.options))
                     fieldPath: .options
                     reason: FieldValueRequired
-                    message: cleanup-nodepools needs the option versions-to-delete, such as "1.32,1.33"
+                    message: cleanup-nodepools needs the option versions-to-delete, such as "1.32,1.33", or the option replace
                   - rule: >-
                       self.target != 'cleanup-nodepools' || !has(self.options) || !('versions-to-delete' in self.options) ||
                       self.options['versions-to-delete'].matches(r'^[\s,]*(v?\d+(\.\d+){1,2}([-+][a-zA-Z\d.+-]+)?\s*(,[\s,]*|$))+$')
@@ -308,7 +310,7 @@ spec:
 
                         before-job, after-job: the name of a suspended CronJob in this namespace, labelled kvm.ng.tidbcloud.com/hook=true. A Job made from it must succeed before the step's first request, or after its work is done.
 
-                        versions-to-delete: required on cleanup-nodepools, unless the operation has spec.replace. The versions whose worker pools are deleted, such as "1.32,1.33".
+                        versions-to-delete: required on cleanup-nodepools, unless the step has the option replace. The versions whose worker pools are deleted, such as "1.32,1.33".
                       type: object
                       additionalProperties: {type: string, maxLength: 4096}
                       x-kubernetes-validations:

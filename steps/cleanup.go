@@ -233,6 +233,9 @@ func (cleanup) check(s step, c *checker) {
 	versions, err := s.versionsToDelete()
 	option := c.in("options." + crd.OptionVersionsToDelete)
 	option.problemIf(err)
+	if err == nil && len(versions) == 0 && !s.NeedsReplace() { // The CRD's rule for a step cannot see spec.replace.
+		option.problem(`a cleanup that deletes only the chosen nodes needs the option replace: "true"`)
+	}
 	for _, version := range versions {
 		if version.Reached(s.version) {
 			option.problem("%s is not below the step's own version, %s; list only old versions", version, s.version)
