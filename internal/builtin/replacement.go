@@ -50,7 +50,8 @@ func (b *Backend) AddNodes(ctx context.Context, id string, req dpmgr.ReplaceRequ
 		if err != nil {
 			return err
 		}
-		if blockers := slices.Concat(w.state.Info.Blockers, w.blockers(w.input(w.recordForReads()).Nodes)); len(blockers) > 0 {
+		in := w.input(w.recordForReads())
+		if blockers := slices.Concat(w.state.Info.Blockers, w.blockers(in.Nodes), selectorBlockers(in)); len(blockers) > 0 {
 			return provider.Refuse("the replacement is blocked: %s", text.List(blockers))
 		}
 		v.accept()
@@ -86,9 +87,7 @@ func (w *view) describeReplacement(ctx context.Context, info *dpmgr.K8sInformati
 	info.Replacement = reply
 	reply.UnknownNodes, reply.OtherNodes = w.pools.Unchosen(in.Record, in.Nodes)
 	reply.OtherNodes = reply.OtherNodes[:min(len(reply.OtherNodes), maxOtherNodes)]
-	if blocker := selectorBlocker(in); blocker != "" {
-		reply.Blockers = append(reply.Blockers, blocker)
-	}
+	reply.Blockers = selectorBlockers(in)
 	for _, pool := range in.Nodes.ManagedPools {
 		if chosen := chosenNodesOf(pool, in.Nodes); len(chosen) > 0 && !pool.Chosen {
 			info.Warnings = append(info.Warnings, fmt.Sprintf("only part of the pool %s is chosen, so kuo does not copy the pool: you or an autoscaler add and "+
@@ -149,24 +148,25 @@ func describeCopy(info *dpmgr.K8sInformation, c provider.Copy, in move.Input) {
 	}
 }
 
-// selectorBlocker finds a pod on a chosen node that would accept only nodes which are chosen too.
-func selectorBlocker(in move.Input) string {
+// selectorBlockers finds a pod on a chosen node that would accept only nodes which are chosen too.
+func selectorBlockers(in move.Input) []string {
 	choice, err := in.Record.Replacement.Parse()
 	if err != nil || !choice.OnlySelects() {
-		return ""
+		return nil
 	}
 	for _, pod := range move.OldPods(in) {
 		if node := in.Nodes.ByName[pod.Spec.NodeName]; node.Chosen && !nodeclass.CouldAvoid(choice, pod, node.Node, in.Nodes) {
-			return fmt.Sprintf("every node that %s/%s accepts matches the selector, so new nodes would be chosen too; "+
-				"let the pod accept other nodes, or add --replace-older-than 0s to choose only the nodes that exist now", pod.Namespace, pod.Name)
+			return []string{fmt.Sprintf("every node that %s/%s accepts matches the selector, so new nodes would be chosen too; "+
+				"let the pod accept other nodes, or add --replace-older-than 0s to choose only the nodes that exist now", pod.Namespace, pod.Name)}
 		}
 	}
-	return ""
+	return nil
 }
 
 // describeReplacementOf counts a component's pods on the chosen and the added nodes.
 func describeReplacementOf(out *csng.Component, r move.Report, nodes nodeclass.Nodes) {
-	out.Replacement, out.BackBlockers = &csng.Replacement{}, nil
+	// A pod that has left its node counts until it has another, whichever way it is going.
+	out.Replacement, out.BackBlockers = &csng.Replacement{OnChosenNodes: int32(r.Unplaced), OnAddedNodes: int32(r.Unplaced)}, nil
 	var stranded []string
 	for _, pod := range r.Placed {
 		switch n := nodes.ByName[pod.Spec.NodeName]; {

@@ -154,29 +154,35 @@ func (w *view) followRunning(op dpmgr.Operation) {
 
 // atStart returns the record that an operation which begins now would inherit. Its choice of nodes may be nil.
 func (w *view) atStart(r record.Record, choice *crd.Replace, version string) record.Record {
-	r.Pools, r.UselessNode = w.pools.PoolsAtStart(r), nil
+	next := towards(r, version, false)
+	next.Pools, r.UselessNode = w.pools.PoolsAtStart(r), nil
 	if choice != nil { // Every pool that could take a database pod is a worker pool, though it has no newer version.
-		r.Pools = w.pools.WithNewPools(towards(r, version, false))
+		next.Pools = w.pools.WithNewPools(next)
 	}
-	return w.pools.Replacing(r, choice)
+	return w.pools.Replacing(r, next.Pools, choice)
 }
 
 // followEnded is given the owner's index in the report, which is negative if the owner has been deleted.
 func (w *view) followEnded(i int) {
 	if i < 0 { // The marks go back to an earlier attempt at the same upgrade, if there is one.
 		for j, op := range w.asked.report.Operations {
-			if !op.Back && op.Version == w.record.Version && w.record.State != record.Deleted {
+			// An operation that replaced other nodes is no such attempt, but its emptied nodes keep their marks.
+			takesOver := op.Replace.Equal(w.record.Choice()) || op.State == dpmgr.OperationCompleted
+			if takesOver && !op.Back && op.Version == w.record.Version && w.record.State != record.Deleted {
 				i = j
 			}
 		}
-	}
-	if i < 0 {
-		w.record.State = record.Deleted
-		return
+		if w.record.State = record.Deleted; i < 0 {
+			return
+		}
 	}
 	op := w.asked.report.Operations[i]
-	if justRecovered := w.record.State == ""; justRecovered || op.UID != w.record.Owner.UID {
-		w.record = w.pools.Replacing(w.record, op.Replace)
+	if w.record.State == "" || w.record.State == record.Deleted || op.UID != w.record.Owner.UID {
+		choice := op.Replace
+		if w.record.State == record.Deleted && !choice.Equal(w.record.Choice()) {
+			choice = nil // What that choice meant is no longer known. The record has its emptied nodes as Vacated.
+		}
+		w.record = w.pools.Replacing(w.record, w.record.Pools, choice)
 		w.setOwner(op)
 	}
 	if w.record.State = record.Stopped; op.State == dpmgr.OperationCompleted {

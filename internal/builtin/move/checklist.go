@@ -23,14 +23,23 @@ type missingNode struct {
 	withVolumes placeholder.Pod
 	// offNodes are the nodes that its peers have, or are to get.
 	offNodes sets.Set[string]
-	// size is that of the largest pod that is to get it.
-	size corev1.ResourceList
+	// takes are all the pods of that component that are to get it.
+	takes []*corev1.Pod
 }
 
 // A shortfall is the missing nodes of one kind. Each must have room for the largest pod that needs such a node.
 type shortfall struct {
 	nodes []missingNode
 	size  corev1.ResourceList
+	// shared is whether all of nodes stand for one and the same node, which must have room for their pods together.
+	shared bool
+}
+
+func (s shortfall) count() int {
+	if s.shared {
+		return 1
+	}
+	return len(s.nodes)
 }
 
 // A Checklist is what the self-managed pools lack before the database can leave its old nodes.
@@ -48,7 +57,7 @@ type Checklist struct {
 func MissingNodes(in Input) (list Checklist) {
 	p := newPlanner(in)
 	for _, s := range p.shortfalls() {
-		list.Nodes, list.Count = append(list.Nodes, s.String()), list.Count+len(s.nodes)
+		list.Nodes, list.Count = append(list.Nodes, s.String()), list.Count+s.count()
 		if p.stoppedFor(s.nodes[0].withVolumes, p.unusableNodes(s.nodes[0].pod)) {
 			list.Stopped, list.Remedy = uselessCause(p.plan.Record.UselessNode), uselessRemedy(p.plan.Record.UselessNode)
 		}
@@ -58,7 +67,7 @@ func MissingNodes(in Input) (list Checklist) {
 
 func (s shortfall) String() string {
 	count, each := "a node", ", with room for "
-	if len(s.nodes) > 1 {
+	if s.count() > 1 {
 		count, each = text.Count(len(s.nodes), "node"), ", each with room for "
 	}
 	if size := placeholder.DescribeSize(s.size); size != "" {
@@ -75,7 +84,11 @@ func (p *planner) reserveMissingNodes() {
 	for _, s := range p.shortfalls() {
 		for _, missing := range s.nodes {
 			// The placeholders of one kind repel each other, or an autoscaler would add one large node for all of them.
-			if missing.withVolumes.ApartGroup = missing.kind; !missing.pod.terminating() { // A placeholder would compete with the replacement.
+			if !s.shared {
+				missing.withVolumes.ApartGroup = missing.kind
+			}
+			// A placeholder would compete with the replacement of a pod that is stopping. On a dead node, a pod never stops.
+			if !missing.pod.terminating() || p.isOnDeadNode(missing.pod) {
 				p.reserve(placeholder.ForNodes, missing.withVolumes, p.unusableNodes(missing.pod), missing.offNodes, true)
 			}
 		}
@@ -85,20 +98,22 @@ func (p *planner) reserveMissingNodes() {
 // shortfalls are in the order of their kinds. Components may share nodes, so each kind has the count of the component that needs most.
 func (p *planner) shortfalls() []shortfall {
 	byKind, destinations := map[string]shortfall{}, destinationCache{}
-	var unconstrained []missingNode
+	var all, unconstrained []missingNode
 	for _, c := range p.components {
 		own := map[string][]missingNode{}
 		for _, missing := range p.missingNodesOf(c, destinations) {
 			if c.AnyNode && placeholder.Needs(missing.withVolumes) == "" {
 				unconstrained = append(unconstrained, missing)
 			} else {
-				own[missing.kind] = append(own[missing.kind], missing)
+				own[missing.kind], all = append(own[missing.kind], missing), append(all, missing)
 			}
 		}
 		for kind, nodes := range own {
 			s := byKind[kind]
 			for _, missing := range nodes {
-				s.size = placeholder.Larger(s.size, missing.size)
+				for _, each := range missing.takes {
+					s.size = placeholder.Larger(s.size, placeholder.Size(each))
+				}
 			}
 			if len(nodes) > len(s.nodes) {
 				s.nodes = nodes
@@ -107,6 +122,9 @@ func (p *planner) shortfalls() []shortfall {
 		}
 	}
 	shortfalls := slices.Collect(maps.Values(byKind))
+	if shared, ok := p.oneNodeForAll(all); ok {
+		shortfalls = []shortfall{shared}
+	}
 	// A node that is asked for already will be like the one that it replaces, and may do for a helper too.
 	for _, helper := range unconstrained {
 		if !slices.ContainsFunc(shortfalls, func(s shortfall) bool { return placeholder.Fits(helper.withVolumes, s.nodes[0].pod.node.Node) }) {
@@ -117,6 +135,24 @@ func (p *planner) shortfalls() []shortfall {
 	}
 	slices.SortFunc(shortfalls, func(a, b shortfall) int { return cmp.Compare(a.nodes[0].kind, b.nodes[0].kind) })
 	return shortfalls
+}
+
+// oneNodeForAll asks for a single node if all the pods that lack one are on the same node now, because a node like that one can take them all.
+func (p *planner) oneNodeForAll(all []missingNode) (_ shortfall, ok bool) {
+	var pods []*corev1.Pod
+	var withVolumes []placeholder.Pod
+	for i, missing := range all {
+		sameComponent := i > 0 && missing.pod.component == all[i-1].pod.component
+		if sameComponent || slices.ContainsFunc(missing.takes, func(each *corev1.Pod) bool { return each.Spec.NodeName != all[0].pod.Spec.NodeName }) {
+			return shortfall{}, false
+		}
+		pods, withVolumes = append(pods, missing.takes...), append(withVolumes, missing.withVolumes)
+	}
+	if len(all) == 0 {
+		return shortfall{}, false
+	}
+	all[0].kind = p.kindOfNode(all[0].pod, withVolumes...)
+	return shortfall{nodes: all, size: placeholder.TotalSize(pods...), shared: true}, true
 }
 
 // missingNodesOf plays the moves of a component, and of its like in joined TidbClusters, and notes each pod that finds no node.
@@ -152,13 +188,17 @@ func (p *planner) missingNodesOf(c *component, destinations destinationCache) (m
 		if where[each] = (place{"#" + strconv.Itoa(i), where[each].zone}); i == len(missing) {
 			missing = append(missing, missingNode{kind: kind, pod: each, withVolumes: withVolumes, offNodes: offNodes})
 		}
-		missing[i].size = placeholder.Larger(missing[i].size, placeholder.Size(each.Pod.Pod))
+		missing[i].takes = append(missing[i].takes, each.Pod.Pod)
 	}
 	return missing
 }
 
-func (p *planner) kindOfNode(of *pod, withVolumes placeholder.Pod) string {
-	kind := p.Nodes.Destination + placeholder.Needs(withVolumes) + p.driverNeeded(withVolumes)
+func (p *planner) kindOfNode(of *pod, withVolumes ...placeholder.Pod) string {
+	var driver string
+	for _, each := range withVolumes {
+		driver = cmp.Or(driver, p.driverNeeded(each))
+	}
+	kind := p.Nodes.Destination + placeholder.Needs(withVolumes...) + driver
 	if p.Settings.WorkerSelector != "" && !of.component.AnyNode {
 		kind += " that matches " + p.Settings.WorkerSelector
 	}

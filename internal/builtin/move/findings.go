@@ -22,6 +22,8 @@ type Report struct {
 	Outside bool
 	// Placed are its pods that have a node, less those of a helper that are outside the workers. They have their volumes.
 	Placed []placeholder.Pod
+	// Unplaced counts its pods that are missing or have no node. It is zero unless the component has had pods to move.
+	Unplaced int
 	// Blockers keep it from moving at all. The other kinds would only make a move wait, so they refuse no request.
 	// ForwardBlockers do not stop a rollback, and ControlPlaneBlockers stop only a plan that moves the control plane.
 	Blockers, PreflightBlockers, ForwardBlockers, ControlPlaneBlockers []string
@@ -44,6 +46,9 @@ func Describe(in Input) (reports []Report) {
 				r.Placed = append(r.Placed, withVolumes)
 			}
 		}
+		if c.noted.HadOldPods {
+			r.Unplaced = c.unplacedPods()
+		}
 		if !c.outside {
 			r.Blockers = p.blockers(c)
 		}
@@ -60,6 +65,16 @@ func Describe(in Input) (reports []Report) {
 		reports = append(reports, r)
 	}
 	return reports
+}
+
+func (c *component) unplacedPods() int {
+	count := max(c.Replicas-len(c.pods), 0)
+	for _, each := range c.pods {
+		if each.Spec.NodeName == "" {
+			count++
+		}
+	}
+	return count
 }
 
 // blockers say why a component cannot be moved safely.

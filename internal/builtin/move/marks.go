@@ -91,6 +91,8 @@ type marker struct {
 	moved, unmoved shapes
 	// databaseNodes have a pod of a component. exposedNodes have a PD or a store that no disruption budget covers.
 	databaseNodes, exposedNodes sets.Set[string]
+	// involvedNodes have a placeholder, or a pod of a database that has pods to move.
+	involvedNodes sets.Set[string]
 	// closed are the new nodes that a replacement which is on its way must not get.
 	closed sets.Set[string]
 	// podOnItsWay is whether a pod may have left, and its replacement may yet be scheduled.
@@ -99,6 +101,7 @@ type marker struct {
 
 func (p *planner) newMarker() *marker {
 	m := &marker{planner: p, moved: shapes{}, unmoved: shapes{}, databaseNodes: sets.New[string](), exposedNodes: sets.New[string](), closed: sets.New[string]()}
+	m.involvedNodes = p.involvedNodes()
 	for _, c := range p.components {
 		hasBegun := p.running() && p.hasBegun(c)
 		m.closed.Insert(p.closedNodes(c)...)
@@ -120,6 +123,24 @@ func (p *planner) newMarker() *marker {
 		}
 	}
 	return m
+}
+
+func (p *planner) involvedNodes() sets.Set[string] {
+	nodes := sets.New[string]()
+	for _, existing := range p.placeholders {
+		nodes.Insert(existing.Spec.NodeName)
+	}
+	for _, db := range p.databases {
+		if !slices.ContainsFunc(db.components, func(c *component) bool { return c.move != nil || c.hasOldPods() }) {
+			continue
+		}
+		for _, c := range db.components {
+			for _, each := range c.pods {
+				nodes.Insert(each.Spec.NodeName)
+			}
+		}
+	}
+	return nodes
 }
 
 // hasBegun reports whether the component's pods must be kept from returning to old nodes.
@@ -193,6 +214,8 @@ func (m *marker) wantsProtection(n *nodeclass.Node, had record.Marks) bool {
 		return had.Protected && (n.Class == nodeclass.Old) != m.back
 	case m.Record.State != record.Running: // The owner has been deleted, or the record has only the emptied pools.
 		return false
+	case n.Class == nodeclass.New && n.Bystander:
+		return had.Protected || m.involvedNodes.Has(n.Name)
 	case n.Class == nodeclass.New:
 		return had.Protected || holdsDatabase || m.unmoved.anyFits(cluster.Booted(n.Node))
 	case holdsDatabase:

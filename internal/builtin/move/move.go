@@ -156,7 +156,8 @@ func (p *planner) decide() {
 		if c.move != nil {
 			p.plan.Record.Moves = append(p.plan.Record.Moves, *c.move)
 		}
-		worthNoting := c.noted.Nodes > 1 || len(c.places()) > 1 || !c.noted.WaitingSince.IsZero()
+		c.noted.HadOldPods = c.noted.HadOldPods || p.running() && c.hasOldPods()
+		worthNoting := c.noted.HadOldPods || c.noted.Nodes > 1 || len(c.places()) > 1 || !c.noted.WaitingSince.IsZero()
 		if worthNoting && (p.running() || c.wasNoted) {
 			p.plan.Record.Components = append(p.plan.Record.Components, c.noted)
 		}

@@ -154,8 +154,8 @@ func (p *planner) follow(c *component) {
 		p.keepRoomForReplacement(c)
 		c.waitWithDeadline("waiting for %s to stop", moving.Name)
 		// Under TiDB Operator v2 a store hands over while it terminates, and its grace period is 18 hours.
-		if p.isOverdue(c) || !c.move.Left.IsZero() && p.Now.Sub(c.move.Left) >= p.Settings.HandoverTimeout+p.Settings.ScheduleTimeout {
-			c.progress.WaitingForUser = doesNotStop(moving)
+		if p.isOverdue(c) || p.isOnDeadNode(moving) || !c.move.Left.IsZero() && p.Now.Sub(c.move.Left) >= p.Settings.HandoverTimeout+p.Settings.ScheduleTimeout {
+			c.progress.WaitingForUser = p.doesNotStop(moving)
 		}
 	case moving.BeingReplaced:
 		p.followReplacement(moving)
@@ -280,7 +280,10 @@ func (p *planner) stay(moving *pod, endMove bool) {
 	}
 }
 
-func doesNotStop(of *pod) string {
+func (p *planner) doesNotStop(of *pod) string {
+	if p.isOnDeadNode(of) {
+		return p.deadNodeRemedy(of)
+	}
 	return "find out why " + of.Name + " does not stop; if its node is dead, delete the Node"
 }
 

@@ -79,7 +79,7 @@ func (p *planner) rescuePod(of *pod, pd *component) Progress {
 		progress := Progress{Message: "waiting for " + of.Name + " to stop"}
 		grace := time.Duration(ptr.Deref(of.DeletionGracePeriodSeconds, 0)) * time.Second
 		if deleted := of.DeletionTimestamp.Add(-grace); p.Now.Sub(deleted) >= p.Settings.WaitTimeout {
-			progress.WaitingForUser = doesNotStop(of)
+			progress.WaitingForUser = p.doesNotStop(of)
 		}
 		return progress
 	}

@@ -209,11 +209,11 @@ func (*planner) noJobIsRunning(of *pod) objection {
 	return objection{}
 }
 
-func (*planner) peersAreHealthy(of *pod) objection {
+func (p *planner) peersAreHealthy(of *pod) objection {
 	if of.isEmptiedFirst() {
-		return objection{cause: of.component.Problems.First()}
+		return p.unhealthy(of, of.component.Problems.First())
 	}
-	return objection{cause: of.component.Problems.FirstExcept(of.Name)}
+	return p.unhealthy(of, of.component.Problems.FirstExcept(of.Name))
 }
 
 func (p *planner) canBeReplaced(of *pod) objection {
@@ -246,8 +246,8 @@ func (p *planner) downtimeIsAllowed(of *pod) objection {
 	}
 }
 
-func (*planner) databaseIsHealthy(of *pod) objection {
-	return objection{cause: cmp.Or(of.component.RestUnhealthy, lostNode(of))}
+func (p *planner) databaseIsHealthy(of *pod) objection {
+	return p.unhealthy(of, cmp.Or(of.component.RestUnhealthy, lostNode(of)))
 }
 
 // lostNode names a peer, PD or store whose Node has been deleted, or returns "". Such a pod stays Ready until it is collected.

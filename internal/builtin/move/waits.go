@@ -54,6 +54,9 @@ func (p *planner) watchDeadline(c *component, previous *record.Move) {
 	if !isWaiting {
 		return
 	}
+	if !c.progress.Moving {
+		c.progress.WaitingForUser = p.remedyForStrandedPod(c)
+	}
 	c.noted.WaitingSince = cmp.Or(c.noted.WaitingSince, p.Now)
 	since := c.noted.WaitingSince
 	if c.move != nil {

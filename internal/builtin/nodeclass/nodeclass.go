@@ -41,6 +41,8 @@ type Node struct {
 	PodsMayStay bool
 	// Chosen is whether it is a worker that spec.replace chooses. Added is whether it is a worker that came to take such nodes' pods.
 	Chosen, Added bool
+	// Bystander is whether it is a worker that was in use when the operation began, and is not among those that the operation is about.
+	Bystander bool
 	// Late is whether it has joined since the operation began.
 	Late bool
 	// InCleanup is whether the operator is asking for its pool to be deleted, and PoolDeleting whether the provider is doing so.

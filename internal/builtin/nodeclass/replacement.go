@@ -51,6 +51,7 @@ func (x replacement) mark(n *Node) {
 	inWholePool := pool != nil && x.wholePools.Has(pool.Name)
 	n.Chosen = inWholePool || x.matches(n.Node)
 	n.Added = !n.Chosen && (n.Late || x.spare.Has(n.Name))
+	n.Bystander = !n.Chosen && !n.Added
 	// A provider replaces only whole pools, so a person or an autoscaler replaces the chosen part of a pool.
 	n.SelfManaged = n.SelfManaged || n.Chosen && !inWholePool
 }
@@ -69,21 +70,25 @@ func (x replacement) whyToLeave(n *Node) string {
 	return ""
 }
 
-// Replacing returns the record for an operation that begins now with this choice of nodes, which may be nil. The record
-// must have that operation's pools, and still the state of the one before. If that one had the same choice
-// and has left chosen nodes, the new operation carries its replacement on or undoes it.
-func (c *Cluster) Replacing(r record.Record, choice *crd.Replace) record.Record {
-	earlier, occupied := c.chosenNodes(r), c.occupiedNodes()
+// Replacing turns the record of the last operation into that of one which begins now, with these pools and this choice
+// of nodes. The choice may be nil. If the last operation had the same choice and has left chosen nodes,
+// the new operation carries its replacement on or undoes it.
+func (c *Cluster) Replacing(r record.Record, pools []record.Pool, choice *crd.Replace) record.Record {
+	occupied := c.occupiedNodes()
+	earlier := c.chosenNodes(r)
+	r.Pools = pools
 	r.Vacated = slices.DeleteFunc(slices.Clone(r.Vacated), func(name string) bool {
 		node := c.Nodes[name]
 		return node == nil || node.CreationTimestamp.After(r.NewestNode) || occupied.Has(name)
 	})
 	if r.Choice().Equal(choice) && (choice == nil || len(earlier) > 0) {
+		r.Pools = c.withVacatedPools(r)
 		return r
 	}
 	if r.State == record.Completed && r.BackTo == "" {
 		r.Vacated = sets.List(earlier.Difference(occupied).Insert(r.Vacated...))
 	}
+	r.Pools = c.withVacatedPools(r)
 	r.Replacement, r.Components, r.NewestNode = nil, nil, c.NewestNode()
 	if choice == nil {
 		return r
@@ -102,6 +107,17 @@ func (c *Cluster) Replacing(r record.Record, choice *crd.Replace) record.Record 
 		}
 	}
 	return r
+}
+
+// withVacatedPools keeps the emptied nodes workers, or kuo would lift their cordons.
+func (c *Cluster) withVacatedPools(r record.Record) []record.Pool {
+	set := newPoolSet(r.Pools)
+	for _, name := range r.Vacated {
+		if node := c.Nodes[name]; c.isSelfManaged(node) {
+			set.add(c.poolOf(node), "")
+		}
+	}
+	return set.list()
 }
 
 // matchesWhole is false of a pool that has machines which are not known as nodes, for those may not match.

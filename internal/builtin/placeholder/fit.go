@@ -77,29 +77,37 @@ func (p Pod) requiredNodes() *corev1.NodeSelector {
 	return p.Spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution
 }
 
-// Needs says what a node must have to take the pod, in words that can follow "a node",
+// Needs says what a node must have to take all of the pods, in words that can follow "a node",
 // such as " with dedicated=tikv in eu-west-1b". It may be empty.
-func Needs(pod Pod) string {
-	var labels []string
-	for _, key := range slices.Sorted(maps.Keys(pod.Spec.NodeSelector)) {
-		labels = append(labels, key+"="+pod.Spec.NodeSelector[key])
-	}
-	if required := pod.requiredNodes(); required != nil {
-		labels = append(labels, describe(required))
-	}
-	var zones sets.Set[string]
-	for _, topology := range pod.topologies() {
-		switch these := zonesOf(topology); {
-		case these == nil:
-			labels = append(labels, describe(topology))
-		case zones == nil:
-			zones = these
-		default:
-			zones = zones.Intersection(these)
+func Needs(pods ...Pod) string {
+	var labels, offZones []string
+	need := func(label string) {
+		if !slices.Contains(labels, label) {
+			labels = append(labels, label)
 		}
 	}
-	if pod.Spec.RuntimeClassName != nil {
-		labels = append(labels, "the runtime class "+*pod.Spec.RuntimeClassName)
+	var zones sets.Set[string]
+	for _, pod := range pods {
+		for _, key := range slices.Sorted(maps.Keys(pod.Spec.NodeSelector)) {
+			need(key + "=" + pod.Spec.NodeSelector[key])
+		}
+		if required := pod.requiredNodes(); required != nil {
+			need(describe(required))
+		}
+		for _, topology := range pod.topologies() {
+			switch these := zonesOf(topology); {
+			case these == nil:
+				need(describe(topology))
+			case zones == nil:
+				zones = these
+			default:
+				zones = zones.Intersection(these)
+			}
+		}
+		if pod.Spec.RuntimeClassName != nil {
+			need("the runtime class " + *pod.Spec.RuntimeClassName)
+		}
+		offZones = append(offZones, pod.OffZones...)
 	}
 	var needs string
 	if len(labels) > 0 {
@@ -107,8 +115,8 @@ func Needs(pod Pod) string {
 	}
 	if zones = zones.Delete(""); len(zones) > 0 { // An Azure disk without zones has an empty one.
 		needs += " in " + strings.Join(sets.List(zones), " or ")
-	} else if len(pod.OffZones) > 0 {
-		needs += " in a zone other than " + strings.Join(pod.OffZones, " and ")
+	} else if len(offZones) > 0 {
+		needs += " in a zone other than " + strings.Join(sets.List(sets.New(offZones...)), " and ")
 	}
 	return needs
 }

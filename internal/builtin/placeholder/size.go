@@ -16,6 +16,18 @@ func Size(pod *corev1.Pod) corev1.ResourceList {
 	return resource.PodRequests(pod, resource.PodResourcesOptions{})
 }
 
+// TotalSize returns what the pods request together.
+func TotalSize(pods ...*corev1.Pod) corev1.ResourceList {
+	total := corev1.ResourceList{}
+	for _, pod := range pods {
+		for name, amount := range Size(pod) {
+			amount.Add(total[name])
+			total[name] = amount
+		}
+	}
+	return total
+}
+
 // Larger returns the larger amount of each resource.
 func Larger(a, b corev1.ResourceList) corev1.ResourceList {
 	larger := corev1.ResourceList{}
@@ -48,12 +60,7 @@ func DescribeSize(size corev1.ResourceList) string {
 // FitsBeside reports whether the node is large enough for the pod and its peers, and the pod's anti-affinity lets it join them.
 // Other workloads do not count, because they come and go.
 func FitsBeside(pod *corev1.Pod, node *corev1.Node, peers []*corev1.Pod) bool {
-	total := Size(pod)
 	for _, peer := range peers {
-		for name, amount := range Size(peer) {
-			amount.Add(total[name])
-			total[name] = amount
-		}
 		summary := cluster.Summarize(peer)
 		if slices.ContainsFunc(cluster.AntiAffinity(pod), func(term corev1.PodAffinityTerm) bool {
 			return node.Labels[term.TopologyKey] != "" && peer.Namespace == pod.Namespace && selector(term)(summary)
@@ -61,7 +68,7 @@ func FitsBeside(pod *corev1.Pod, node *corev1.Node, peers []*corev1.Pod) bool {
 			return false
 		}
 	}
-	for name, amount := range total {
+	for name, amount := range TotalSize(append(slices.Clip(peers), pod)...) {
 		if allocatable, reported := node.Status.Allocatable[name]; reported && amount.Cmp(allocatable) > 0 {
 			return false
 		}

@@ -44,7 +44,7 @@ type Record struct {
 	Vacated []string `json:"vacated,omitempty"`
 	// CleanupBegan is when the owner first asked for the old pools of Version to be deleted.
 	CleanupBegan time.Time `json:"cleanupBegan,omitzero"`
-	// Components has those that have several pods, or are waiting.
+	// Components has those that have several pods, have had pods to move, or are waiting.
 	Components []Component `json:"components,omitempty"`
 	// UselessNode is set once a placeholder has produced a node that kuo cannot use.
 	UselessNode *UselessNode `json:"uselessNode,omitempty"`
@@ -118,6 +118,8 @@ type Component struct {
 	ResourcePool string `json:"resourcePool"`
 	ID           string `json:"id"`
 	Spread
+	// HadOldPods is whether it has been seen on an old node. A pod that loses its node no longer shows that.
+	HadOldPods bool `json:"hadOldPods,omitempty"`
 	// WaitingSince is when its move began to wait, or last made progress.
 	WaitingSince time.Time `json:"waitingSince,omitzero"`
 }

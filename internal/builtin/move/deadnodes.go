@@ -1,0 +1,59 @@
+package move
+
+import (
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kuo/kuo/internal/builtin/placeholder"
+)
+
+// The pods of a dead node never finish terminating, and they keep the rest of their database from moving. kuo cannot
+// tell a dead machine from one that is only cut off, so it force-deletes nothing. It asks a person to delete the Node.
+
+// isOnDeadNode reports whether the pod's node has not been ready for the schedule timeout.
+func (p *planner) isOnDeadNode(of *pod) bool {
+	return of.node != nil && slices.ContainsFunc(of.node.Status.Conditions, func(c corev1.NodeCondition) bool {
+		return c.Type == corev1.NodeReady && c.Status != corev1.ConditionTrue && p.Now.Sub(c.LastTransitionTime.Time) >= p.Settings.ScheduleTimeout
+	})
+}
+
+func (p *planner) deadNodeRemedy(of *pod) string {
+	remedy := fmt.Sprintf("bring back the node %s, which is not ready; or make sure that its machine is off and delete the Node %[1]s, so that %s can be re-created",
+		of.node.Name, of.id())
+	if len(p.localClaims(of)) > 0 {
+		remedy += "; its local data is then lost, so also remove it from the database and delete its volume claims"
+	}
+	return remedy
+}
+
+// unhealthy is the objection of a rule about health. The cause may be "". If a peer, a PD or a store is on a dead node, waiting is of no use.
+func (p *planner) unhealthy(of *pod, cause string) objection {
+	if cause == "" {
+		return objection{}
+	}
+	for _, c := range of.component.db.components {
+		if dead := c.find(p.isOnDeadNode); dead != nil && (c == of.component || c.Role.HoldsQuorum()) {
+			return objection{cause: cause, remedy: p.deadNodeRemedy(dead), urgent: true}
+		}
+	}
+	return objection{cause: cause}
+}
+
+// remedyForStrandedPod is for a component that has nothing left to move, and has a pod on a dead node or without a node. It may return "".
+func (p *planner) remedyForStrandedPod(c *component) string {
+	for _, each := range c.pods {
+		if p.isOnDeadNode(each) {
+			return c.callFor(p.deadNodeRemedy(each))
+		}
+		since, _, is := unschedulable(each.Pod.Pod)
+		if !is || p.Now.Sub(since) < p.Settings.ScheduleTimeout || len(p.localClaims(each)) > 0 {
+			continue
+		}
+		if withVolumes, err := p.withVolumes(each); err == nil {
+			return noRoom(withVolumes, "a node"+p.Nodes.Destination+placeholder.Needs(withVolumes), "").remedy
+		}
+	}
+	return ""
+}
