@@ -84,8 +84,8 @@ func (a *auditor) spreadToKeep(pod *corev1.Pod) spread {
 
 // A journey is that of a pod which kuo has taken down, until its replacement has a node.
 type journey struct {
-	keep    spread
-	version string
+	keep   spread
+	course course
 	// peers are the others of its component, as they were when it went.
 	peers table[*corev1.Pod]
 }
@@ -111,7 +111,7 @@ func (a *auditor) checkReturn(pod *corev1.Pod, rooms table[*corev1.Node]) {
 	keepsSpread := func(node *corev1.Node) bool { return s.spreadWith(pod, node).covers(keep) }
 	a.must(len(rooms) == 0 || slices.ContainsFunc(rooms, keepsSpread), spreadStays, "%s went though its only room is beside its peers", pod.Name)
 	if isUp(pod) {
-		a.journeys[pod.Namespace+"/"+pod.Name] = journey{keep, minor(a.running().Version), a.otherPeers(pod)}
+		a.journeys[pod.Namespace+"/"+pod.Name] = journey{keep, a.reportedCourse(), a.otherPeers(pod)}
 	}
 }
 
@@ -122,7 +122,7 @@ func (a *auditor) bound(pod *corev1.Pod, node *corev1.Node) {
 	delete(a.journeys, id)
 	wasPending := len(pod.Status.Conditions) > 0
 	peersStayed := slices.EqualFunc(j.peers, a.otherPeers(pod), func(before, now *corev1.Pod) bool { return before.UID == now.UID })
-	if !isKuos || wasPending || !peersStayed || versionOf(node) != j.version || a.nodesSeen.get("", node.Name) == nil {
+	if !isKuos || wasPending || !peersStayed || j.course.mayLeave(node) || a.nodesSeen.get("", node.Name) == nil {
 		return
 	}
 	a.must(s.canMount(pod, node.Name), onlyIfItComesBack, "%s got %s, which lacks its CSI driver", pod.Name, node.Name)

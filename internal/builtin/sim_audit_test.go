@@ -21,6 +21,7 @@ type rule string
 const (
 	onlyWhenAsked     rule = "nothing begins unless a running operation asks for it"
 	onlyWorkerPools   rule = "no node of another pool is touched"
+	onlyOldNodes      rule = "no pod goes, and no node is deleted, unless the node is old"
 	onePodAtATime     rule = "at most one pod of a database is down by kuo's doing"
 	onlyWithRoom      rule = "no pod goes without room"
 	onlyVacantNodes   rule = "no pool is deleted or labelled under a pod"
@@ -149,7 +150,7 @@ func (a *auditor) passed() {
 	a.begun = op.UID
 	a.wayBack[op.UID] = sets.New[string]()
 	for _, pod := range a.sim.pods.where(isServing) {
-		if node := a.sim.node(pod.Spec.NodeName); !op.Back && a.sim.lag.until.IsZero() && versionOf(node) == oldVersion && node.Labels[labelRole] != "system" {
+		if node := a.sim.node(pod.Spec.NodeName); !op.Back && a.sim.lag.until.IsZero() && node != nil && a.reportedCourse().mustLeave(node) && node.Labels[labelRole] != "system" {
 			a.wayBack[op.UID].Insert(node.Name)
 		}
 	}
@@ -199,6 +200,7 @@ func (a *auditor) patchedNode(before, after *corev1.Node) {
 	a.must(!added || a.running().UID != "", onlyWhenAsked, "%s went from %s to %s", after.Name, had, has)
 	if has.safeToDelete && !had.safeToDelete {
 		a.must(a.request().Delete != nil, onlyWhenAsked, "%s was labelled safe to delete", after.Name)
+		a.must(a.reportedCourse().mustLeave(after), onlyOldNodes, "%s was labelled safe to delete", after.Name)
 		pods := a.sim.podsOn(after.Name).where(isDatabasePod)
 		a.must(len(pods) == 0 && has.cordoned, onlyVacantNodes, "%s was labelled safe to delete, as %s and with %v", after.Name, has, pods.names())
 	}
@@ -209,9 +211,19 @@ func (a *auditor) patchedPod(before, after *corev1.Pod) {
 		a.must(a.sim.refusingBudget(before) == "", onePodAtATime, "%s was handed over against its disruption budget", before.Name)
 		a.departing(before)
 	}
+	if after.Annotations[annotationReplaceVolume] != before.Annotations[annotationReplaceVolume] {
+		a.departing(withoutVolumes(before))
+	}
 	if isHandingOver(before) && !isHandingOver(after) {
 		delete(a.journeys, before.Namespace+"/"+before.Name)
 	}
+}
+
+// withoutVolumes returns the pod as the scheduler will see it when it comes back empty.
+func withoutVolumes(pod *corev1.Pod) *corev1.Pod {
+	empty := *pod
+	empty.Spec.Volumes = nil
+	return &empty
 }
 
 func (a *auditor) patchedDatabase(before, after *customObject) {
@@ -234,6 +246,7 @@ func (a *auditor) upgrading() {
 func (a *auditor) deletingPool(pool string) {
 	a.must(a.request().Delete != nil, onlyWhenAsked, "the pool %s was deleted", pool)
 	for _, node := range a.sim.nodes.where(func(node *corev1.Node) bool { return node.Labels[labelManagedPool] == pool }) {
+		a.must(a.reportedCourse().mustLeave(node), onlyOldNodes, "the pool %s was deleted with %s", pool, node.Name)
 		pods := a.sim.podsOn(node.Name).where(cannotBePreempted)
 		a.must(len(pods) == 0, onlyVacantNodes, "the pool %s was deleted under %v", pool, pods.names())
 	}
@@ -256,8 +269,13 @@ func (a *auditor) departing(pod *corev1.Pod) {
 	if a.lastDeparted != pod.UID { // A handover that is withdrawn and asked for again takes one pod down.
 		a.departures, a.lastDeparted = append(a.departures, pod.Name), pod.UID
 	}
+	course := a.reportedCourse()
+	if from := s.node(pod.Spec.NodeName); from != nil && op.UID != "" && s.lag.until.IsZero() {
+		neverMoved := course.back && course.replacement != nil && isServing(pod) && course.replacement.originalPods.Has(pod.UID)
+		a.must(course.mayLeave(from) && !neverMoved, onlyOldNodes, "%s went from %s", pod.Name, from.Name)
+	}
 	rooms := s.nodesFor(pod, cannotBePreempted).where(func(node *corev1.Node) bool {
-		return node.Name != pod.Spec.NodeName && (!isServing(pod) || versionOf(node) == minor(op.Version))
+		return node.Name != pod.Spec.NodeName && (!isServing(pod) || !course.mustLeave(node))
 	})
 	a.must(len(rooms) > 0 || op.UID == "", onlyWithRoom, "%s went", pod.Name)
 	if !isLongRunning(pod) {
@@ -301,7 +319,7 @@ func (a *auditor) forgetReturnedPods() {
 func (a *auditor) autoscaled(node *corev1.Node, pod *corev1.Pod) {
 	op := a.running()
 	switch {
-	case op.UID == "" || versionOf(node) == minor(op.Version):
+	case op.UID == "" || !a.reportedCourse().mustLeave(node):
 		clear(a.useless)
 	case isPlaceholder(pod):
 		earlier, again := a.useless[pod.Name]
@@ -409,7 +427,7 @@ func (a *auditor) inspectNode(node *corev1.Node, suspect func(rule, string)) {
 		return
 	}
 	may := a.allowedMarks(node, op)
-	if op != nil && has.cordoned && versionOf(node) == minor(op.current().version) {
+	if op != nil && has.cordoned && !a.sim.courseOf(op).mayLeave(node) {
 		if may.cordoned = true; !slices.ContainsFunc(a.taken, a.onItsWay) {
 			suspect(newNodesReopen, node.Name+" is cordoned")
 		}
@@ -433,11 +451,11 @@ func (a *auditor) allowedMarks(node *corev1.Node, op *operation) (may marks) {
 		may.cordoned, may.protected = slices.ContainsFunc(a.taken, a.onItsWay), may.protected || op != nil
 		return may
 	}
-	last := op.current()
-	isLeft := versionOf(node) != minor(last.version)
+	course := s.courseOf(op)
+	isLeft := course.mayLeave(node)
 	may.cordoned = isLeft
 	if op.state == dpmgr.OperationCompleted {
-		may.protected = may.protected || isLeft != last.back
+		may.protected = may.protected || !course.back && isLeft || course.back && !course.mustLeave(node)
 		return may
 	}
 	may.protected, may.safeToDelete = true, isLeft && len(s.podsOn(node.Name).where(isDatabasePod)) == 0

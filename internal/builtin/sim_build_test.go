@@ -29,6 +29,8 @@ type layout struct {
 	regionalVolumes bool
 	// smallStores can share a node.
 	smallStores bool
+	// localPD gives the members of PD volumes that only their node can reach.
+	localPD bool
 }
 
 type antiAffinity int

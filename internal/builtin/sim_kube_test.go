@@ -154,7 +154,7 @@ func (s *sim) bind(pod *corev1.Pod, node *corev1.Node) {
 	}
 	for _, name := range cluster.ClaimNames(pod) {
 		if claim := s.claims.get(pod.Namespace, name); claim.Spec.VolumeName == "" {
-			s.provision(claim, node.Labels[corev1.LabelTopologyZone])
+			s.provision(claim, node)
 		}
 	}
 	s.note("%s is bound to %s", describePod(pod), node.Name)
@@ -172,9 +172,14 @@ func (s *sim) runKubelets() {
 		s.recreate(pod)
 	}
 	for _, pod := range s.pods {
-		crashes := isDatabasePod(pod) && s.cloud.badImage != "" && versionOf(s.node(pod.Spec.NodeName)) == s.cloud.badImage
+		node := s.node(pod.Spec.NodeName)
+		crashes := isDatabasePod(pod) && node != nil && s.cloud.badImage != "" && (versionOf(node) == s.cloud.badImage || node.Labels[labelImage] == s.cloud.badImage)
 		switch {
 		case pod.Spec.NodeName == "" || isPlaceholder(pod):
+		case isDead(node):
+			if s.clock.Since(node.Status.Conditions[0].LastTransitionTime.Time) >= deadNodeToleration {
+				s.deletePod(pod)
+			}
 		case pod.DeletionTimestamp != nil && pod.DeletionTimestamp.Time.Before(s.now()):
 			s.removePod(pod)
 		case pod.DeletionTimestamp != nil || !s.canMount(pod, pod.Spec.NodeName):
@@ -183,6 +188,25 @@ func (s *sim) runKubelets() {
 		case pod.Status.Phase == corev1.PodPending || cluster.PodReady(pod) == crashes:
 			s.setRunning(pod, !crashes)
 		}
+	}
+}
+
+// deadNodeToleration is how long Kubernetes leaves the pods of an unreachable node before it deletes them.
+const deadNodeToleration = 5 * time.Minute
+
+func isDead(node *corev1.Node) bool { return node != nil && !cluster.Ready(node) }
+
+// killNode silences a kubelet. Its pods are marked as not ready, keep their containers' last status, and never finish terminating.
+func (s *sim) killNode(name string) {
+	s.note("%s dies", name)
+	since := metav1.NewTime(s.now())
+	edit(s, &s.nodes, s.node(name), func(node *corev1.Node) {
+		node.Status.Conditions = []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionUnknown, LastTransitionTime: since}}
+	})
+	for _, pod := range s.podsOn(name) {
+		edit(s, &s.pods, pod, func(pod *corev1.Pod) {
+			pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionFalse, LastTransitionTime: since}}
+		})
 	}
 }
 
@@ -294,8 +318,10 @@ type autoscaler struct {
 	enabled bool
 	// pinnedImage is the version of the nodes that it adds. If it is empty, they have the control plane's.
 	pinnedImage string
-	lastUsed    map[string]time.Time // by node
-	added       int
+	// keepsFirstImage gives them the first image, whichever has been published since.
+	keepsFirstImage bool
+	lastUsed        map[string]time.Time // by node
+	added           int
 }
 
 func (s *sim) runAutoscaler() {
@@ -334,6 +360,9 @@ func (s *sim) addNodeFor(pod *corev1.Pod) {
 	}
 	for _, shape := range s.cloud.shapes {
 		if node := s.cloud.nodeLike(shape, version); s.fits(pod, node, everyPod) {
+			if s.autoscaler.keepsFirstImage {
+				node.Labels[labelImage] = imageName(0)
+			}
 			s.note("the autoscaler adds %s for %s", node.Name, describePod(pod))
 			s.autoscaler.added++
 			s.audit.autoscaled(put(s, &s.nodes, node), pod)

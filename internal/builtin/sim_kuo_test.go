@@ -205,7 +205,7 @@ type connection struct {
 func (c *connection) snapshot(o objects, scope cluster.Scope) *cluster.Snapshot {
 	s := c.sim
 	snapshot := &cluster.Snapshot{
-		Nodes: make(map[string]*corev1.Node, len(o.nodes)), Budgets: o.budgets, Custom: map[schema.GroupVersionResource][]metav1.Object{},
+		Nodes: make(map[string]*corev1.Node, len(o.nodes)), Budgets: o.budgets, StorageClasses: o.classes, Custom: map[schema.GroupVersionResource][]metav1.Object{},
 		DatabasePods: o.pods.where(isDatabasePod), RelatedPods: o.operatorPods, Namespaces: map[string]*corev1.Namespace{},
 		Placeholders: o.pods.where(func(pod *corev1.Pod) bool { return pod.Namespace == c.process.options.Namespace && isPlaceholder(pod) }),
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/csng"
 	"github.com/kuo/kuo/dpmgr"
 )
@@ -25,8 +26,8 @@ const (
 )
 
 type step struct {
-	target, version        string
-	back, controlPlaneOnly bool
+	target, version                   string
+	back, controlPlaneOnly, nodesOnly bool
 	// deletes is the version of the pools that a cleanup removes.
 	deletes string
 }
@@ -36,6 +37,8 @@ func (st step) movesPods() bool { return st.target != infraStep && st.target != 
 type operation struct {
 	name, uid, state string
 	steps            []step
+	// replacement is nil in an upgrade.
+	replacement *replacement
 	// at is the index of the current step, and called whether the backend has accepted its call.
 	at     int
 	called bool
@@ -55,6 +58,13 @@ type operation struct {
 
 func (op *operation) current() step { return op.steps[min(op.at, len(op.steps)-1)] }
 
+func (op *operation) choice() *crd.Replace {
+	if op.replacement == nil {
+		return nil
+	}
+	return &op.replacement.Replace
+}
+
 func (op *operation) requestID() string { return fmt.Sprint(op.uid, "/", op.at, "/", op.requests) }
 
 // begun returns the steps that have begun. The first always has.
@@ -69,9 +79,11 @@ func (op *operation) describe() dpmgr.Operation {
 	begun := op.begun()
 	latest := begun[len(begun)-1]
 	out := dpmgr.Operation{Name: op.name, UID: op.uid, State: op.state, Version: latest.version, Back: latest.back}
+	out.Replace = op.choice()
 	if op.state == dpmgr.OperationCompleted {
 		return out
 	}
+	out.NodesOnly = out.Replace != nil && !slices.ContainsFunc(op.steps, func(st step) bool { return st.target == infraStep && !st.nodesOnly })
 	out.Attempt = strconv.Itoa(op.attempt)
 	for _, st := range begun {
 		if st.movesPods() {
@@ -85,10 +97,12 @@ func (op *operation) describe() dpmgr.Operation {
 	}
 	switch {
 	case op.state != dpmgr.OperationRunning || op.paused || !op.called:
+	case latest.nodesOnly:
+		out.Request = &dpmgr.Request{AddNodes: &dpmgr.AddNodesWork{}}
 	case latest.target == infraStep:
 		out.Request = &dpmgr.Request{Upgrade: &dpmgr.UpgradeWork{ControlPlaneOnly: latest.controlPlaneOnly}}
 	case latest.target == cleanupStep:
-		out.Request = &dpmgr.Request{Delete: &dpmgr.DeleteWork{Versions: []string{latest.deletes}}}
+		out.Request = &dpmgr.Request{Delete: &dpmgr.DeleteWork{Versions: strings.Fields(latest.deletes), Chosen: out.Replace != nil}}
 	default:
 		out.Request = &dpmgr.Request{Move: &dpmgr.MoveWork{
 			ComponentType: latest.target, RequestID: op.requestID(), AllowDowntime: op.allowDowntime, AllowFewerNodes: op.allowFewerNodes,
@@ -102,6 +116,8 @@ type operator struct {
 	sim        *sim
 	operations []*operation
 	created    int
+	// replacementOf is by the UID of an operation, which may have been deleted.
+	replacementOf map[string]*replacement
 	// hasCleanedUp is whether any operation has finished a cleanup. After that there is no way back.
 	hasCleanedUp bool
 	// changed is whether an operation has changed since this process last reported.
@@ -172,7 +188,7 @@ type reading struct {
 
 func (o *operator) advance(op *operation) {
 	s, st := o.sim, op.current()
-	r, err := o.read(st)
+	r, err := o.read(st, op.choice())
 	if err == nil && !r.done && (!op.called || r.failed) {
 		if err = o.call(op); err == nil && !op.called {
 			op.called, o.changed = true, true
@@ -205,6 +221,13 @@ func (o *operator) advance(op *operation) {
 func (o *operator) call(op *operation) error {
 	s, st := o.sim, op.current()
 	switch {
+	case st.nodesOnly:
+		return s.kuo.AddNodes(s.ctx, planeID, dpmgr.ReplaceRequest{Replace: *op.choice(), K8sVersion: st.version}, "")
+	case st.target == cleanupStep && op.replacement != nil:
+		if err := s.kuo.DeleteNodes(s.ctx, planeID, dpmgr.ReplaceRequest{Replace: *op.choice(), K8sVersion: st.version}, ""); err != nil || st.deletes == "" {
+			return err
+		}
+		return s.kuo.DeleteNodePool(s.ctx, planeID, st.deletes, "")
 	case st.controlPlaneOnly:
 		return s.kuo.UpgradeControlPlane(s.ctx, planeID, st.version, "")
 	case st.target == infraStep:
@@ -212,18 +235,18 @@ func (o *operator) call(op *operation) error {
 	case st.target == cleanupStep:
 		return s.kuo.DeleteNodePool(s.ctx, planeID, st.deletes, "")
 	}
-	request := csng.UpgradeRequest{ComponentType: st.target, NodeVersion: st.version, RequestID: op.requestID()}
+	request := csng.UpgradeRequest{ComponentType: st.target, NodeVersion: st.version, RequestID: op.requestID(), Replace: op.choice()}
 	if st.back {
 		request.Direction = csng.DirectionBack
 	}
 	return s.kuo.UpgradeComponents(s.ctx, planeID, request, "")
 }
 
-func (o *operator) read(st step) (reading, error) {
+func (o *operator) read(st step, choice *crd.Replace) (reading, error) {
 	if st.movesPods() {
-		return o.readComponents(st)
+		return o.readComponents(st, choice)
 	}
-	info, err := o.sim.kuo.GetK8sInformation(o.sim.ctx, planeID)
+	info, err := o.sim.kuo.information(o.sim.ctx, planeID, choice)
 	if err != nil {
 		return reading{}, err
 	}
@@ -231,20 +254,26 @@ func (o *operator) read(st step) (reading, error) {
 		return slices.ContainsFunc(info.NodePools, func(pool dpmgr.NodePool) bool { return minor(pool.Version) == minor(version) })
 	}
 	r := reading{failed: info.Error != "", message: cmp.Or(info.Error, info.Message, strings.Join(info.Pending, ", ")), checklist: info.WaitingForUser}
-	if st.target == cleanupStep {
-		r.done = !hasWorkers(st.deletes)
-	} else {
+	switch {
+	case st.target == cleanupStep:
+		r.done = !hasWorkers(st.deletes) && !slices.ContainsFunc(info.NodePools, func(pool dpmgr.NodePool) bool { return pool.Chosen })
+	case st.nodesOnly:
+		r.done = len(info.Replacement.Pending) == 0
+	default:
 		r.done = minor(info.ControlPlane.Version) == minor(st.version) && (st.controlPlaneOnly || len(info.Pending) == 0 && hasWorkers(st.version))
 	}
 	return r, nil
 }
 
-func (o *operator) readComponents(st step) (reading, error) {
-	listing, err := o.sim.kuo.List(o.sim.ctx, planeID)
+func (o *operator) readComponents(st step, choice *crd.Replace) (reading, error) {
+	listing, err := o.sim.kuo.list(o.sim.ctx, planeID, choice)
 	r := reading{done: err == nil}
 	for _, pool := range listing.ResourcePools {
 		for _, c := range pool.Components {
 			arrived := c.In(csng.PhaseRunning) && minor(c.NodeVersion) == minor(st.version) && minor(c.HighestNodeVersion) == minor(st.version)
+			if choice != nil {
+				arrived = st.isDoneWith(c)
+			}
 			if c.ComponentType != st.target || arrived || c.In(csng.PhaseSuspended) || c.In(csng.PhaseOutsideWorkers) {
 				continue
 			}
@@ -253,6 +282,16 @@ func (o *operator) readComponents(st step) (reading, error) {
 		}
 	}
 	return r, err
+}
+
+// isDoneWith is for the step of a replacement, which waits for no component that has nothing to do with it.
+func (st step) isDoneWith(c csng.Component) bool {
+	atRest := !c.In(csng.PhaseUpgrading) && !c.In(csng.PhaseFailed)
+	if st.back {
+		return atRest && c.Replacement.OnAddedNodes == 0
+	}
+	hasLeft := c.Replacement.OnChosenNodes == 0 && c.NodeVersion != "" && minor(c.NodeVersion) >= minor(st.version)
+	return hasLeft && (c.In(csng.PhaseRunning) || atRest && c.Replacement.OnAddedNodes == 0)
 }
 
 // What users do to operations. The backend hears of it at once, unless the operator is away.
@@ -264,11 +303,13 @@ func (o *operator) change(op *operation, what string) {
 	}
 }
 
-func (o *operator) start(steps ...step) *operation {
+func (o *operator) start(steps ...step) *operation { return o.startFor(nil, steps...) }
+
+func (o *operator) startFor(r *replacement, steps ...step) *operation {
 	o.created++
-	op := &operation{name: fmt.Sprint("ops/op-", o.created), uid: fmt.Sprint("op-", o.created), state: dpmgr.OperationRunning, steps: steps}
-	o.operations = append(o.operations, op)
-	o.change(op, fmt.Sprint("begins: ", steps))
+	op := &operation{name: fmt.Sprint("ops/op-", o.created), uid: fmt.Sprint("op-", o.created), state: dpmgr.OperationRunning, steps: steps, replacement: r}
+	o.operations, o.replacementOf[op.uid] = append(o.operations, op), r
+	o.change(op, fmt.Sprint("begins: ", steps, op.choice()))
 	return op
 }
 
@@ -326,7 +367,7 @@ func (o *operator) rollBack(op *operation) *operation {
 	if op.state == dpmgr.OperationRunning {
 		o.abort(op)
 	}
-	return o.start(op.stepsBack()...)
+	return o.startFor(op.replacement, op.stepsBack()...)
 }
 
 // silence keeps the operator from polling and reporting, as when it cannot reach its own API server.

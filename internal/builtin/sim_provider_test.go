@@ -50,7 +50,12 @@ type cloud struct {
 	platform     platform
 	controlPlane string
 	shapes       []nodeShape
-	// badImage is the version on whose nodes database pods crash, or "".
+	// image is the number of the newest image. generation tells, by family, the pool that gets new nodes from the pools before it.
+	image      int
+	generation map[string]int
+	// sameTemplate keeps the provider from promising that a pool's copy has other labels.
+	sameTemplate bool
+	// badImage is the version, or the image, on whose nodes database pods crash; or "".
 	badImage string
 	// deleting has the managed pools whose deletion has begun.
 	deleting sets.Set[string]
@@ -70,13 +75,14 @@ func (c *cloud) nodeLike(shape nodeShape, version string) *corev1.Node {
 		Spec:       corev1.NodeSpec{Taints: shape.node.Spec.Taints}, Status: shape.node.Status,
 	}
 	node.Labels[corev1.LabelHostname], node.Status.NodeInfo.KubeletVersion = node.Name, "v"+version+".1"
+	node.Labels[labelImage] = imageName(c.image)
 	switch {
 	case c.platform == karpenter:
 		node.Labels[labelKarpenter] = shape.family
 	case c.isManaged(shape):
-		node.Labels[labelManagedPool] = shape.family + "-v" + version
+		node.Labels[labelManagedPool] = poolName(shape.family, version, c.generation[shape.family])
 	default:
-		node.Labels[labelNodeGroup] = shape.family + "-v" + version
+		node.Labels[labelNodeGroup] = poolName(shape.family, version, c.generation[shape.family])
 	}
 	return node
 }
@@ -94,7 +100,11 @@ func (c *cloud) supplyNodes(version string) {
 }
 
 func (c *cloud) has(shape nodeShape, version string) bool {
-	return slices.ContainsFunc(c.sim.nodes, func(node *corev1.Node) bool { return strings.HasPrefix(node.Name, shape.name+"-"+version) })
+	op := c.sim.operator.running()
+	return slices.ContainsFunc(c.sim.nodes, func(node *corev1.Node) bool {
+		isReplaced := op != nil && !op.current().back && slices.ContainsFunc(c.sim.replacements, func(r *replacement) bool { return r.chooses(node) })
+		return strings.HasPrefix(node.Name, shape.name+"-"+version) && !isReplaced
+	})
 }
 
 func (c *cloud) supplyOneNode(version string) {
@@ -105,8 +115,14 @@ func (c *cloud) supplyOneNode(version string) {
 
 func (c *cloud) supply(shape nodeShape, version string) {
 	if !c.has(shape, version) {
-		c.sim.note("%s is added", put(c.sim, &c.sim.nodes, c.nodeLike(shape, version)).Name)
+		c.add(shape, version)
 	}
+}
+
+func (c *cloud) add(shape nodeShape, version string) *corev1.Node {
+	node := put(c.sim, &c.sim.nodes, c.nodeLike(shape, version))
+	c.sim.note("%s is added", node.Name)
+	return node
 }
 
 // run ends the deletions of managed pools, and has the person do what the operator shows on its checklist.
@@ -135,6 +151,10 @@ func (c *cloud) run() {
 			c.supplyNodes(op.current().version)
 		case strings.HasPrefix(item, "set unhealthyPodEvictionPolicy"):
 			s.allowUnhealthyEvictions()
+		case strings.Contains(item, "delete the Node"):
+			for _, node := range s.nodes.where(isDead) {
+				s.removeNode(node, "is dead, and a person deletes it")
+			}
 		case strings.HasPrefix(item, "drain and remove"):
 			for _, node := range s.nodes.where(func(node *corev1.Node) bool { return marksOn(node).safeToDelete }) {
 				s.removeNode(node, "is removed by a person")

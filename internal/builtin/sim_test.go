@@ -34,6 +34,7 @@ import (
 //	sim_kuo_test.go       a kuo process, its connection to the cluster, and the faults of its writes
 //	sim_provider_test.go  the provider, and the person who looks after self-managed nodes
 //	sim_operator_test.go  the operator, and what users do to operations
+//	sim_replacement_test.go  choices of nodes, and the copies of pools
 //	sim_audit*_test.go    the rules that kuo must keep
 
 const (
@@ -108,6 +109,7 @@ type objects struct {
 	configMaps table[*corev1.ConfigMap]
 	namespaces table[*corev1.Namespace]
 	csiNodes   table[*storagev1.CSINode]
+	classes    table[*storagev1.StorageClass]
 	backups    table[*customObject]
 	// operatorPods are TiDB Operator's. They run outside the simulated nodes.
 	operatorPods table[*corev1.Pod]
@@ -135,6 +137,9 @@ type sim struct {
 	// refused are the templates of the pods that Pod Security keeps their controllers from creating.
 	refused []*corev1.Pod
 
+	// replacements are all that have begun.
+	replacements []*replacement
+
 	layout     layout
 	storage    storageSystem
 	pds        map[string]*placementDriver // by NAMESPACE/NAME
@@ -156,6 +161,7 @@ func newEmptySim(t testingT) *sim {
 	}
 	s.autoscaler.lastUsed, s.tidb.handovers = map[string]time.Time{}, map[types.UID]time.Time{}
 	s.cloud.sim, s.operator.sim, s.audit = s, s, newAuditor(s)
+	s.cloud.generation, s.operator.replacementOf = map[string]int{}, map[string]*replacement{}
 	s.pds = map[string]*placementDriver{}
 	s.setTiDBOperatorReady(true)
 	s.kuo = s.newProcess()

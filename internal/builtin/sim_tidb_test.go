@@ -73,6 +73,9 @@ type memberStatus struct {
 	LeaderCount int    `json:",omitempty"`
 }
 
+// annotationReplaceVolume has TiDB Operator delete a pod with its claims.
+const annotationReplaceVolume = "tidb.pingcap.com/replace-volume"
+
 // handoverTime is how long TiDB Operator takes to hand over a pod's duties.
 const handoverTime = tick
 
@@ -129,6 +132,9 @@ func (s *sim) runTiDBOperator() {
 	for _, pod := range s.pods {
 		began, seen := s.tidb.handovers[pod.UID]
 		switch {
+		case pod.Annotations[annotationReplaceVolume] != "" && pod.DeletionTimestamp == nil:
+			s.deleteClaimOf(pod)
+			s.deletePod(pod)
 		case !isHandingOver(pod):
 			delete(s.tidb.handovers, pod.UID)
 		case !seen:

@@ -12,7 +12,7 @@ import (
 	"github.com/kuo/kuo/internal/builtin/cluster"
 )
 
-const csiDriver = "disks.example.com"
+const csiDriver, localClass = "disks.example.com", "local"
 
 // A storageSystem is the CSI driver of all volumes.
 type storageSystem struct {
@@ -63,16 +63,25 @@ func (s *sim) hasFreeAttachment(pod *corev1.Pod, node string) bool {
 	return attached <= int(*csiNode.Spec.Drivers[0].Allocatable.Count)
 }
 
-func (s *sim) provision(claim *corev1.PersistentVolumeClaim, zone string) {
+func (s *sim) provision(claim *corev1.PersistentVolumeClaim, node *corev1.Node) {
+	key := corev1.LabelTopologyZone
 	volume := &corev1.PersistentVolume{ObjectMeta: metav1.ObjectMeta{Name: "volume-" + claim.Name}}
 	volume.Spec.CSI = &corev1.CSIPersistentVolumeSource{Driver: csiDriver}
-	if !s.layout.regionalVolumes {
+	if s.layout.localPD && claim.Labels[labelComponent] == "pd" {
+		key, volume.Spec.CSI, volume.Spec.Local, volume.Spec.StorageClassName = corev1.LabelHostname, nil, &corev1.LocalVolumeSource{Path: "/mnt/disk"}, localClass
+		put(s, &s.classes, &storagev1.StorageClass{
+			ObjectMeta: metav1.ObjectMeta{Name: localClass}, Provisioner: "local.example.com", VolumeBindingMode: new(storagev1.VolumeBindingWaitForFirstConsumer),
+		})
+	}
+	if !s.layout.regionalVolumes || volume.Spec.Local != nil {
 		volume.Spec.NodeAffinity = &corev1.VolumeNodeAffinity{Required: &corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{{
-			MatchExpressions: []corev1.NodeSelectorRequirement{{Key: corev1.LabelTopologyZone, Operator: corev1.NodeSelectorOpIn, Values: []string{zone}}},
+			MatchExpressions: []corev1.NodeSelectorRequirement{{Key: key, Operator: corev1.NodeSelectorOpIn, Values: []string{node.Labels[key]}}},
 		}}}}
 	}
 	put(s, &s.volumes, volume)
-	edit(s, &s.claims, claim, func(claim *corev1.PersistentVolumeClaim) { claim.Spec.VolumeName = volume.Name })
+	edit(s, &s.claims, claim, func(claim *corev1.PersistentVolumeClaim) {
+		claim.Spec.VolumeName, claim.Spec.StorageClassName = volume.Name, &volume.Spec.StorageClassName
+	})
 }
 
 // deleteClaimOf begins a deletion, which waits for the pod to go.
