@@ -26,6 +26,7 @@ paths:
       summary: Read a data plane's infrastructure as it is now.
       parameters:
       - $ref: "#/components/parameters/DataPlane"
+      - $ref: "#/components/parameters/Replace"
       responses:
         "200":
           description: The infrastructure.
@@ -75,6 +76,44 @@ paths:
         "409": {$ref: "#/components/responses/UnderWay"}
         default: {$ref: "#/components/responses/Error"}
 
+  /v1/dataplanes/{id}/add-nodes:
+    post:
+      operationId: AddNodes
+      tags: [DPMGR]
+      summary: Add nodes that can take the pods of the chosen nodes.
+      description: Only for a service with the capability replace-nodes. Upgrade nothing, and leave the chosen nodes as they are.
+      parameters:
+      - $ref: "#/components/parameters/DataPlane"
+      - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/ReplaceRequest"}
+      responses:
+        2XX: {$ref: "#/components/responses/Accepted"}
+        "409": {$ref: "#/components/responses/UnderWay"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /v1/dataplanes/{id}/delete-nodes:
+    post:
+      operationId: DeleteNodes
+      tags: [DPMGR]
+      summary: Delete the chosen nodes, whatever runs on them.
+      description: Only for a service with the capability replace-nodes.
+      parameters:
+      - $ref: "#/components/parameters/DataPlane"
+      - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/ReplaceRequest"}
+      responses:
+        2XX: {$ref: "#/components/responses/Accepted"}
+        "409": {$ref: "#/components/responses/UnderWay"}
+        default: {$ref: "#/components/responses/Error"}
+
   /v1/dataplanes/{id}/operations:
     put:
       operationId: ReportOperations
@@ -119,6 +158,7 @@ paths:
         and components, in 16 MiB, and may take four times the timeout of one request.
       parameters:
       - $ref: "#/components/parameters/DataPlane"
+      - $ref: "#/components/parameters/Replace"
       - name: pageToken
         in: query
         description: The nextPageToken of the page before.
@@ -136,6 +176,9 @@ paths:
       operationId: UpgradeComponents
       tags: [CSNG]
       summary: Move the selected components to nodes of a version, unless they are there already.
+      description: |
+        Only a service with the capability replace-nodes is sent replace. The pods then leave the chosen nodes too.
+        With direction back, they leave the added nodes instead, whatever their version.
       parameters:
       - $ref: "#/components/parameters/DataPlane"
       - $ref: "#/components/parameters/IdempotencyKey"
@@ -178,6 +221,15 @@ components:
       required: true
       description: The operation's spec.dataPlaneId, percent-encoded into one segment.
       schema: {type: string, minLength: 1}
+    Replace:
+      name: replace
+      in: query
+      description: |
+        The operation's spec.replace, as JSON. It is sent with every page. A service without the
+        capability replace-nodes ignores it, and kuo then refuses the operation.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Replace"}
     IdempotencyKey:
       name: Idempotency-Key
       in: header
@@ -252,6 +304,41 @@ components:
             With manual, a person changes the infrastructure. With that or control-plane-only, controlPlaneOnly may be sent.
             With full-versions, every version needs a patch number. With cleanup-each-hop, old worker pools must go before the next hop.
             With operations, mutating calls only validate, and the service works while ReportOperations keeps asking.
+            With replace-nodes, the service can replace chosen nodes, whatever their version.
+        replacement: {$ref: "#/components/schemas/Replacement"}
+
+    Replace:
+      type: object
+      description: A choice of nodes. A node is chosen if it matches every field that is given, and holds or could hold a database.
+      minProperties: 1
+      additionalProperties: false
+      properties:
+        nodes: {type: array, maxItems: 100, items: {type: string}, description: Names of nodes.}
+        selector: {type: string, maxLength: 1024, description: A Kubernetes label selector.}
+        createdBefore: {type: string, description: A time in RFC 3339.}
+
+    Replacement:
+      type: object
+      description: What the service makes of a choice of nodes. Required in the reply to a read that has one, even if it is empty.
+      properties:
+        unknownNodes: {type: array, items: {type: string}, description: The names in the choice that no node has.}
+        otherNodes: {type: array, items: {type: string}, description: "Nodes that match, but neither hold nor could hold a database. They are left alone."}
+        blockers: {type: array, items: {type: string}, description: Why the chosen nodes cannot be replaced.}
+        poolBlockers:
+          type: object
+          additionalProperties: {type: string}
+          description: By a chosen pool's name, why it cannot be copied at its present version.
+        pending: {type: array, items: {type: string}, description: The new nodes or pools that are still missing.}
+        nodesToAdd: {type: integer, format: int32, description: How many nodes are still missing.}
+        underway: {type: boolean, description: "Whether the service has accepted AddNodes, and is working on it."}
+
+    ReplaceRequest:
+      type: object
+      required: [replace, k8sVersion]
+      additionalProperties: false
+      properties:
+        replace: {$ref: "#/components/schemas/Replace"}
+        k8sVersion: {type: string, minLength: 1, example: "1.33", description: The lowest version that a node may have to take the chosen nodes' pods.}
 
     VersionBlockers:
       type: object
@@ -292,6 +379,7 @@ components:
         count: {type: integer, format: int32}
         ready: {type: boolean}
         deleting: {type: boolean, description: True from the start of a deletion until the pool is gone.}
+        chosen: {type: boolean, description: Whether the read's choice has all of this pool. List the chosen part of a pool as a pool of its own.}
 
     UpgradeDataPlaneRequest:
       type: object
@@ -325,6 +413,8 @@ components:
         state: {type: string, enum: [running, stopped, completed]}
         version: {type: string, description: That of the latest step that has begun.}
         back: {type: boolean, description: Whether that step moves pods back.}
+        replace: {$ref: "#/components/schemas/Replace"}
+        nodesOnly: {type: boolean, description: Set beside replace if no step upgrades the infrastructure. Absent once the operation has completed.}
         movedTypes:
           type: array
           items: {type: string}
@@ -344,6 +434,7 @@ components:
           type: object
           properties:
             controlPlaneOnly: {type: boolean}
+        addNodes: {type: object, description: Add nodes for those of the operation's replace.}
         move:
           type: object
           required: [componentType]
@@ -356,9 +447,10 @@ components:
             requestId: {type: string, maxLength: 128}
         delete:
           type: object
-          required: [versions]
+          description: At least one field is set.
           properties:
             versions: {type: array, minItems: 1, items: {type: string}}
+            chosen: {type: boolean, description: Delete the nodes of the operation's replace.}
 
     MarkedDataPlanes:
       type: object
@@ -428,6 +520,12 @@ components:
           description: Why the control plane must not move now. They stop only a plan that has yet to move it.
         downtime: {type: string, description: The outage that its move would cause. A step that moves it forward then needs the option allow-downtime.}
         copySeconds: {type: integer, format: int64, description: How long a move is likely to spend copying data that cannot follow its pods.}
+        replacement:
+          type: object
+          description: Required in the reply to a read that has a choice of nodes, even if it is empty. Without it, kuo takes the component to be on a chosen node.
+          properties:
+            onChosenNodes: {type: integer, format: int32, description: How many of its pods are on chosen nodes.}
+            onAddedNodes: {type: integer, format: int32, description: How many are on nodes that had no database pod when the replacement began.}
 
     UpgradeComponentsRequest:
       type: object
@@ -435,6 +533,7 @@ components:
       additionalProperties: false
       properties:
         direction: {type: string, enum: [back], description: Only with move-back. Move the pods on later versions to nodes of exactly nodeVersion.}
+        replace: {$ref: "#/components/schemas/Replace"}
         requestId: {type: string, maxLength: 128, description: Only with withdraw. The work belongs to the latest request that selects it.}
         componentType: {type: string, minLength: 1, example: TIKV}
         nodeVersion: {type: string, minLength: 1, example: "1.33"}

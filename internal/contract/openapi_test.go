@@ -22,6 +22,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"k8s.io/utils/clock"
 
+	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/csng"
 	"github.com/kuo/kuo/dpmgr"
 	"github.com/kuo/kuo/internal/contract"
@@ -50,6 +51,9 @@ var wireTypes = map[string]reflect.Type{
 	"VersionBlockers":          reflect.TypeFor[dpmgr.VersionBlockers](),
 	"Addon":                    reflect.TypeFor[dpmgr.Addon](),
 	"NodePool":                 reflect.TypeFor[dpmgr.NodePool](),
+	"Replace":                  reflect.TypeFor[crd.Replace](),
+	"ReplaceRequest":           reflect.TypeFor[dpmgr.ReplaceRequest](),
+	"Replacement":              reflect.TypeFor[dpmgr.Replacement](),
 	"OperationsReport":         reflect.TypeFor[dpmgr.OperationsReport](),
 	"Operation":                reflect.TypeFor[dpmgr.Operation](),
 	"Request":                  reflect.TypeFor[dpmgr.Request](),
@@ -74,11 +78,14 @@ func assertSameShape(t *testing.T, path string, goType reflect.Type, schema *ope
 	}
 	want := map[reflect.Kind]string{
 		reflect.String: "string", reflect.Bool: "boolean", reflect.Int32: "integer", reflect.Int64: "integer", reflect.Slice: "array", reflect.Struct: "object",
+		reflect.Map: "object",
 	}[goType.Kind()]
 	require.Equal(t, []string{want}, schema.Type.Slice(), path)
 	switch goType.Kind() {
 	case reflect.Slice:
 		assertSameShape(t, path+"[]", goType.Elem(), schema.Items.Value)
+	case reflect.Map:
+		assertSameShape(t, path+".*", goType.Elem(), schema.AdditionalProperties.Schema.Value)
 	case reflect.Struct:
 		var names []string
 		for field := range goType.Fields() {
@@ -105,6 +112,7 @@ func TestClientsAndSimulatorKeepToOpenAPI(t *testing.T) {
 	infra, components := dpmgr.NewClient(api), csng.NewClient(api)
 
 	move := csng.UpgradeRequest{ComponentType: "TIKV", NodeVersion: "1.33"}
+	spare := dpmgr.ReplaceRequest{Replace: crd.Replace{Nodes: []string{"storage-1.33-6"}, Selector: "role=storage", CreatedBefore: "2100-01-01T00:00:00Z"}, K8sVersion: "1.33"}
 	for _, call := range []struct {
 		name    string
 		mutates bool
@@ -114,6 +122,10 @@ func TestClientsAndSimulatorKeepToOpenAPI(t *testing.T) {
 		{contract.UpgradeComponents, true, func(id string) error { return components.UpgradeComponents(ctx, id, move, "b") }},
 		{contract.WithdrawComponents, true, func(id string) error { return components.WithdrawComponents(ctx, id, "a&b", "w") }},
 		{contract.DeleteNodePool, true, func(id string) error { return infra.DeleteNodePool(ctx, id, "1.32", "c") }},
+		{contract.GetK8sInformation, false, func(id string) error { _, err := infra.GetK8sInformationFor(ctx, id, spare.Replace); return err }},
+		{contract.ListResourcePools, false, func(id string) error { _, err := components.ListFor(ctx, id, spare.Replace); return err }},
+		{contract.AddNodes, true, func(id string) error { return infra.AddNodes(ctx, id, spare, "n") }},
+		{contract.DeleteNodes, true, func(id string) error { return infra.DeleteNodes(ctx, id, spare, "n") }},
 		{contract.GetK8sInformation, false, func(id string) error { _, err := infra.GetK8sInformation(ctx, id); return err }},
 		{contract.ListResourcePools, false, func(id string) error { _, err := components.ListResourcePools(ctx, id); return err }},
 	} {
@@ -127,7 +139,7 @@ func TestClientsAndSimulatorKeepToOpenAPI(t *testing.T) {
 	assert.NoError(t, infra.UpgradeControlPlane(ctx, id, "1.33", "hop"))
 	assert.ErrorContains(t, infra.UpgradeDataPlane(ctx, id, "latest", "d"), "400")
 	assert.ErrorContains(t, infra.UpgradeDataPlane(ctx, id, "1.36", "e"), "422")
-	move.ResourcePoolIDs, move.ComponentIDs = []string{"pool-1"}, []string{"tikv-1"}
+	move.ResourcePoolIDs, move.ComponentIDs, move.Replace = []string{"pool-1"}, []string{"tikv-1"}, &spare.Replace
 	assert.NoError(t, components.UpgradeComponents(ctx, id, move, "f"))
 	pools, err := components.ListResourcePools(ctx, id)
 	assert.NoError(t, err)

@@ -112,7 +112,7 @@ func validateRequest(r *dpmgr.Request) error {
 		}
 	case *r == dpmgr.Request{Delete: r.Delete}:
 		if len(r.Delete.Versions) == 0 && !r.Delete.Chosen {
-			return errors.New("request.delete.versions is empty; give the versions of the pools to delete")
+			return errors.New("request.delete.versions is empty; give the versions of the pools to delete, or chosen")
 		}
 		for i, version := range r.Delete.Versions {
 			if _, err := crd.ParseVersion(version); err != nil {

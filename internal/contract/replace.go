@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"net/url"
 	"strings"
 
 	"github.com/kuo/kuo/crd"
@@ -60,15 +61,23 @@ func ParseReplace(replace crd.Replace) (crd.NodeChoice, error) {
 
 // replaceOf returns the choice of nodes that a read names in its query, or nil.
 func replaceOf(r *http.Request) (*crd.Replace, error) {
-	if !r.URL.Query().Has("replace") {
+	query, err := url.ParseQuery(r.URL.RawQuery)
+	if err != nil { // The part that cannot be read may be the choice.
+		return nil, Errorf(http.StatusBadRequest, "the query cannot be read (%.200v); percent-encode the value of replace", err)
+	}
+	values := query["replace"]
+	if len(values) == 0 {
 		return nil, nil
 	}
+	if len(values) > 1 || !json.Valid([]byte(values[0])) {
+		return nil, Errorf(http.StatusBadRequest, "give replace once, as one JSON object of nodes, selector and createdBefore")
+	}
 	var replace crd.Replace
-	decoder := json.NewDecoder(strings.NewReader(r.URL.Query().Get("replace")))
+	decoder := json.NewDecoder(strings.NewReader(values[0]))
 	decoder.DisallowUnknownFields() // A misspelt field would choose more nodes than were meant.
 	if err := decoder.Decode(&replace); err != nil {
 		return nil, Errorf(http.StatusBadRequest, "replace must be a JSON object of nodes, selector and createdBefore: %.200v", err)
 	}
-	_, err := ParseReplace(replace)
+	_, err = ParseReplace(replace)
 	return &replace, err
 }

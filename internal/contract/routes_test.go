@@ -70,7 +70,7 @@ func TestRoutesReachTheBackend(t *testing.T) {
 	assert.Equal(t, 202, send(t, h, "POST a/upgrade", "k", `{"k8sVersion": "1.34"}`).Code)
 	assert.Equal(t, 202, send(t, h, "DELETE a/nodepools?k8s_version=1.32", "k", "").Code)
 	assert.Equal(t, 202, send(t, h, "POST a/components/upgrade", "k", `{"componentType": "PD", "nodeVersion": "1.34", "componentIds": ["x"]}`).Code)
-	assert.Equal(t, []string{"get a/b", "upgrade a 1.34 k", "delete a 1.32 k", "move a {PD 1.34 [] [x]  } k"}, b.got)
+	assert.Equal(t, []string{"get a/b", "upgrade a 1.34 k", "delete a 1.32 k", "move a {PD 1.34 [] [x]  <nil> } k"}, b.got)
 	assert.Equal(t, 404, send(t, Handler(nil, b, 0), "GET a/k8s", "", "").Code)
 }
 
@@ -92,6 +92,8 @@ func TestBadRequestsNeverReachTheBackend(t *testing.T) {
 		{"POST a/components/upgrade", "k", `{"nodeVersion": "1.34"}`, 400, "componentType"},
 		{"POST a/components/upgrade", "k", `{"componentType": "PD"}`, 400, "nodeVersion"},
 		{"POST a/components/upgrade", "k", `{"componentType": "PD", "nodeVersion": "1.34", "componentId": ["x"]}`, 400, "componentId"},
+		{"POST a/components/upgrade", "k", `{"componentType": "PD", "nodeVersion": "1.34", "replace": {"nodes": ["n"]}}`, 400, "cannot replace nodes"},
+		{"POST a/delete-nodes", "k", `{"replace": {"nodes": ["n"]}, "k8sVersion": "1.34"}`, 404, "no route"},
 		{"GET a/resourcepools?pageToken=junk", "", "", 410, "pageToken"},
 		{"GET a/upgrade", "", "", 404, "no route"},
 	} {
