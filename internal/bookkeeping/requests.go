@@ -20,6 +20,8 @@ var (
 	Interrupted = Value[int]{"Interrupted",
 		func(n int) (string, string) { return "GateWasShut", strconv.Itoa(n) },
 		func(_, message string) int { return number(message) }}
+	// AddingNodes says that the current step has finished its upgrade, and has gone on to ask for nodes for the chosen ones.
+	AddingNodes = Flag{"AddingNodes", "UpgradeIsDone"}
 	// DeletionRequested says that the current cleanup may have asked for nodes to go, which cannot be undone.
 	DeletionRequested = Flag{"DeletionRequested", "MayHaveBeenSent"}
 	// MovedFrom has the versions that components were on when they were asked to move.

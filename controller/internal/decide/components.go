@@ -132,7 +132,7 @@ func missing(known []component) []steps.Missing {
 				Component: csng.Component{ID: c.ID, ComponentType: c.ComponentType, NodeVersion: c.NodeVersion},
 			}
 			if c.OffChosenNodes {
-				m.Replacement = &csng.Replacement{}
+				m.Replacement = &csng.Replacement{OnAddedNodes: 1} // The status does not say, so a move back must not take it to have returned.
 			}
 			all = append(all, m)
 		}

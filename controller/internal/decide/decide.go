@@ -170,7 +170,7 @@ func (d *decider) forgetStep() {
 		bookkeeping.HeldBefore.Set(d.status, bookkeeping.TimeHeld{Total: total}, d.Now)
 	}
 	d.remove(bookkeeping.ReadFailing, bookkeeping.CallFailing, bookkeeping.WorkFailing, bookkeeping.BackendQuiet, bookkeeping.Approval, bookkeeping.WorkDone, bookkeeping.Soaking, bookkeeping.Moved,
-		bookkeeping.Interrupted)
+		bookkeeping.Interrupted, bookkeeping.AddingNodes)
 }
 
 func (d *decider) remove(conditions ...interface{ Remove(*crd.Status) }) {

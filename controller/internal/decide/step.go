@@ -90,6 +90,7 @@ func (d *decider) runStep() *state {
 		return s
 	}
 	d.remove(bookkeeping.WorkDone, bookkeeping.Soaking)
+	d.noteEndOfUpgrade(p)
 	d.noteSigns(p)
 	d.result.Asking = d.workOf(p)
 	switch {
@@ -106,6 +107,18 @@ func (d *decider) runStep() *state {
 		return d.call(p, todo)
 	}
 	return d.follow(p, todo)
+}
+
+// noteEndOfUpgrade lets a step that has upgraded the infrastructure make AddNodes as a first call.
+// Otherwise kuo would wait for a sign of a request that it has never made.
+func (d *decider) noteEndOfUpgrade(p steps.Progress) {
+	step := d.status.CurrentStep
+	if len(p.Calls) == 0 || p.Calls[0].Name != steps.AddNodes || step.NodesOnly() || bookkeeping.AddingNodes.In(d.status) {
+		return
+	}
+	bookkeeping.AddingNodes.Set(d.status, d.Now)
+	step.LastAPICallTime = nil
+	d.remove(bookkeeping.CallFailing, bookkeeping.WorkFailing, bookkeeping.BackendQuiet)
 }
 
 // readFailed starts no failure's clock while a gate holds the step's request.
@@ -182,6 +195,9 @@ func (d *decider) idempotencyKey(call steps.Call) string {
 	}
 	if n := bookkeeping.Interrupted.Get(d.status); n > 0 {
 		retries = fmt.Sprint(retries, "+", n)
+	}
+	if call.Name == steps.AddNodes { // The step may have asked for an upgrade to the same version.
+		retries = fmt.Sprint(retries, " ", call.Name)
 	}
 	return digest(16, d.op.UID, retries, d.position(), unix(step.BeginTime), unix(step.LastAPICallTime), call.Version)
 }
