@@ -262,11 +262,19 @@ func (c *fileCheck) check(ctx context.Context, op, first filedOperation, togethe
 		c.report(op.file, op.name(), finding)
 	}
 	if len(report.Changes) > 0 {
-		c.say(op.file, op.Line, "plan", op.name(), "on data plane "+text.Escape(id))
+		about := "on data plane " + text.Escape(id)
+		if op.Spec.Replace != nil {
+			about += ", for " + op.Spec.Replace.Describe()
+		}
+		c.say(op.file, op.Line, "plan", op.name(), about)
 	}
 	for i, change := range report.Changes {
 		step := op.Spec.Steps[i]
-		fmt.Fprintln(c.out, " ", printable(fmt.Sprintf("steps[%d] (step %d, %s) %s: %s", i, i+1, step.Target, step.Version, change)))
+		heading := fmt.Sprintf("steps[%d] (step %d, %s)", i, i+1, step.Target)
+		if !op.Spec.OnlyReplaces() {
+			heading += " " + step.Version
+		}
+		fmt.Fprintln(c.out, " ", printable(heading+": "+change))
 	}
 }
 

@@ -66,7 +66,7 @@ func newPlanCommand() *cobra.Command {
 	flags.StringVar(&o.To, "to", "", "the Kubernetes version to reach, such as 1.34 or v1.34.1")
 	flags.StringArrayVar(&c.nodes, "replace-nodes", nil, "replace the nodes with these names, whatever their version; repeat it, or use commas")
 	flags.StringArrayVar(&c.selectors, "replace-selector", nil, "replace the nodes that match this label selector")
-	flags.Var(optionalString{&o.ReplaceOlderThan}, "replace-older-than", "replace the nodes that are older than this, such as 30d; 0s for every node that exists now")
+	flags.Var(optionalString{&o.ReplaceOlderThan}, "replace-older-than", "replace the nodes that are older than this age, such as 30d, or time; 0s for every node that exists now")
 	flags.StringVar(&o.Via, "via", "", "full versions of the hops on the way, such as v1.32.9,v1.33.5")
 	flags.StringVar(&o.Schedule, "schedule", "now", "the earliest start, in RFC 3339")
 	flags.Var(optionalString{&o.StartDeadline}, "start-deadline", "how long after --schedule the first wave may still start; 0 for no limit (default: 1h, or none if a window or the rollout could hold it)")
@@ -128,7 +128,7 @@ func (c *planCommand) run(cmd *cobra.Command, flagErr error) error {
 	result, err := planner.Plan(cmd.Context(), plan.Source{Observe: backends.Observe, NoTiCDC: backends.TiCDC == nil})
 	if c.options.Summary && cmd.Context().Err() == nil && len(result.DataPlanes) > 0 {
 		printPlanNotes(cmd, result.Notes)
-		return printSummary(cmd.OutOrStdout(), result, err)
+		return printSummary(cmd.OutOrStdout(), result, err, c.options.To != "")
 	}
 	if err != nil {
 		return errors.New(escapeLines(err.Error(), backslashed))
@@ -238,7 +238,7 @@ func (c *planCommand) connect(ctx context.Context) (controller.Backends, error) 
 }
 
 // printSummary shows blocked plans too, and then fails.
-func printSummary(out io.Writer, result plan.Result, planErr error) error {
+func printSummary(out io.Writer, result plan.Result, planErr error, upgrades bool) error {
 	screen := screenOf(out, view.Shell{})
 	var lines []string
 	if len(result.DataPlanes) == 1 {
@@ -252,8 +252,10 @@ func printSummary(out io.Writer, result plan.Result, planErr error) error {
 			blocked++
 		}
 	}
-	if blocked > 0 {
+	if blocked > 0 && upgrades {
 		planErr = fmt.Errorf("%s cannot be upgraded yet", text.Count(blocked, "data plane"))
+	} else if blocked > 0 {
+		planErr = fmt.Errorf("the nodes of %s cannot be replaced yet", text.Count(blocked, "data plane"))
 	}
 	return errors.Join(printLines(out, lines), planErr)
 }
@@ -272,10 +274,15 @@ func planNotes(result plan.Result) (notes []string) {
 			notes = append(notes, text.Escape(d.ID)+": there is nothing to do: "+d.NothingChosen)
 		} else if d.Operation == nil {
 			notes = append(notes, text.Escape(d.ID)+": nothing remains to be done")
+		} else if d.Summary.Replace != nil {
+			notes = append(notes, text.Escape(d.ID)+": "+view.ReplacementInBrief(d.Summary))
 		}
 		for _, warning := range d.Warnings {
 			notes = append(notes, text.Escape(d.ID)+": "+warning)
 		}
+	}
+	if view.AllAtVersion(result.DataPlanes) {
+		notes = append(notes, view.ReplaceHint)
 	}
 	for i, wave := range result.Waves {
 		var ids []string

@@ -153,7 +153,7 @@ func (c *cluster) awaitWayBack(ctx context.Context, back view.Operation, timeout
 		return errors.New(escapeLines(strings.Join(bookkeeping.Findings(&back.Status), "\n  "), backslashed))
 	}
 	why := cmp.Or(printable(verdict.Message), "the operator has not answered within --wait")
-	return fmt.Errorf("it is not known whether there is a way back: %s; try again, or stop the upgrade meanwhile with kuo abort", why)
+	return fmt.Errorf("it is not known whether there is a way back: %s; try again, or stop the operation meanwhile with kuo abort", why)
 }
 
 // abortAndResume takes the steps from the operation as it has ended, for it may have gone on meanwhile.
@@ -174,13 +174,18 @@ func (c *cluster) abortAndResume(ctx context.Context, op, back view.Operation, t
 	if err != nil {
 		return err
 	}
-	steps := back.Spec.Steps
-	if latest, err := backOf(object); err == nil && !slices.EqualFunc(steps, latest.Spec.Steps, crd.Step.SameWork) {
-		steps, back.Spec.TargetVersion = latest.Spec.Steps, latest.Spec.TargetVersion
+	spec := back.Spec
+	if latest, err := backOf(object); err == nil && !slices.EqualFunc(spec.Steps, latest.Spec.Steps, crd.Step.SameWork) {
+		spec = latest.Spec
 	}
-	list, err := json.Marshal(steps)
+	change, err := json.Marshal(struct {
+		Paused        bool         `json:"paused"`
+		TargetVersion string       `json:"targetVersion"`
+		Replace       *crd.Replace `json:"replace"` // null removes it.
+		Steps         []crd.Step   `json:"steps"`
+	}{false, spec.TargetVersion, spec.Replace, spec.Steps})
 	if err == nil {
-		_, err = c.patch(ctx, back.Name, fmt.Appendf(nil, `{"metadata":{"uid":%q},"spec":{"paused":false,"targetVersion":%q,"steps":%s}}`, back.UID, back.Spec.TargetVersion, list))
+		_, err = c.patch(ctx, back.Name, fmt.Appendf(nil, `{"metadata":{"uid":%q},"spec":%s}`, back.UID, change))
 	}
 	return c.explain("patch", err)
 }

@@ -32,7 +32,7 @@ func Main() int {
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "kuo",
-		Short:         "Upgrade Kubernetes underneath live TiDB clusters",
+		Short:         "Upgrade Kubernetes and replace nodes underneath live TiDB clusters",
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}

@@ -27,12 +27,20 @@ func Back(op *crd.Operation, now time.Time) (*crd.Operation, error) {
 	case origin.ForwardOnly:
 		return nil, errors.New("its backend cannot move components back")
 	}
-	version, err := backVersion(op, origin.Versions, moves[0].Version)
+	// A component that moved for its version goes back to that version, wherever the chosen nodes are.
+	var replace *crd.Replace
+	var err error
+	version := moves[0].Version
+	if op.Spec.Replace != nil && len(origin.Versions) == 0 {
+		replace, err = op.Spec.Replace, checkChosenNodesRemain(op)
+	} else {
+		version, err = backVersion(op, origin.Versions, version)
+	}
 	if err != nil {
 		return nil, err
 	}
 	back := &crd.Operation{Spec: crd.Spec{
-		DataPlaneID: bookkeeping.DataPlaneOf(op), TargetVersion: version, Schedule: now.UTC().Format(time.RFC3339),
+		DataPlaneID: bookkeeping.DataPlaneOf(op), TargetVersion: version, Replace: replace, Schedule: now.UTC().Format(time.RFC3339),
 		ExpectedDuration: op.Spec.ExpectedDuration, TTL: op.Spec.TTL,
 	}}
 	back.APIVersion, back.Kind, back.Namespace = crd.APIVersion, crd.Kind, op.Namespace
@@ -44,6 +52,9 @@ func Back(op *crd.Operation, now time.Time) (*crd.Operation, error) {
 		}
 		if timeout := move.Options[crd.OptionTimeout]; timeout != "" {
 			step.Options[crd.OptionTimeout] = timeout
+		}
+		if replace != nil {
+			step.Options[crd.OptionReplace] = "true"
 		}
 		if move.AllowsFewerNodes() {
 			step.Options[crd.OptionAllowFewerNodes] = "true"
@@ -70,11 +81,36 @@ func movesOf(op *crd.Operation) (moves []crd.Step) {
 	return moves
 }
 
+var errNoPools = errors.New("its status does not say which node pools there are")
+
+// checkChosenNodesRemain says why the pods of a replacement have no nodes to go back to.
+func checkChosenNodesRemain(op *crd.Operation) error {
+	if op.Status.K8sInfo == nil {
+		return errNoPools
+	}
+	err := errors.New("the nodes that it replaced are gone")
+	for _, pool := range op.Status.K8sInfo.NodePools {
+		if !pool.Chosen || !strings.EqualFold(pool.Kind, dpmgr.KindWorker) {
+			continue
+		}
+		if !isGoing(op, pool) {
+			return nil
+		}
+		err = errors.New("the deletion of the nodes that it replaced has been accepted")
+	}
+	return err
+}
+
+// isGoing is false of a pool that only waits for a person to delete it.
+func isGoing(op *crd.Operation, pool crd.NodePool) bool {
+	return pool.Deleting && bookkeeping.DeletionRequested.In(&op.Status)
+}
+
 // backVersion prefers the oldest pools that components were moved from, to any others that are left.
 func backVersion(op *crd.Operation, origins []string, movedTo string) (string, error) {
 	to, err := crd.ParseVersion(movedTo)
 	if err != nil || op.Status.K8sInfo == nil {
-		return "", errors.New("its status does not say which node pools there are")
+		return "", errNoPools
 	}
 	var left, original []crd.Version
 	var going bool
@@ -83,7 +119,7 @@ func backVersion(op *crd.Operation, origins []string, movedTo string) (string, e
 		if err != nil || !strings.EqualFold(pool.Kind, dpmgr.KindWorker) || v.Reached(to) {
 			continue
 		}
-		if pool.Deleting && bookkeeping.DeletionRequested.In(&op.Status) {
+		if isGoing(op, pool) {
 			going = true
 			continue
 		}

@@ -16,19 +16,16 @@ import (
 // ReplaceFlags lists the flags that choose nodes, for a message.
 const ReplaceFlags = "--replace-nodes, --replace-selector or --replace-older-than"
 
-// replaceFlags has the flag for each field of spec.replace.
-var replaceFlags = map[string]string{"nodes": "replace-nodes", "selector": "replace-selector", "createdBefore": "replace-older-than"}
-
 // readReplace returns nil if no option chooses nodes. An empty value is an error,
 // because an unset shell variable must not widen the choice.
 func readReplace(o Options, now time.Time, check func(flag string, err error)) *crd.Replace {
 	if o.ReplaceNodes == nil && o.ReplaceSelector == nil && o.ReplaceOlderThan == nil {
 		return nil
 	}
-	checkField := func(field string, given crd.Replace) {
+	checkField := func(flag string, given crd.Replace) {
 		_, err := given.Parse()
 		if fault, ok := errors.AsType[*crd.ReplaceError](err); ok {
-			check(replaceFlags[field], fault.Err)
+			check(flag, fault.Err)
 		}
 	}
 	var r crd.Replace
@@ -37,34 +34,59 @@ func readReplace(o Options, now time.Time, check func(flag string, err error)) *
 		if len(r.Nodes) == 0 || r.Nodes[0] == "" {
 			check("replace-nodes", errors.New("a name is empty; write each name as kubectl get nodes shows it"))
 		} else {
-			checkField("nodes", crd.Replace{Nodes: r.Nodes})
+			checkField("replace-nodes", crd.Replace{Nodes: r.Nodes})
 		}
 	}
 	if o.ReplaceSelector != nil {
 		if r.Selector = strings.TrimSpace(*o.ReplaceSelector); r.Selector == "" {
 			check("replace-selector", errors.New("it is empty; give a label selector, or leave the flag out"))
 		} else {
-			checkField("selector", crd.Replace{Selector: r.Selector})
+			checkField("replace-selector", crd.Replace{Selector: r.Selector})
 		}
 	}
 	if o.ReplaceOlderThan != nil {
-		age, err := crd.ParseDuration(*o.ReplaceOlderThan)
+		var err error
+		r.CreatedBefore, err = createdBefore(strings.TrimSpace(*o.ReplaceOlderThan), now)
 		check("replace-older-than", err)
-		// A node's creation time has whole seconds, so the next second is the first that no existing node has.
-		r.CreatedBefore = now.Add(-age).Truncate(time.Second).Add(time.Second).UTC().Format(time.RFC3339)
 	}
 	return &r
+}
+
+// createdBefore reads an age, or a time. Only a time can repeat an earlier choice exactly.
+func createdBefore(ageOrTime string, now time.Time) (string, error) {
+	if _, err := (crd.Replace{CreatedBefore: ageOrTime}).Parse(); err == nil {
+		return ageOrTime, nil
+	}
+	age, err := crd.ParseDuration(ageOrTime)
+	if err != nil {
+		return "", fmt.Errorf("%w, or give a time such as 2027-03-01T02:00:00Z", err)
+	}
+	// A node's creation time has whole seconds, so the next second is the first that no existing node has.
+	return now.Add(-age).Truncate(time.Second).Add(time.Second).UTC().Format(time.RFC3339), nil
+}
+
+// ReplaceArgs returns the arguments of kuo plan that make this choice.
+func ReplaceArgs(r *crd.Replace) (args []string) {
+	for _, option := range replaceOptions(r) {
+		args = append(args, option.flag, option.value)
+	}
+	return args
+}
+
+type replaceOption struct{ flag, value string }
+
+// replaceOptions has an option for each field that is given.
+func replaceOptions(r *crd.Replace) []replaceOption {
+	all := []replaceOption{{"--replace-nodes", strings.Join(r.Nodes, ",")}, {"--replace-selector", r.Selector}, {"--replace-older-than", r.CreatedBefore}}
+	return slices.DeleteFunc(all, func(o replaceOption) bool { return o.value == "" })
 }
 
 // flagsOf names the flags that made a choice, for the start of an error.
 func flagsOf(r *crd.Replace) string {
 	var flags []string
-	for field, given := range map[string]bool{"nodes": len(r.Nodes) > 0, "selector": r.Selector != "", "createdBefore": r.CreatedBefore != ""} {
-		if given {
-			flags = append(flags, "--"+replaceFlags[field])
-		}
+	for _, option := range replaceOptions(r) {
+		flags = append(flags, option.flag)
 	}
-	slices.Sort(flags)
 	return strings.Join(flags, ", ")
 }
 

@@ -12,14 +12,19 @@ import (
 
 // A Summary is what a reviewer asks of a plan.
 type Summary struct {
+	// Target is empty if the plan upgrades nothing.
 	ControlPlane, Target string
+	// Replace is the choice of nodes, if any is chosen, and Chosen counts those nodes.
+	Replace *crd.Replace
+	Chosen  int
 	// Workers counts the worker nodes of each version.
 	Workers map[string]int
 	// Databases counts the resource pools.
 	Databases int
 	// Moves has what each step of the plan moves; nothing for most kinds of step.
 	Moves []Moved
-	// NodesToAdd takes the new nodes to be as many as the old. Peak is the most worker nodes at any one time.
+	// NodesToAdd takes an upgrade's new nodes to be as many as the old. For a replacement, it is what the backend asks for.
+	// Peak is the most worker nodes at any one time.
 	NodesToAdd, Peak int
 	// Copying estimates the time that goes on data which cannot follow its pods.
 	Copying time.Duration
@@ -39,16 +44,24 @@ func (s *Summary) Total() (total Moved) {
 }
 
 func summarize(o *steps.Observation, plan []crd.Step, to crd.Version) *Summary {
-	s := &Summary{ControlPlane: o.Infra.ControlPlane.Version, Target: to.String(), Workers: map[string]int{}}
-	var old, fresh int
+	s := &Summary{ControlPlane: o.Infra.ControlPlane.Version, Target: to.String(), Replace: o.Replace, Workers: map[string]int{}}
+	var old, fresh, chosenFresh int
 	var oldest string
 	for _, pool := range o.Infra.NodePools {
 		if !pool.Is(dpmgr.KindWorker) {
 			continue
 		}
 		s.Workers[pool.Version] += int(pool.Count)
-		if s.Peak += int(pool.Count); reached(pool.Version, to.String()) {
-			fresh += int(pool.Count)
+		isChosen := o.Replace != nil && pool.Chosen
+		if isChosen {
+			s.Chosen += int(pool.Count)
+		}
+		if s.Peak += int(pool.Count); reached(pool.Version, s.Target) {
+			if isChosen {
+				chosenFresh += int(pool.Count)
+			} else {
+				fresh += int(pool.Count)
+			}
 		} else if !pool.Deleting {
 			if old += int(pool.Count); oldest == "" || !reached(pool.Version, oldest) {
 				oldest = pool.Version
@@ -63,30 +76,34 @@ func summarize(o *steps.Observation, plan []crd.Step, to crd.Version) *Summary {
 	for _, step := range plan {
 		s.Moves, s.Copying = append(s.Moves, movedBy(step, pools)), s.Copying+o.CopyTime(step)
 		s.Interruptible = s.Interruptible || steps.MovesComponents(step) && step.Interruptible() && o.CanWithdraw&steps.SourceOf(step.Target) != 0
+		var added int
 		switch {
-		case step.Target == "dataplane-infra" && step.Options[crd.OptionControlPlaneOnly] == "" && !reached(oldest, step.Version):
-			added := old
-			if reached(step.Version, to.String()) {
-				added -= min(fresh, old)
+		case step.NodesOnly():
+			added = int(o.Infra.Replacement.NodesToAdd) // There is no such step unless the backend has answered.
+		case step.Target == crd.TargetInfra && step.Options[crd.OptionControlPlaneOnly] == "" && !reached(oldest, step.Version):
+			if added = old; reached(step.Version, s.Target) {
+				added += chosenFresh - min(fresh, old)
 			}
-			s.NodesToAdd, nodes = s.NodesToAdd+added, nodes+added
-			s.Peak = max(s.Peak, nodes)
-		case step.Target == "cleanup-nodepools":
-			nodes = old + fresh
+		case steps.CleansUp(step):
+			nodes = old + fresh + chosenFresh
 		}
+		s.NodesToAdd, nodes = s.NodesToAdd+added, nodes+added
+		s.Peak = max(s.Peak, nodes)
 	}
 	s.Databases = len(databases)
 	return s
 }
 
 func movedBy(step crd.Step, pools []csng.ResourcePool) (m Moved) {
+	version, _ := crd.ParseVersion(step.Version) // The planner wrote it.
 	for _, pool := range pools {
 		if len(step.ResourcePoolIDs) > 0 && !slices.Contains(step.ResourcePoolIDs, pool.ID) {
 			continue
 		}
 		for _, c := range pool.Components {
-			if c.Is(step.Target) && !csng.OffWorkers(c.Phase) && !reached(c.NodeVersion, step.Version) {
-				m.Components, m.Pods = m.Components+1, m.Pods+int(c.Pods)
+			pods := int(c.PodsToMove(version))
+			if c.Is(step.Target) && !csng.OffWorkers(c.Phase) && (pods > 0 || !reached(c.NodeVersion, step.Version)) {
+				m.Components, m.Pods = m.Components+1, m.Pods+pods
 			}
 		}
 	}

@@ -47,10 +47,11 @@ type schema struct {
 var operationSchema = sync.OnceValue(func() *schema {
 	s := readSchema(crd.Definition(), crd.Kind)
 	spec := s.Properties["spec"].Properties
-	window := spec["window"].Properties
+	window, replace := spec["window"].Properties, spec["replace"].Properties
 	for field, example := range map[*schema]string{
 		spec["targetVersion"]: `"1.34"`, spec["steps"].Items.Properties["version"]: `"1.34"`, spec["after"].Items: "eu-to-1-34",
-		spec["rollout"]:       "to-1-34",
+		spec["rollout"]:        "to-1-34",
+		replace["nodes"].Items: "ip-10-0-3-17", replace["selector"]: "dedicated=tikv", replace["createdBefore"]: `"2027-03-01T02:00:00Z"`,
 		spec["startDeadline"]: "1h", spec["expectedDuration"]: "90m", spec["ttl"]: "12h",
 		window["start"]: `"22:00"`, window["end"]: `"04:00"`, window["timeZone"]: "Europe/Berlin",
 	} {

@@ -141,5 +141,5 @@ func (op Operation) stepAt(i int) string {
 	if i >= len(plan) {
 		return "the end of the plan"
 	}
-	return fmt.Sprintf("step %d (%s)", i+1, strings.TrimSpace(stepName(plan[i].Step)+" "+selection(plan[i].Step)))
+	return fmt.Sprintf("step %d (%s)", i+1, strings.TrimSpace(stepName(&op.Spec, plan[i].Step)+" "+selection(plan[i].Step)))
 }

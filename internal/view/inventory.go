@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/internal/plan"
 	"github.com/kuo/kuo/internal/text"
 )
@@ -36,6 +37,8 @@ func (s Screen) Inventory(fleet []plan.DataPlane) []string {
 			state = s.paint(trouble, text.Count(len(stops), "blocker"))
 		case d.NoDatabase:
 			state, idle, doubts = s.paint(waiting, "no TiDB"), idle+1, append(doubts, NoDatabase)
+		case d.Operation == nil && d.NothingChosen != "":
+			state, idle = s.paint(faint, "no node chosen"), idle+1
 		case d.Operation == nil:
 			state, idle = s.paint(faint, "up to date"), idle+1
 		case len(doubts) > 0:
@@ -55,14 +58,37 @@ func (s Screen) Inventory(fleet []plan.DataPlane) []string {
 	}
 	var legend []string
 	if total.steps > 0 {
+		added := "new worker nodes"
+		if slices.ContainsFunc(fleet, func(d plan.DataPlane) bool { return d.Operation != nil && !d.Operation.Spec.OnlyReplaces() }) {
+			added += ", if as many as the old"
+		}
 		legend = slices.Concat(
-			s.wrap(plain, "ADD:  ", fmt.Sprintf("new worker nodes, if as many as the old; %d in all before any cleanup", total.nodes+total.added)),
-			s.wrap(plain, "MOVE: ", moved(total.moved)))
+			s.wrap(plain, "ADD:  ", fmt.Sprintf("%s; %d in all before any cleanup", added, total.nodes+total.added)),
+			s.wrap(plain, "MOVE: ", moved(total.moved)),
+			s.chosenInFleet(fleet))
 	}
 	return paragraphs(align(rows), legend,
 		slices.Concat(s.grouped(s.paint(trouble, "blocker: "), blockers, len(fleet)), s.grouped(s.paint(waiting, "warning: "), warnings, len(fleet))),
 		s.wrap(closing, "", fmt.Sprintf("%s, %s: %d ready, %d blocked, %d with nothing to do.",
-			text.Count(len(fleet), "data plane"), text.Count(waves, "wave"), ready, len(fleet)-ready-idle, idle)))
+			text.Count(len(fleet), "data plane"), text.Count(waves, "wave"), ready, len(fleet)-ready-idle, idle)),
+		s.replaceHint(fleet...))
+}
+
+// chosenInFleet counts the nodes that are to be replaced. Each data plane's choice has only the names of its own nodes.
+func (s Screen) chosenInFleet(fleet []plan.DataPlane) []string {
+	var whole crd.Replace
+	var count int
+	for _, d := range fleet {
+		if d.Summary != nil && d.Summary.Replace != nil {
+			names := slices.Concat(whole.Nodes, d.Summary.Replace.Nodes)
+			whole, count = *d.Summary.Replace, count+d.Summary.Chosen
+			whole.Nodes = slices.Compact(slices.Sorted(slices.Values(names)))
+		}
+	}
+	if count == 0 {
+		return nil
+	}
+	return s.wrap(plain, "", "To replace: "+text.Count(count, "node")+": "+describeChoice(&whole))
 }
 
 // planSize is the figures of one row.

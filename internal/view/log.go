@@ -27,7 +27,7 @@ func (l *Log) Update(s Screen, op Operation) (lines []string) {
 			ended = step.EndTime.Time
 		}
 		lines = append(lines, fmt.Sprintf("%s Done: step %d of %d (%s) in %s: %s",
-			stamp(ended), l.done+1, total, stepName(step.Step), text.Span(step.Elapsed(s.Now)), text.Line(step.Message, maxMessage)))
+			stamp(ended), l.done+1, total, stepName(&op.Spec, step.Step), text.Span(step.Elapsed(s.Now)), text.Line(step.Message, maxMessage)))
 	}
 	if verdict, needed := s.operator(op); needed && (l.operator == nil || *l.operator != verdict.Liveness) {
 		notice := s.operatorNotice(op)

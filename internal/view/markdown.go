@@ -16,7 +16,11 @@ import (
 
 // Markdown returns the report as the lines of a document.
 func (r Report) Markdown() []string {
-	return paragraphs([]string{"# Upgrade " + literal(r.Namespace+"/"+r.Name)}, r.body("Reported", when(r.ReportTime)))
+	title := "# Upgrade "
+	if r.onlyReplaces {
+		title = "# Node replacement "
+	}
+	return paragraphs([]string{title + literal(r.Namespace+"/"+r.Name)}, r.body("Reported", when(r.ReportTime)))
 }
 
 // body has the operation's facts, and any more that are given; then its steps and its history.
@@ -27,7 +31,7 @@ func (r Report) body(more ...string) []string {
 	}
 	steps := [][]string{{"Step", "Work", "State", "Began", "Ended", "Message"}}
 	for _, step := range r.Steps {
-		work := step.Target + " " + step.Version
+		work := strings.TrimSpace(step.Target + " " + step.Version)
 		if only := slices.Concat(step.ResourcePoolIDs, step.ComponentIDs); len(only) > 0 {
 			work += " (" + strings.Join(only, ", ") + ")"
 		}
@@ -36,7 +40,7 @@ func (r Report) body(more ...string) []string {
 		}
 		steps = append(steps, []string{strconv.Itoa(step.Number), work, step.State, when(step.BeginTime), when(step.EndTime), step.Message})
 	}
-	about := []string{"Data plane", text.Escape(r.DataPlaneID), "To Kubernetes", r.TargetVersion, "Rollout", r.Rollout}
+	about := slices.Concat([]string{"Data plane", text.Escape(r.DataPlaneID), "To Kubernetes", r.TargetVersion}, choiceFact(r.Replace, r.movesBack), []string{"Rollout", r.Rollout})
 	return paragraphs(facts(slices.Concat(about, r.outcome(), []string{"Moved back", movedBack}, more)...), markdownTable(steps), r.history())
 }
 

@@ -185,7 +185,45 @@ func (s Screen) state(op Operation) string {
 	return strings.Join(parts, ", ")
 }
 
-func stepName(step crd.Step) string { return text.Line(step.Target+" "+step.Version, 2*maxName) }
+// stepName leaves the version out if the operation only replaces nodes, because the step does not change it.
+func stepName(spec *crd.Spec, step crd.Step) string {
+	if spec.OnlyReplaces() {
+		return text.Line(step.Target, 2*maxName)
+	}
+	return text.Line(step.Target+" "+step.Version, 2*maxName)
+}
+
+// targetVersion is empty if the operation only replaces nodes.
+func (op Operation) targetVersion() string {
+	if op.Spec.OnlyReplaces() {
+		return ""
+	}
+	return op.Spec.TargetVersion
+}
+
+// destination says in a word or two where the operation takes the database.
+func (op Operation) destination() string {
+	switch {
+	case !op.Spec.OnlyReplaces():
+		return text.Line(op.Spec.TargetVersion, maxName)
+	case op.Spec.MovesBack():
+		return "old nodes"
+	}
+	return "new nodes"
+}
+
+func describeChoice(r *crd.Replace) string { return text.Line(r.Describe(), maxMessage) }
+
+// choiceFact returns a label and a value that say which nodes are replaced.
+func choiceFact(r *crd.Replace, movesBack bool) []string {
+	switch {
+	case r == nil:
+		return nil
+	case movesBack:
+		return []string{"Back to", describeChoice(r)}
+	}
+	return []string{"Replaces", describeChoice(r)}
+}
 
 // selection says what a step is narrowed to, which tells batches apart.
 func selection(step crd.Step) string {

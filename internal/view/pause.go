@@ -54,23 +54,23 @@ func (s Screen) outlook(op Operation) string {
 	case op.pausedByRollout():
 		return "Its rollout is, and holds it."
 	case op.Spec.Paused && op.held():
-		return fmt.Sprintf("Step %d (%s) stays held: kuo sends no new request.", number, stepName(step.Step))
+		return fmt.Sprintf("Step %d (%s) stays held: kuo sends no new request.", number, stepName(&op.Spec, step.Step))
 	case op.Spec.Paused && step != nil && op.stopsBetweenPods():
-		return fmt.Sprintf("Step %d (%s) stops after the pod in motion.", number, stepName(step.Step))
+		return fmt.Sprintf("Step %d (%s) stops after the pod in motion.", number, stepName(&op.Spec, step.Step))
 	case op.Spec.Paused && step != nil && bookkeeping.RequestsExpire.In(&op.Status):
-		return fmt.Sprintf("Step %d (%s) stops before its next change; only a change that the cloud has already accepted goes on.", number, stepName(step.Step))
+		return fmt.Sprintf("Step %d (%s) stops before its next change; only a change that the cloud has already accepted goes on.", number, stepName(&op.Spec, step.Step))
 	case op.Spec.Paused && step != nil:
-		return fmt.Sprintf("Step %d (%s) keeps running as far as a backend has accepted it; kuo sends no new request.", number, stepName(step.Step))
+		return fmt.Sprintf("Step %d (%s) keeps running as far as a backend has accepted it; kuo sends no new request.", number, stepName(&op.Spec, step.Step))
 	case op.Spec.Paused:
 		return "No step will begin."
 	case step != nil && !op.held():
-		return fmt.Sprintf("Step %d (%s) is running, and the rest will follow.", number, stepName(step.Step))
+		return fmt.Sprintf("Step %d (%s) is running, and the rest will follow.", number, stepName(&op.Spec, step.Step))
 	case start.After(s.Now) && op.Status.BeginTime == nil:
 		return "It starts at " + s.moment(start) + "."
 	case start.After(s.Now):
 		return "It goes on at " + s.moment(start) + "."
 	case step != nil:
-		return fmt.Sprintf("Step %d (%s) goes on now, unless something else holds it.", number, stepName(step.Step))
+		return fmt.Sprintf("Step %d (%s) goes on now, unless something else holds it.", number, stepName(&op.Spec, step.Step))
 	}
 	return "The next step begins now, unless something else holds it."
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/internal/bookkeeping"
+	"github.com/kuo/kuo/internal/plan"
 )
 
 // Reasons that the operator cannot give for itself.
@@ -216,7 +217,14 @@ func watch(s Screen, op Operation) string {
 }
 
 func planAgain(s Screen, op Operation) string {
-	return s.Shell.Kuo(op.Namespace, "plan", "--data-plane", op.Spec.DataPlaneID, "--to", op.Spec.TargetVersion, "--name", op.Name+"-again")
+	args := []string{"plan", "--data-plane", op.Spec.DataPlaneID}
+	if !op.Spec.OnlyReplaces() || len(bookkeeping.MovedFrom.Get(&op.Status).Versions) > 0 {
+		args = append(args, "--to", op.Spec.TargetVersion)
+	}
+	if op.Spec.Replace != nil {
+		args = append(args, plan.ReplaceArgs(op.Spec.Replace)...)
+	}
+	return s.Shell.Kuo(op.Namespace, append(args, "--name", op.Name+"-again")...)
 }
 
 func statusOfNamespace(s Screen, op Operation) string { return s.Shell.Kuo(op.Namespace, "status") }

@@ -29,17 +29,22 @@ type reportHead struct {
 // A Report is what became of an operation, for a change ticket.
 type Report struct {
 	reportHead
-	DataPlaneID   string               `json:"dataPlaneId"`
-	TargetVersion string               `json:"targetVersion"`
+	DataPlaneID string `json:"dataPlaneId"`
+	// TargetVersion is empty, as is each step's version, if the operation only replaces nodes.
+	TargetVersion string               `json:"targetVersion,omitempty"`
+	Replace       *crd.Replace         `json:"replace,omitempty"`
 	Rollout       string               `json:"rollout,omitempty"`
 	MovedBack     bool                 `json:"movedBack,omitempty"`
 	Steps         []stepReport         `json:"steps"`
 	History       []bookkeeping.Record `json:"history"`
+
+	onlyReplaces, movesBack bool
 }
 
 type stepReport struct {
 	Number int `json:"number"`
 	crd.Step
+	Version   string    `json:"version,omitempty"`
 	State     string    `json:"state"`
 	BeginTime time.Time `json:"beginTime,omitzero"`
 	EndTime   time.Time `json:"endTime,omitzero"`
@@ -54,14 +59,19 @@ func NewReport(op Operation, now time.Time) Report {
 			Phase: op.phase(), Reason: op.reason(), Message: op.message(), Warning: op.unseen(),
 			BeginTime: utc(op.Status.BeginTime), EndTime: utc(op.Status.EndTime),
 		},
-		DataPlaneID: bookkeeping.DataPlaneOf(op.Operation), TargetVersion: op.Spec.TargetVersion, Rollout: op.Spec.Rollout, MovedBack: op.movedBack(),
+		DataPlaneID: bookkeeping.DataPlaneOf(op.Operation), TargetVersion: op.targetVersion(), Replace: op.Spec.Replace,
+		Rollout: op.Spec.Rollout, MovedBack: op.movedBack(), onlyReplaces: op.Spec.OnlyReplaces(), movesBack: op.Spec.MovesBack(),
 		Steps: []stepReport{}, History: append([]bookkeeping.Record{}, bookkeeping.History.Get(&op.Status)...),
 	}
 	if op.refused() { // The message only counts the problems.
 		report.Message += "; preflight found: " + strings.Join(op.findings(), "; ")
 	}
 	for i, step := range op.plan() {
-		report.Steps = append(report.Steps, stepReport{i + 1, step.Step, op.stepOutcome(i), utc(step.BeginTime), utc(step.EndTime), step.Message})
+		version := step.Version
+		if report.onlyReplaces {
+			version = ""
+		}
+		report.Steps = append(report.Steps, stepReport{i + 1, step.Step, version, op.stepOutcome(i), utc(step.BeginTime), utc(step.EndTime), step.Message})
 	}
 	return report
 }

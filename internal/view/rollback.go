@@ -18,10 +18,14 @@ func (s Screen) Rollback(op Operation, back *crd.Operation, others []string) []s
 	}
 	var rows [][]string
 	for i, step := range back.Spec.Steps {
-		rows = append(rows, []string{fmt.Sprintf("%3d", i+1), stepName(step), selection(step)})
+		rows = append(rows, []string{fmt.Sprintf("%3d", i+1), stepName(&back.Spec, step), selection(step)})
+	}
+	nodes := "the nodes on " + text.Line(back.Spec.TargetVersion, maxName)
+	if back.Spec.Replace != nil {
+		nodes = describeChoice(back.Spec.Replace)
 	}
 	return paragraphs(
-		s.wrap(plain, "", fmt.Sprintf("This %screates %s, which moves these back to the nodes on %s at once, one pod at a time:", abort, back.Name, text.Line(back.Spec.TargetVersion, maxName))),
+		s.wrap(plain, "", fmt.Sprintf("This %screates %s, which moves these back to %s at once, one pod at a time:", abort, back.Name, nodes)),
 		align(rows),
 		s.wrap(plain, "", "The control plane stays as it is. No window, freeze or health query holds the move back."),
 		s.wrap(plain, "", "Once it has begun, the operations that are queued on this data plane, in any namespace, are held until you abort and retry them."),

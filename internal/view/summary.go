@@ -15,17 +15,43 @@ import (
 // NoDatabase is what to say of a data plane that has none.
 const NoDatabase = "there is no TiDB in this cluster, so kuo has nothing to move; check the kubeconfig's context"
 
+// ReplaceHint is for someone who has asked for the version that every data plane has already.
+const ReplaceHint = "to replace nodes at the same version, as for a new image or machine type, give " + plan.ReplaceFlags
+
+// AllAtVersion reports whether a plain upgrade has found nothing to do anywhere.
+func AllAtVersion(planned []plan.DataPlane) bool {
+	return len(planned) > 0 && !slices.ContainsFunc(planned, func(d plan.DataPlane) bool {
+		return d.Operation != nil || d.Err != nil || d.NoDatabase || d.NothingChosen != "" || d.Summary.Replace != nil
+	})
+}
+
+// ReplacementInBrief has the figures of a replacement, in one sentence.
+func ReplacementInBrief(sum *plan.Summary) string {
+	return fmt.Sprintf("the plan replaces %s (%s), moves %s, and needs %s",
+		text.Count(sum.Chosen, "node"), sum.Replace.Describe(), moved(sum.Total()), text.Count(sum.NodesToAdd, "new node"))
+}
+
 // Summary says what a plan would do to one data plane, and what would stop it.
 func (s Screen) Summary(d plan.DataPlane) []string {
 	heading := s.fold(2, s.paint(strong, "Data plane "+text.Line(text.Escape(d.ID), maxMessage)))
 	switch {
 	case d.NoDatabase:
-		return append(heading, s.wrap(waiting, "", strings.ToUpper(NoDatabase[:1])+NoDatabase[1:]+".")...)
+		return append(heading, s.wrap(waiting, "", sentence(NoDatabase))...)
 	case d.Summary == nil:
 		return append(heading, s.wrap(trouble, "Cannot be read: ", d.Err.Error())...)
 	}
-	return paragraphs(append(heading, s.fold(len("Control plane  "), align(figures(d))...)...), s.plannedSteps(d), s.verdict(d))
+	return paragraphs(append(heading, s.fold(len("Control plane  "), align(figures(d))...)...), s.plannedSteps(d), s.verdict(d), s.replaceHint(d))
 }
+
+func (s Screen) replaceHint(planned ...plan.DataPlane) []string {
+	if !AllAtVersion(planned) {
+		return nil
+	}
+	return s.wrap(plain, "", sentence(ReplaceHint))
+}
+
+// sentence gives a message its capital letter and full stop.
+func sentence(message string) string { return strings.ToUpper(message[:1]) + message[1:] + "." }
 
 func figures(d plan.DataPlane) [][]string {
 	sum := d.Summary
@@ -33,16 +59,27 @@ func figures(d plan.DataPlane) [][]string {
 	for _, version := range slices.Sorted(maps.Keys(sum.Workers)) {
 		workers = append(workers, fmt.Sprintf("%d on %s", sum.Workers[version], text.Line(version, 2*maxName)))
 	}
+	after := ", not touched"
+	if sum.Target != "" {
+		after = " now, " + sum.Target + " after"
+	}
 	rows := [][]string{
-		{"Control plane", text.Line(sum.ControlPlane, 2*maxName) + " now, " + sum.Target + " after"},
+		{"Control plane", text.Line(sum.ControlPlane, 2*maxName) + after},
 		{"Worker nodes", cmp.Or(text.List(workers), "none")},
+	}
+	if sum.Replace != nil {
+		rows = append(rows, []string{"To replace", text.Count(sum.Chosen, "node") + ": " + describeChoice(sum.Replace)})
 	}
 	if d.Operation == nil {
 		return rows
 	}
+	toAdd := strconv.Itoa(sum.NodesToAdd)
+	if !d.Operation.Spec.OnlyReplaces() {
+		toAdd += ", if as many as the old"
+	}
 	rows = append(rows,
 		[]string{"To move", moved(sum.Total()) + ", of " + text.Count(sum.Databases, "database")},
-		[]string{"Nodes to add", fmt.Sprintf("%d, if as many as the old; at the peak, %d worker nodes", sum.NodesToAdd, sum.Peak)})
+		[]string{"Nodes to add", fmt.Sprintf("%s; at the peak, %d worker nodes", toAdd, sum.Peak)})
 	if sum.Copying > 0 {
 		rows = append(rows, []string{"Copying data", "about " + text.Duration(sum.Copying) + ", off local volumes"})
 	}
@@ -69,7 +106,7 @@ func (s Screen) plannedSteps(d plan.DataPlane) []string {
 		} else if i < len(d.Changes) {
 			what = text.Line(d.Changes[i], maxMessage)
 		}
-		rows = append(rows, []string{fmt.Sprintf("%*d", 2+len(strconv.Itoa(len(planned))), i+1), stepName(step), selection(step), what})
+		rows = append(rows, []string{fmt.Sprintf("%*d", 2+len(strconv.Itoa(len(planned))), i+1), stepName(&d.Operation.Spec, step), selection(step), what})
 	}
 	lines := s.fold(len(strconv.Itoa(len(planned)))+6, align(rows)...)
 	if d.Summary.Interruptible {
@@ -108,6 +145,8 @@ func (s Screen) verdict(d plan.DataPlane) []string {
 	switch {
 	case len(blockers) > 0:
 		return append(lines, s.paint(trouble, text.Count(len(blockers), "blocker")+", "+text.Count(len(warnings), "warning")+"."))
+	case d.Operation == nil && d.NothingChosen != "":
+		return append(lines, s.wrap(good, "", "There is nothing to do: "+d.NothingChosen+".")...)
 	case d.Operation == nil:
 		return append(lines, s.paint(good, "Nothing remains to be done."))
 	}

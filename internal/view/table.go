@@ -25,14 +25,14 @@ func (s Screen) rows(ops []Operation, shown columns) []string {
 			done = fmt.Sprintf("%d/%d", len(op.Status.CompletedSteps), len(op.plan()))
 		}
 		if step := op.Status.CurrentStep; step != nil {
-			current = stepName(step.Step)
+			current = stepName(&op.Spec, step.Step)
 		}
 		if op.Status.BeginTime != nil {
 			worked = text.Span(bookkeeping.Worked(&op.Status, s.Now))
 		}
 		rows = append(rows, []string{
 			text.Line(op.Namespace, maxMessage), text.Line(op.Name, maxMessage),
-			text.Line(op.Spec.DataPlaneID, maxName), text.Line(op.Spec.TargetVersion, maxName),
+			text.Line(op.Spec.DataPlaneID, maxName), op.destination(),
 			op.phase(), s.paint(t, s.state(op)), done, current, worked,
 			text.Line(op.Spec.Schedule, maxName), text.Line(op.message(), 200),
 		})

@@ -60,7 +60,14 @@ const headingIndent = len("Data plane  ")
 func (s Screen) heading(op Operation, total int) []string {
 	t, status := s.guidance(op).tone, &op.Status
 	state := phaseAnd(op.phase(), s.state(op))
-	rows := [][]string{{"Data plane", text.Line(op.Spec.DataPlaneID, maxMessage) + ", to Kubernetes " + text.Line(op.Spec.TargetVersion, maxName)}}
+	dataPlane := text.Line(op.Spec.DataPlaneID, maxMessage)
+	if !op.Spec.OnlyReplaces() {
+		dataPlane += ", to Kubernetes " + text.Line(op.Spec.TargetVersion, maxName)
+	}
+	rows := [][]string{{"Data plane", dataPlane}}
+	if op.Spec.Replace != nil {
+		rows = append(rows, choiceFact(op.Spec.Replace, op.Spec.MovesBack()))
+	}
 	if op.Spec.Rollout != "" {
 		rows = append(rows, []string{"Rollout", text.Line(op.Spec.Rollout, maxMessage)})
 	}
@@ -163,7 +170,7 @@ func (s Screen) steps(op Operation, plan []crd.StepStatus, shown int) []string {
 	var rows [][]string
 	for i := from; i < from+shown; i++ {
 		number := fmt.Sprintf("%*d", 2+len(strconv.Itoa(len(plan))), i+1)
-		rows = append(rows, append([]string{number, stepName(plan[i].Step), selection(plan[i].Step)}, s.stepState(op, i, &plan[i])...))
+		rows = append(rows, append([]string{number, stepName(&op.Spec, plan[i].Step), selection(plan[i].Step)}, s.stepState(op, i, &plan[i])...))
 	}
 	lines := s.fold(len(strconv.Itoa(len(plan)))+6, align(rows)...)
 	if from > 0 {
