@@ -163,7 +163,7 @@ func (p *Planner) planOne(ctx context.Context, source Source, d *DataPlane) erro
 
 	d.Operation, d.Report = op, steps.Preflight{Spec: &op.Spec, NoTiCDC: source.NoTiCDC}.Play(seen)
 	for _, step := range op.Spec.Steps {
-		if v, err := crd.ParseVersion(step.Version); err == nil && p.goal.To.HasPatch() && !v.HasPatch() {
+		if v, err := crd.ParseVersion(step.Version); err == nil && p.upgrades() && p.goal.To.HasPatch() && !v.HasPatch() {
 			d.warn("the hop to %s has no patch number; if your backend needs one, give it with --via", step.Version)
 			break
 		}
