@@ -49,6 +49,8 @@ func TestBaselineCRD(t *testing.T) {
 		assert.Contains(t, held.Status.Message, "spec.schedule")
 	})
 
+	t.Run("a replacement is refused", func(t *testing.T) { testAPrunedReplacementIsRefused(t, newWorld(t, cluster)) })
+
 	t.Run("what our CRD would refuse still gets its status once ours is installed", func(t *testing.T) {
 		w := newWorld(t, cluster)
 		junkTTL, junkStep := infraUpgrade("junk-ttl", "1.33"), infraUpgrade("junk-step", "1.33")
