@@ -58,7 +58,7 @@ demo-open: build ## Upgrade a data plane through the open backend, on its test b
 	go build -o bin/kuo-demo ./test/demo
 	@bin/kuo-demo -open $(if $(filter-out 0,$(KEEP)),-keep)
 
-demo-nodes: build ## Upgrade a cluster with the provider nodes, on the test bed; with KEEP=1 you add the nodes
+demo-nodes: build ## Upgrade a cluster and then replace one node, with the provider nodes, on the test bed; with KEEP=1 you add the nodes
 	go build -o bin/kuo-demo ./test/demo
 	@bin/kuo-demo -nodes $(if $(filter-out 0,$(KEEP)),-keep)
 

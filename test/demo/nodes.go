@@ -20,7 +20,7 @@ import (
 	"github.com/kuo/kuo/test/testbed"
 )
 
-// nodesDemo is `make demo-nodes`: an upgrade in which the user changes the infrastructure.
+// nodesDemo is `make demo-nodes`: an upgrade and then the replacement of one node, in which the user changes the infrastructure.
 type nodesDemo struct {
 	cloud
 	operator *localkube.Process
@@ -67,6 +67,24 @@ func runNodes(ctx context.Context, keep bool) (err error) {
 		d.user("add-nodes"), d.watchUntil(d.asks("drain and remove")), d.status, d.showNodes,
 		d.user("remove-old-nodes"), d.completed, d.status,
 		d.user("upgrade-admin-group"), d.showPods, d.user("check"),
+		d.retireNode,
+	)
+}
+
+// The node that is retired after the upgrade, and the command that adds one like it.
+const (
+	retiringNode = "tikv-1b-v1-34-0"
+	addSuccessor = "add-node tikv eu-west-1b"
+)
+
+func (d *nodesDemo) retireNode(ctx context.Context) error {
+	fmt.Printf("\nWeeks later, the cloud announces that it will retire the machine under %s.\n", retiringNode)
+	args := []string{"plan", "--replace-nodes", retiringNode}
+	return play(ctx,
+		d.run(append(args, "--summary")...), d.applyOutputOf(args...), d.asks("add a node"), d.status,
+		d.user(addSuccessor), d.watchUntil(d.asks("drain and remove")), d.showNodes,
+		d.user("remove-old-nodes"), d.completed, d.status, d.showPods,
+		func(ctx context.Context) error { return errors.Join(d.bed.Damage(), d.bed.Unmarked(ctx)) },
 	)
 }
 
@@ -81,7 +99,17 @@ These do what it asks for:
 %s
 
 To see a pod held up for want of room, add a small node first.
-Logs: %s/*.log
+
+After the upgrade and cloud check, replace one node at the same version:
+
+  kuo plan --replace-nodes %[6]s --summary
+  kuo plan --replace-nodes %[6]s | kubectl apply -f -
+  kuo status                 # its name; then kuo status NAME
+  cloud %[7]s
+  cloud remove-old-nodes     # once it asks for that
+
+Or replace them all: kuo plan --replace-older-than 0s, and cloud add-nodes.
+Logs: %[5]s/*.log
 `
 
 func (d *nodesDemo) handOver(ctx context.Context) error {
@@ -98,7 +126,7 @@ func (d *nodesDemo) handOver(ctx context.Context) error {
 		return err
 	}
 	defer stop()
-	fmt.Printf(nodesHelp, d.bed.Kubeconfig(), bin, d.name, cloudUsage, d.bed.Dir)
+	fmt.Printf(nodesHelp, d.bed.Kubeconfig(), bin, d.name, cloudUsage, d.bed.Dir, retiringNode, addSuccessor)
 	select {
 	case <-ctx.Done():
 		return nil
@@ -167,13 +195,19 @@ func (d *nodesDemo) planArgs() []string {
 }
 
 func (d *nodesDemo) applyPlan(ctx context.Context) error {
-	fmt.Printf("\n$ kuo %s | kubectl apply -f -\n", strings.Join(d.planArgs(), " "))
-	planned, err := d.command(d.planArgs()...).Output()
-	if err != nil {
-		return fmt.Errorf("kuo plan: %w", err)
+	return d.applyOutputOf(d.planArgs()...)(ctx)
+}
+
+func (d *nodesDemo) applyOutputOf(args ...string) scene {
+	return func(ctx context.Context) error {
+		fmt.Printf("\n$ kuo %s | kubectl apply -f -\n", strings.Join(args, " "))
+		planned, err := d.command(args...).Output()
+		if err != nil {
+			return fmt.Errorf("kuo plan: %w", err)
+		}
+		d.name, err = d.bed.Kubectl(ctx, planned, "apply", "--filename=-", "--output=jsonpath={.metadata.name}")
+		return err
 	}
-	d.name, err = d.bed.Kubectl(ctx, planned, "apply", "--filename=-", "--output=jsonpath={.metadata.name}")
-	return err
 }
 
 // watchUntil shows kuo watch, and interrupts it when the other scene ends.
