@@ -244,5 +244,8 @@ func DescribeStep(s *crd.Status, position int, step *crd.StepStatus) string {
 	if s.CurrentStep != nil {
 		total++
 	}
+	if d.op.Spec.OnlyReplaces() { // The step changes no version.
+		return fmt.Sprintf("step %d of %d (%s)", position+1, total, step.Target)
+	}
 	return fmt.Sprintf("step %d of %d (%s %s)", position+1, total, step.Target, step.Version)
 }
