@@ -25,7 +25,7 @@ func (c *Controller) announce(ctx context.Context, before, after *crd.Operation,
 	for i := len(was.CompletedSteps); i < len(is.CompletedSteps); i++ {
 		step := &is.CompletedSteps[i]
 		c.metrics.stepEnded(step, "completed")
-		c.publish(ctx, after, event{Reason: "StepCompleted", Message: fmt.Sprintf("%s took %s: %s", decide.DescribeStep(is, i, step), step.Duration, step.Message)})
+		c.publish(ctx, after, event{Reason: "StepCompleted", Message: fmt.Sprintf("%s took %s: %s", decide.DescribeStep(&after.Spec, is, i, step), step.Duration, step.Message)})
 	}
 	if is.Phase == crd.Failed && is.CurrentStep != nil && !is.CurrentStep.EndTime.Equal(endOf(was.CurrentStep)) {
 		c.metrics.stepEnded(is.CurrentStep, "failed")

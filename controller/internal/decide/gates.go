@@ -235,16 +235,16 @@ func (d *decider) describeStep() string {
 	if step == nil {
 		return "the end of the plan"
 	}
-	return DescribeStep(d.status, d.position(), step)
+	return DescribeStep(&d.op.Spec, d.status, d.position(), step)
 }
 
 // DescribeStep names a step by its position in the plan.
-func DescribeStep(s *crd.Status, position int, step *crd.StepStatus) string {
+func DescribeStep(spec *crd.Spec, s *crd.Status, position int, step *crd.StepStatus) string {
 	total := len(s.CompletedSteps) + len(s.PendingSteps)
 	if s.CurrentStep != nil {
 		total++
 	}
-	if d.op.Spec.OnlyReplaces() { // The step changes no version.
+	if spec.OnlyReplaces() { // The step changes no version.
 		return fmt.Sprintf("step %d of %d (%s)", position+1, total, step.Target)
 	}
 	return fmt.Sprintf("step %d of %d (%s %s)", position+1, total, step.Target, step.Version)
