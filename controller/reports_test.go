@@ -313,3 +313,15 @@ func TestAMoveThatTheFirstReleaseBeganCarriesOn(t *testing.T) {
 		})
 	}
 }
+
+func TestWorkThatComesUndoneBehindAShutGateIsNotAskedFor(t *testing.T) {
+	w := newExpiringWorld(t, time.Minute)
+	w.create(upgrade("op", withOption(1, "soak", "1h")))
+	w.untilReason("op", crd.ReasonSoaking)
+	w.editSpec("op", paused(true))
+	w.run(time.Minute)
+	w.addComponent("late", "PD", "Running")
+	w.run(10 * time.Minute)
+	assert.Equal(t, crd.ReasonPaused, w.status("op").Reason())
+	assert.Contains(t, w.sim.Occupants("dp", "1.33"), "pool-1/late")
+}

@@ -89,7 +89,12 @@ func (d *decider) runStep() *state {
 		}
 		return s
 	}
-	d.remove(bookkeeping.WorkDone, bookkeeping.Soaking)
+	wasDone := bookkeeping.WorkDone.In(d.status)
+	if d.remove(bookkeeping.WorkDone, bookkeeping.Soaking); wasDone && d.requestsExpire() {
+		// No gate stops work that is done, so the gates have yet to be applied to what has come undone.
+		d.result.Again, d.Timers.poll = true, time.Time{}
+		return d.report(crd.ReasonStepRunning, p.Message)
+	}
 	d.noteEndOfUpgrade(p)
 	d.noteSigns(p)
 	d.result.Asking = d.workOf(p)
