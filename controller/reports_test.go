@@ -325,3 +325,18 @@ func TestWorkThatComesUndoneBehindAShutGateIsNotAskedFor(t *testing.T) {
 	assert.Equal(t, crd.ReasonPaused, w.status("op").Reason())
 	assert.Contains(t, w.sim.Occupants("dp", "1.33"), "pool-1/late")
 }
+
+func TestARestoredStepThatMayNotAskSaysSo(t *testing.T) {
+	w := newExpiringWorld(t, time.Minute)
+	w.create(upgrade("op"))
+	w.run(30 * time.Second)
+	w.addComponent("proxy", "TIPROXY", "Running")
+	w.restore(w.list())
+	assert.Contains(t, w.untilReason("op", crd.ReasonInvalidSpec).Message, "would delete the nodes of proxy")
+	assert.False(t, w.tracking().Working)
+
+	w.removeLate()
+	w.run(time.Minute)
+	w.ask("op", crd.Gone)
+	w.untilReason("op", crd.ReasonCompleted)
+}

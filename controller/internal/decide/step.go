@@ -97,6 +97,12 @@ func (d *decider) runStep() *state {
 	}
 	d.noteEndOfUpgrade(p)
 	d.noteSigns(p)
+	if d.requestsExpire() && !p.Blocked {
+		// Accepted work goes on only while kuo asks for it, which a void verdict forbids.
+		if s := d.verdictGate(); s != nil {
+			return d.hold(s)
+		}
+	}
 	d.result.Asking = d.workOf(p)
 	switch {
 	case p.Blocked:
