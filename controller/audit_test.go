@@ -13,6 +13,7 @@ import (
 	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/csng"
 	"github.com/kuo/kuo/dpmgr"
+	"github.com/kuo/kuo/internal/simulator"
 )
 
 // The auditor holds every write and call to the guarantees of docs/guarantees.md.
@@ -183,7 +184,7 @@ func (a *auditor) wrote(before, op *crd.Operation) {
 		account.infra = nil
 	}
 	for _, step := range is.CompletedSteps[done:] {
-		a.must(a.trulyDone(a.dataPlane(op), step.Step) || a.misled(op, step), op, "%s was called done, and is not: %s", step.Target, step.Message)
+		a.must(a.trulyDone(op, step.Step) || a.misled(op, step), op, "%s was called done, and is not: %s", step.Target, step.Message)
 		a.must(a.hookRan(&step, "before-job") && a.hookRan(&step, "after-job"), op, "a step finished without its hooks")
 		if soak := step.Soak(); soak > 0 {
 			a.must(was.CurrentStep != nil && account.watched >= soak && a.healthy(step.Step), op, "a soak was cut short")
@@ -296,15 +297,27 @@ func (a *auditor) runningOn(dataPlane string) *crd.Operation {
 	return ops[i]
 }
 
+// chosenNodes stands for the version in a call that is about the nodes of spec.replace.
+const chosenNodes = "the chosen nodes"
+
+// changingNodes checks AddNodes or DeleteNodes as it leaves the operator.
+func (a *auditor) changingNodes(dataPlane, target string, request dpmgr.ReplaceRequest, key string) {
+	a.calling(dataPlane, target, chosenNodes, key)
+	op := a.runningOn(dataPlane)
+	a.must(reflect.DeepEqual(&request.Replace, op.Spec.Replace) && request.K8sVersion == op.Status.CurrentStep.Version, op, "a call was about other nodes than the spec's")
+	a.reasons["replaced nodes"] = a.reasons["replaced nodes"] || target == "cleanup-nodepools"
+}
+
 // calling checks a mutating call as it leaves the operator.
 func (a *auditor) calling(dataPlane, target, version, key string, pools ...string) {
 	op := a.runningOn(dataPlane)
 	account := a.account(op)
 	step := op.Status.CurrentStep
-	a.must(step != nil && step.Target == target && strings.Contains(step.Version+step.Options["versions-to-delete"], version),
+	a.must(step != nil && step.Target == target && strings.Contains(step.Version+step.Options["versions-to-delete"]+chosenNodes, version),
 		op, "%s %s was called, and is not the stored current step", target, version)
 	a.must(target == "dataplane-infra" || target == "cleanup-nodepools" || (len(pools) == 0) == (len(step.ResourcePoolIDs) == 0) &&
 		!slices.ContainsFunc(pools, func(id string) bool { return !slices.Contains(step.ResourcePoolIDs, id) }), op, "%s was called for pools %v", target, pools)
+	a.must(target != "dataplane-infra" || step.Options["nodes-only"] == "" || version == chosenNodes, op, "a step that only adds nodes asked for an upgrade")
 	work := fmt.Sprint(op.UID, " attempt ", account.attempt, ".", account.withdrawals, " step ", len(op.Status.CompletedSteps), " ", version)
 	a.gatesOpen(op, step.Step, "a request was sent")
 	a.introduced(dataPlane, op)
@@ -321,7 +334,7 @@ func (a *auditor) calling(dataPlane, target, version, key string, pools ...strin
 	a.must(a.keys[key] == "" || a.keys[key] == work, op, "one key was used for %s and %s", a.keys[key], work)
 	a.keys[key] = work
 	if last, called := a.last[work]; last.key != key {
-		failed, underway := a.signs(dataPlane, step.Step, version)
+		failed, underway := a.signs(op, step.Step, version)
 		if before := account.beforeReport; before.at.Equal(a.w.clock.Now()) {
 			failed, underway = failed || before.failed, underway && before.underway
 		}
@@ -332,34 +345,47 @@ func (a *auditor) calling(dataPlane, target, version, key string, pools ...strin
 	}
 }
 
-func (a *auditor) components(dataPlane string, test func(pool string, c csng.Component) bool) bool {
-	return slices.ContainsFunc(a.w.sim.Snapshot(dataPlane).Pools, func(pool csng.ResourcePool) bool {
+// truth is the operation's data plane as it is, seen from the operation's choice of nodes.
+func (a *auditor) truth(op *crd.Operation) simulator.DataPlane {
+	return a.w.sim.SnapshotFor(a.dataPlane(op), op.Spec.Replace)
+}
+
+func anyComponent(truth simulator.DataPlane, test func(pool string, c csng.Component) bool) bool {
+	return slices.ContainsFunc(truth.Pools, func(pool csng.ResourcePool) bool {
 		return slices.ContainsFunc(pool.Components, func(c csng.Component) bool { return c.Phase != "Suspended" && test(pool.ID, c) })
 	})
 }
 
-func (a *auditor) selected(dataPlane string, step crd.Step, test func(pool string, c csng.Component) bool) bool {
-	return a.components(dataPlane, func(pool string, c csng.Component) bool {
+func (a *auditor) selected(op *crd.Operation, step crd.Step, test func(pool string, c csng.Component) bool) bool {
+	return anyComponent(a.truth(op), func(pool string, c csng.Component) bool {
 		return c.ComponentType == step.Target && (len(step.ResourcePoolIDs) == 0 || slices.Contains(step.ResourcePoolIDs, pool)) && test(pool, c)
 	})
 }
 
-func (a *auditor) signs(dataPlane string, step crd.Step, version string) (failed, underway bool) {
-	switch infra := a.w.sim.Snapshot(dataPlane).Infra; step.Target {
+func (a *auditor) signs(op *crd.Operation, step crd.Step, version string) (failed, underway bool) {
+	switch infra := a.truth(op).Infra; step.Target {
 	case "dataplane-infra":
+		if version == chosenNodes {
+			return infra.Error != "", infra.Replacement.Underway
+		}
 		return infra.Error != "", infra.TargetVersion >= version
 	case "cleanup-nodepools":
-		return false, slices.ContainsFunc(infra.NodePools, func(p dpmgr.NodePool) bool { return p.Deleting && p.Version == version })
+		return false, slices.ContainsFunc(infra.NodePools, func(p dpmgr.NodePool) bool {
+			return p.Deleting && (p.Version == version || p.Chosen && version == chosenNodes)
+		})
 	}
 	in := func(phase string) bool {
-		return a.selected(dataPlane, step, func(_ string, c csng.Component) bool { return c.Phase == phase })
+		return a.selected(op, step, func(_ string, c csng.Component) bool { return c.Phase == phase })
 	}
 	return in("Failed"), in("Upgrading")
 }
 
-func (a *auditor) trulyDone(dataPlane string, step crd.Step) bool {
-	switch infra := a.w.sim.Snapshot(dataPlane).Infra; step.Target {
+func (a *auditor) trulyDone(op *crd.Operation, step crd.Step) bool {
+	switch infra := a.truth(op).Infra; step.Target {
 	case "dataplane-infra":
+		if lacksNodes := infra.Replacement != nil && len(infra.Replacement.Pending) > 0; lacksNodes || step.Options["nodes-only"] != "" {
+			return !lacksNodes
+		}
 		var workers int32
 		for _, p := range infra.NodePools {
 			if ready := p.Ready && !p.Deleting && p.Version >= step.Version; ready && p.Kind == "worker" {
@@ -373,10 +399,10 @@ func (a *auditor) trulyDone(dataPlane string, step crd.Step) bool {
 			!slices.ContainsFunc(infra.Addons, func(addon dpmgr.Addon) bool { return addon.TargetVersion != "" && addon.Version != addon.TargetVersion })
 	case "cleanup-nodepools":
 		return !slices.ContainsFunc(infra.NodePools, func(p dpmgr.NodePool) bool {
-			return p.Kind == "worker" && strings.Contains(step.Options["versions-to-delete"], p.Version)
+			return p.Kind == "worker" && (p.Chosen || strings.Contains(step.Options["versions-to-delete"], p.Version))
 		})
 	}
-	return !a.selected(dataPlane, step, func(_ string, c csng.Component) bool { return unmoved(step, c) })
+	return !a.selected(op, step, func(_ string, c csng.Component) bool { return unmoved(step, c) })
 }
 
 func (a *auditor) noDamage() {
@@ -420,7 +446,7 @@ func (a *auditor) atRest(op *crd.Operation) bool {
 	case crd.ReasonInvalidSpec:
 		return (op.Generation > 1 || account.restored) && !holds(s, crd.ConditionPreflightPassed)
 	case crd.ReasonCleanupBlocked:
-		return a.components(a.dataPlane(op), func(_ string, c csng.Component) bool { return strings.Contains(s.Message, c.ID+" in ") }) ||
+		return anyComponent(a.truth(op), func(_ string, c csng.Component) bool { return strings.Contains(s.Message, c.ID+" in ") }) ||
 			op.Token(crd.Gone) != "" && strings.Contains(s.Message, "never seen moved")
 	}
 	return s.Phase.Finished() && !account.retry && !account.abort

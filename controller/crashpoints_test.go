@@ -71,7 +71,7 @@ func runFullPlan(t *testing.T, at point, m mishap) map[string]int {
 	}
 	require.Equal(t, map[string]crd.Phase{"op": crd.Completed, "rival": crd.Completed}, ended)
 	for _, step := range upgrade("op", full).Spec.Steps {
-		require.True(t, r.audit.trulyDone("dp", step), step.Target)
+		require.True(t, r.audit.trulyDone(upgrade("op"), step), step.Target)
 	}
 	require.True(t, r.audit.reasons[crd.ReasonAborted])
 	return r.counts
@@ -130,11 +130,49 @@ func runThereAndBack(t *testing.T, at point, m mishap, requestsExpire bool) map[
 	w.create(back)
 	r.audit.ask("op", crd.Abort)
 	until("the move back", func() bool { return w.status("op-back").Phase == crd.Completed })
-	require.True(t, stopped() && r.audit.trulyDone("dp", back.Spec.Steps[0]))
+	require.True(t, stopped() && r.audit.trulyDone(back, back.Spec.Steps[0]))
 	w.create(upgrade("again", forward))
 	until("the end", func() bool { return w.status("again").Phase == crd.Completed })
 	w.remove("op")
 	until("the removal of the marks", func() bool { return !w.sim.Tracking("dp").Marked })
+	return r.counts
+}
+
+// runReplacement has two plays. If requests expire, it moves a TiKV off a node, rolls that back, and then replaces the node.
+// Otherwise one operation upgrades and replaces, so that its first step and its cleanup each make two kinds of call.
+func runReplacement(t *testing.T, at point, m mishap, requestsExpire bool) map[string]int {
+	clock := clocktesting.NewFakeClock(epoch)
+	w := bareWorld(t, clock, simtest.New(t, clock, simulator.Options{Pace: 5 * time.Second, RequestsExpire: requestsExpire}))
+	w.backends.BuiltIn = requestsExpire
+	w.sim.Add("dp", simulator.NewDataPlane("1.33", "TIKV"))
+	r := newRig(w)
+	if r.mishaps[at] = m; m == staleStart {
+		r.mishaps[at] = crashAfter // The full plan has the old objects.
+	}
+	until := func(name, reason string) {
+		for w.lagging = false; w.status(name).Reason() != reason; w.lagging = false {
+			require.Less(t, w.since(epoch), time.Hour, "stuck: %s", w.status(name).Message)
+			w.run(5 * time.Second)
+		}
+	}
+	if !requestsExpire {
+		w.create(upgrade("op", withSteps("infra 1.34", "TIKV", "delete 1.33"), choosing(storageOfBothVersions)))
+		until("op", crd.ReasonCompleted)
+		require.Subset(t, w.called(), []string{"infra 1.34", "add nodes", "TIKV", "delete 1.33", "delete nodes"})
+		return r.counts
+	}
+	w.create(replacement("op", onlyNodes("add nodes", "TIKV", "delete nodes"), gated(2)))
+	until("op", crd.ReasonAwaitingApproval)
+	back, err := kuoplan.Back(w.get("op"), clock.Now())
+	require.NoError(t, err)
+	w.create(back)
+	r.audit.ask("op", crd.Abort)
+	until("op-back", crd.ReasonCompleted)
+	require.Equal(t, []string{"pool-1/tikv-1"}, w.sim.ChosenOccupants("dp", firstNode))
+	again := replacement("again", onlyNodes("add nodes", "TIKV", "delete nodes"))
+	w.create(again)
+	until("again", crd.ReasonCompleted)
+	require.Equal(t, firstNode.Nodes, r.audit.truth(again).Infra.Replacement.UnknownNodes)
 	return r.counts
 }
 
@@ -186,6 +224,15 @@ func TestEveryMishapOnTheWayBack(t *testing.T) {
 func TestEveryMishapWhenRequestsExpire(t *testing.T) {
 	t.Parallel()
 	atEveryPoint(t, func(t *testing.T, at point, m mishap) map[string]int { return runThereAndBack(t, at, m, true) }, 10)
+}
+
+func TestEveryMishapInAReplacement(t *testing.T) {
+	t.Parallel()
+	for _, requestsExpire := range []bool{false, true} {
+		t.Run(fmt.Sprint("requests expire: ", requestsExpire), func(t *testing.T) {
+			atEveryPoint(t, func(t *testing.T, at point, m mishap) map[string]int { return runReplacement(t, at, m, requestsExpire) }, 9)
+		})
+	}
 }
 
 // The points come from a clean run, so new I/O is covered without being listed.

@@ -112,7 +112,13 @@ func (a *auditor) missedMoveBack(dataPlane string) bool {
 // deleting checks that whatever is truly on the nodes was confirmed as gone, or never shown.
 func (a *auditor) deleting(op *crd.Operation, version string) {
 	account := a.account(op)
-	for _, name := range a.w.sim.Occupants(account.dataPlane, version) {
+	var occupants []string
+	if version == chosenNodes {
+		occupants = a.w.sim.ChosenOccupants(account.dataPlane, *op.Spec.Replace)
+	} else {
+		occupants = a.w.sim.Occupants(account.dataPlane, version)
+	}
+	for _, name := range occupants {
 		a.must(a.missedMoveBack(account.dataPlane) || !a.listed(account.dataPlane, name) && (!account.components[name] || account.confirmed[name]), op, "the nodes of %s were deleted", name)
 		a.excused[account.dataPlane] = true
 	}
@@ -122,14 +128,14 @@ func (a *auditor) deleting(op *crd.Operation, version string) {
 func (a *auditor) misled(op *crd.Operation, step crd.StepStatus) bool {
 	account := a.account(op)
 	if step.Target != "dataplane-infra" && step.Target != "cleanup-nodepools" {
-		return !a.selected(account.dataPlane, step.Step, func(pool string, c csng.Component) bool {
+		return !a.selected(op, step.Step, func(pool string, c csng.Component) bool {
 			name := pool + "/" + c.ID
 			return unmoved(step.Step, c) && (a.listed(account.dataPlane, name) ||
 				!a.missedMoveBack(account.dataPlane) && account.components[name] && !account.confirmed[name] && !strings.Contains(step.Message, "no longer listed"))
 		})
 	}
 	// One reply is not enough to take back what the one before it showed, unless kuo asked for that.
-	truth, asked := a.w.sim.Snapshot(account.dataPlane).Infra, step.Target == "cleanup-nodepools" && step.LastAPICallTime != nil
+	truth, asked := a.truth(op).Infra, step.Target == "cleanup-nodepools" && step.LastAPICallTime != nil
 	return slices.ContainsFunc(slices.Collect(maps.Keys(infraNames(&truth))), func(name string) bool {
 		_, listed := a.replies[replyKey{account.dataPlane, "DPMGR"}].names[name]
 		return !listed && (asked || !account.infra[name])
@@ -137,16 +143,20 @@ func (a *auditor) misled(op *crd.Operation, step crd.StepStatus) bool {
 }
 
 // heardInfra and heardComponents also note when a reply was not the whole truth.
-func (a *auditor) heardInfra(dataPlane string, infra *dpmgr.K8sInformation) {
+func (a *auditor) heardInfra(dataPlane string, replace *crd.Replace, infra *dpmgr.K8sInformation) {
 	a.heard(dataPlane, "DPMGR", infraNames(infra))
-	if a.lying && !reflect.DeepEqual(*infra, a.w.sim.Snapshot(dataPlane).Infra) {
+	if !a.lying {
+		return
+	}
+	truth := a.w.sim.SnapshotFor(dataPlane, replace).Infra
+	if truth.Capabilities = infra.Capabilities; !reflect.DeepEqual(*infra, truth) {
 		a.lied[dataPlane] = a.w.clock.Now()
 	}
 }
 
-func (a *auditor) heardComponents(dataPlane, backend string, pools []csng.ResourcePool) {
+func (a *auditor) heardComponents(dataPlane string, replace *crd.Replace, backend string, pools []csng.ResourcePool) {
 	a.heard(dataPlane, backend, componentNames(pools))
-	if a.lying && a.components(dataPlane, func(pool string, c csng.Component) bool {
+	if a.lying && anyComponent(a.w.sim.SnapshotFor(dataPlane, replace), func(pool string, c csng.Component) bool {
 		return (c.ComponentType == "TICDC") == (backend == "TiCDC") && !slices.ContainsFunc(pools, func(p csng.ResourcePool) bool {
 			return p.ID == pool && slices.ContainsFunc(p.Components, func(listed csng.Component) bool { return reflect.DeepEqual(listed, c) })
 		})

@@ -184,14 +184,22 @@ type riggedInfra struct {
 }
 
 func (s riggedInfra) GetK8sInformation(ctx context.Context, id string) (*dpmgr.K8sInformation, error) {
+	return s.read(ctx, id, nil)
+}
+
+func (s riggedInfra) GetK8sInformationFor(ctx context.Context, id string, replace crd.Replace) (*dpmgr.K8sInformation, error) {
+	return s.read(ctx, id, &replace)
+}
+
+func (s riggedInfra) read(ctx context.Context, id string, replace *crd.Replace) (*dpmgr.K8sInformation, error) {
 	if _, err := s.passRead("DPMGR read"); err != nil {
 		return nil, err
 	}
-	infra, err := s.infraService.GetK8sInformation(ctx, id)
+	infra, err := readInfrastructure(ctx, s.infraService, id, replace)
 	if err == nil {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.audit.heardInfra(id, infra)
+		s.audit.heardInfra(id, replace, infra)
 	}
 	return infra, err
 }
@@ -210,22 +218,44 @@ func (s riggedInfra) DeleteNodePool(ctx context.Context, id, version, key string
 	})
 }
 
+func (s riggedInfra) AddNodes(ctx context.Context, id string, request dpmgr.ReplaceRequest, key string) error {
+	return s.pass("AddNodes", func() error {
+		s.audit.changingNodes(id, "dataplane-infra", request, key)
+		return s.infraService.(contract.NodeReplacer).AddNodes(ctx, id, request, key)
+	})
+}
+
+func (s riggedInfra) DeleteNodes(ctx context.Context, id string, request dpmgr.ReplaceRequest, key string) error {
+	return s.pass("DeleteNodes", func() error {
+		s.audit.changingNodes(id, "cleanup-nodepools", request, key)
+		return s.infraService.(contract.NodeReplacer).DeleteNodes(ctx, id, request, key)
+	})
+}
+
 type riggedComponents struct {
 	contract.Reversible
 	*rig
 	name string
 }
 
-func (s *riggedComponents) List(ctx context.Context, id string) (l csng.Listing, err error) {
+func (s *riggedComponents) List(ctx context.Context, id string) (csng.Listing, error) {
+	return s.list(ctx, id, nil)
+}
+
+func (s *riggedComponents) ListFor(ctx context.Context, id string, replace crd.Replace) (csng.Listing, error) {
+	return s.list(ctx, id, &replace)
+}
+
+func (s *riggedComponents) list(ctx context.Context, id string, replace *crd.Replace) (l csng.Listing, err error) {
 	empty, err := s.passRead(s.name + " read")
 	if err == nil && !empty {
-		l, err = s.Reversible.List(ctx, id)
+		l, err = listComponents(ctx, s.Reversible, id, replace)
 	}
 	if err == nil {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.audit.lying = s.audit.lying || empty
-		s.audit.heardComponents(id, s.name, l.ResourcePools)
+		s.audit.heardComponents(id, replace, s.name, l.ResourcePools)
 	}
 	return l, err
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/kuo/kuo/controller/internal/decide"
 	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/csng"
+	"github.com/kuo/kuo/dpmgr"
 	"github.com/kuo/kuo/internal/bookkeeping"
 	kuoplan "github.com/kuo/kuo/internal/plan"
 	"github.com/kuo/kuo/internal/simulator"
@@ -31,7 +32,7 @@ func TestRandomHistories(t *testing.T) {
 			crd.ReasonInvalidSpec, crd.ReasonRetrying, crd.ReasonCleanupBlocked, crd.ReasonCompleted, crd.ReasonPreflightFailed,
 			crd.ReasonStepFailed, crd.ReasonAborted, crd.ReasonStartDeadlineExceeded, crd.ReasonWaitingForOperation,
 			crd.ReasonOutsideWindow, crd.ReasonUnhealthy, crd.ReasonSoaking, crd.ReasonFleetBusy, crd.ReasonWithdrawing, "moved back",
-			crd.ReasonFrozen, crd.ReasonWaitingForRollout, crd.ReasonBlockedByRollback, "asked",
+			crd.ReasonFrozen, crd.ReasonWaitingForRollout, crd.ReasonBlockedByRollback, "asked", "replaced nodes",
 		}, "the histories should reach every state")
 	}
 }
@@ -42,6 +43,8 @@ type history struct {
 	t         *rapid.T
 	tokens    []string // every one ever used
 	inRollout bool
+	// choice is the nodes that most of the operations replace. It is nil in a history of upgrades.
+	choice *crd.Replace
 	// backup has the operations of some earlier moment, and the auditor's accounts of them.
 	backup   []*crd.Operation
 	accounts []account
@@ -53,7 +56,7 @@ var (
 	historyPoints = []string{
 		"status write", "live read", "DPMGR read", "CSNG read", "TiCDC read",
 		"UpgradeDataPlane", "CSNG UpgradeComponents", "TiCDC UpgradeComponents", "DeleteNodePool", "WithdrawComponents",
-		"rollout read", "rollout write", "Job creation", "Job read", "ReportOperations",
+		"rollout read", "rollout write", "Job creation", "Job read", "ReportOperations", "AddNodes", "DeleteNodes",
 	}
 )
 
@@ -80,6 +83,14 @@ func playHistory(t *rapid.T) map[string]bool {
 		w.sim.Add(id, simulator.NewDataPlane(oneOf(h, "version", "1.32", "1.33"), append(types, "TIPROXY")...))
 	}
 	w.settings.ProgressDelay, h.inRollout = oneOf(h, "progress delay", 0, 3*time.Minute), h.oneIn(3, "rollout")
+	if h.oneIn(3, "replaces") {
+		h.choice = oneOf(h, "choice",
+			&crd.Replace{CreatedBefore: clockTime(epoch)},
+			&crd.Replace{Selector: "node.kubernetes.io/instance-type=r5.2xlarge"},
+			&crd.Replace{Selector: "role=compute", CreatedBefore: clockTime(epoch.Add(day))},
+			&crd.Replace{Nodes: []string{oneOf(h, "node", "storage-", "compute-") + w.sim.Snapshot("east").Infra.TargetVersion + "-1"}},
+		)
+	}
 	h.rig = newRig(w)
 	if h.apply("a"); h.inRollout {
 		h.applyRollout()
@@ -136,11 +147,17 @@ func (h *history) apply(name string) {
 	spec.DataPlaneID, spec.TargetVersion = h.dataPlane(), oneOf(h, "target", "1.34", "1.34", "1.34", "1.35")
 	spec.Schedule = clockTime(h.clock.Now().Add(oneOf(h, "schedule", 0, 0, -time.Hour, 2*time.Minute)))
 	spec.TTL = oneOf(h, "ttl", "", "", "5m")
-	truth := h.sim.Snapshot(spec.DataPlaneID)
+	if h.choice != nil && !h.oneIn(6, "only upgrades") {
+		spec.Replace = h.choice
+	}
+	truth := h.sim.SnapshotFor(spec.DataPlaneID, spec.Replace)
+	truth.Infra.Capabilities = []string{dpmgr.CapabilityReplace}
 	goal := steps.Goal{Batch: oneOf(h, "batch", 0, 0, 1), ResourcePools: oneOf(h, "canary", nil, nil, nil, []string{"pool-1"})}
-	goal.To, _ = crd.ParseVersion(spec.TargetVersion)
-	if planned, _ := steps.Plan(goal, &steps.Observation{Infra: truth.Infra, CSNG: truth.Pools}); len(planned) > 0 {
-		spec.Steps = planned
+	if spec.Replace == nil || h.oneIn(3, "upgrades too") {
+		goal.To, _ = crd.ParseVersion(spec.TargetVersion)
+	}
+	if planned, _ := steps.Plan(goal, &steps.Observation{Infra: truth.Infra, CSNG: truth.Pools, Replace: spec.Replace}); len(planned) > 0 {
+		spec.Steps, spec.TargetVersion = planned, planned[len(planned)-1].Version
 	}
 	interruptible := oneOf(h, "interruptible", "", "true", "false")
 	for i := range spec.Steps {
@@ -330,6 +347,9 @@ func (h *history) editPlan(name string) {
 func (h *history) backend() {
 	id := h.dataPlane()
 	call := oneOf(h, "call", "UpgradeDataPlane", "UpgradeComponents", "DeleteNodePool", "WithdrawComponents")
+	if h.choice != nil && h.oneIn(2, "about nodes") {
+		call = oneOf(h, "call", "AddNodes", "DeleteNodes")
+	}
 	times := oneOf(h, "times", 1, 2, 20)
 	oneOf(h, "backend",
 		func() { h.sim.Inject(simulator.Fault{DataPlane: id, Call: call, Times: times, Status: 503}) },
@@ -380,7 +400,7 @@ func (h *history) omit() {
 		simulator.Fault{OmitPage: oneOf(h, "page", 1, 2, 3)},
 		simulator.Fault{OffsetPaging: true},
 		simulator.Fault{OmitNodePool: nodePool},
-		simulator.Fault{OmitField: oneOf(h, "field", "id", "componentType", "phase", "nodeVersion"), Of: component},
+		simulator.Fault{OmitField: oneOf(h, "field", "id", "componentType", "phase", "nodeVersion", "replacement"), Of: component},
 		simulator.Fault{OmitField: oneOf(h, "field", "resourcePoolId", "components"), Of: "pool-1"},
 		simulator.Fault{OmitField: oneOf(h, "field", "kind", "version"), Of: nodePool},
 		simulator.Fault{OmitField: oneOf(h, "field", "nodePools", "addons")},
@@ -409,7 +429,9 @@ func (h *history) straggle(id string) {
 
 // intrude has a component appear on the oldest nodes, while those still stand.
 func (h *history) intrude(id string) {
-	if slices.ContainsFunc(h.sim.Calls(), func(c simulator.Call) bool { return c.DataPlane == id && c.Name == "DeleteNodePool" && c.Accepted }) {
+	if slices.ContainsFunc(h.sim.Calls(), func(c simulator.Call) bool {
+		return c.DataPlane == id && strings.HasPrefix(c.Name, "Delete") && c.Accepted
+	}) {
 		return
 	}
 	kind := oneOf(h, "type", historyTypes...)

@@ -2,6 +2,7 @@ package controller
 
 import (
 	"context"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -42,6 +43,7 @@ func (a *auditor) reporting(dataPlane string, report dpmgr.OperationsReport) {
 		op := a.runningOn(dataPlane)
 		step, account := op.Status.CurrentStep, a.account(op)
 		a.must(reported.UID == string(op.UID) && step != nil && reported.Version == step.Version, op, "work was asked for that is not the running step's")
+		a.must(reflect.DeepEqual(reported.Replace, op.Spec.Replace), op, "work was asked for on other nodes than the spec's")
 		a.must(!account.abort, op, "work was asked for after an abort")
 		a.must(step.LastAPICallTime != nil || account.called == a.attemptAt(op), op, "work was asked for before its call")
 		// Health is looked at once in each poll, so a report between two polls may rest on the last answer.
@@ -49,7 +51,11 @@ func (a *auditor) reporting(dataPlane string, report dpmgr.OperationsReport) {
 		a.must(shut == "" || shut == whileUnhealthy && a.w.since(a.w.prometheus.lastHeld()) <= a.w.settings.PollInterval, op, "work was asked for %s", shut)
 
 		if now := a.w.clock.Now(); !account.beforeReport.at.Equal(now) {
-			failed, underway := a.signs(dataPlane, step.Step, step.Version)
+			subject := step.Version
+			if reported.Request.AddNodes != nil {
+				subject = chosenNodes
+			}
+			failed, underway := a.signs(op, step.Step, subject)
 			account.beforeReport = signsAt{now, failed, underway}
 		}
 
@@ -63,8 +69,12 @@ func (a *auditor) reporting(dataPlane string, report dpmgr.OperationsReport) {
 				a.must(strings.Contains(step.Options["versions-to-delete"], version), op, "the deletion of %s was asked for", version)
 				a.deleting(op, version)
 			}
+			if work.Delete.Chosen {
+				a.deleting(op, chosenNodes)
+			}
 		default:
-			a.must(step.Target == "dataplane-infra", op, "an upgrade was asked for in a %s step", step.Target)
+			a.must(step.Target == "dataplane-infra", op, "an upgrade or nodes were asked for in a %s step", step.Target)
+			a.must(work.Upgrade == nil || step.Options["nodes-only"] == "", op, "a step that only adds nodes asked for an upgrade")
 		}
 	}
 }

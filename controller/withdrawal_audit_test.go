@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -33,6 +34,7 @@ func requestState(op *crd.Operation) string { return op.Status.Condition("MoveRe
 func (a *auditor) requesting(dataPlane string, request csng.UpgradeRequest) {
 	op := a.runningOn(dataPlane)
 	a.must((request.Direction == "back") == (op.Status.CurrentStep.Options["direction"] == "back"), op, "a move went the wrong way")
+	a.must(reflect.DeepEqual(request.Replace, op.Spec.Replace), op, "a move was about other nodes than the spec's")
 	if id := request.RequestID; id != "" {
 		a.must(requestOf(op) == id && requestState(op) == "Sent", op, "a request was sent that no withdrawal could name")
 		a.must(!a.withdrawn[id] || a.account(op).restored, op, "a withdrawn request was sent again")
@@ -78,10 +80,13 @@ func (a *auditor) stopsInTime(op *crd.Operation) bool {
 
 // unmoved is true of a component that a step has yet to finish with.
 func unmoved(step crd.Step, c csng.Component) bool {
-	if step.Options["direction"] == "back" {
+	switch back := step.Options["direction"] == "back"; {
+	case back && c.Replacement != nil:
+		return c.Replacement.OnAddedNodes > 0 || c.Phase != "Running"
+	case back:
 		return c.HighestNodeVersion > step.Version || c.Phase != "Running"
 	}
-	return c.NodeVersion < step.Version || c.Phase != "Running"
+	return c.NodeVersion < step.Version || c.Phase != "Running" || c.Replacement != nil && c.Replacement.OnChosenNodes > 0
 }
 
 // forgot excuses the damage of a move back after kuo has been made to forget a deletion, or of a deletion after it has forgotten a move back.

@@ -219,12 +219,13 @@ func (w *world) editSpec(name string, edit func(*crd.Spec)) {
 	w.edit(name, func(op *crd.Operation) { edit(&op.Spec) })
 }
 
-// called lists the mutating calls so far, as "infra 1.34", "TIKV", "withdraw", "TIKV back" and "delete 1.33".
+// called lists the mutating calls so far, as "infra 1.34", "TIKV", "withdraw", "TIKV back", "delete 1.33", "add nodes" and "delete nodes".
 func (w *world) called() []string {
 	var calls []string
 	for _, c := range w.sim.Calls() {
 		calls = append(calls, map[string]string{
 			"UpgradeDataPlane": "infra " + c.Version, "DeleteNodePool": "delete " + c.Version, "WithdrawComponents": "withdraw",
+			"AddNodes": "add nodes", "DeleteNodes": "delete nodes",
 			"UpgradeComponents": strings.TrimSpace(c.Request.ComponentType + " " + c.Request.Direction),
 		}[c.Name])
 	}
@@ -266,6 +267,10 @@ func plan(calls ...string) []crd.Step {
 		step := crd.Step{Target: call, Version: "1.34"}
 		if version, ok := strings.CutPrefix(call, "infra "); ok {
 			step = crd.Step{Target: "dataplane-infra", Version: version}
+		} else if call == "add nodes" {
+			step.Target, step.Options = "dataplane-infra", map[string]string{crd.OptionNodesOnly: "true"}
+		} else if call == "delete nodes" {
+			step.Target = "cleanup-nodepools"
 		} else if versions, ok := strings.CutPrefix(call, "delete "); ok {
 			step.Target, step.Options = "cleanup-nodepools", map[string]string{crd.OptionVersionsToDelete: versions}
 		}
