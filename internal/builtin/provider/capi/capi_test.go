@@ -59,7 +59,7 @@ func newSite(t *testing.T) *site {
 		patch, _ := action.(clienttesting.PatchActionImpl)
 		return len(create.CreateOptions.DryRun)+len(patch.PatchOptions.DryRun) > 0, &unstructured.Unstructured{}, s.denial
 	})
-	for _, name := range []string{"cp-33", "cp-34", "big-33", "big-34"} {
+	for _, name := range []string{"plain", "cp-33", "cp-34", "big-33", "big-34"} {
 		s.add(templates, "AWSMachineTemplate", name, "")
 	}
 	s.add(core("clusters"), "Cluster", "eu", `
@@ -94,10 +94,15 @@ func (s *site) addPool(name, cluster, version string) {
 	s.add(core("machinedeployments"), "MachineDeployment", name, fmt.Sprintf(`
 spec: {clusterName: %s, replicas: 1, template: {spec: {version: %s, failureDomain: a,
   infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: AWSMachineTemplate, name: plain}}}}`, cluster, version))
+	s.addMachine(name, cluster)
+	s.patch(name, rolledOut)
+}
+
+// addMachine gives a pool a machine of the same name.
+func (s *site) addMachine(name, cluster string) {
 	s.add(core("machines"), "Machine", name, fmt.Sprintf(`
 metadata: {labels: {cluster.x-k8s.io/cluster-name: %s, cluster.x-k8s.io/deployment-name: %s}}
 status: {nodeRef: {name: node-%[2]s}}`, cluster, name))
-	s.patch(name, rolledOut)
 }
 
 const rolledOut = `status: {replicas: 1, readyReplicas: 1, availableReplicas: 1, upToDateReplicas: 1}`
@@ -185,14 +190,21 @@ func (s *site) writesOfRound() int {
 func TestConformance(t *testing.T) {
 	providertest.Run(t, func(t *testing.T) providertest.Fixture {
 		s := newSite(t)
+		var earlier []clienttesting.Action // The requests that Converge makes are left out.
+		requests := func() []clienttesting.Action { return slices.Concat(earlier, s.client.Actions()) }
 		return providertest.Fixture{
-			Provider: s.management(), ID: "eu", Workload: s.workload, AdminNode: "node-admin", Requests: s.client.Actions,
+			Provider: s.management(), ID: "eu", Workload: s.workload, AdminNode: "node-admin", Requests: requests,
 			StoreFormerGoal: func() {
 				s.patch("eu", `metadata: {annotations: {kvm.ng.tidbcloud.com/target-version: v1.33.5,
   kvm.ng.tidbcloud.com/control-plane-only: "true", kvm.ng.tidbcloud.com/upgrade-error: failed}}`)
 			},
 			Converge: func() {
+				earlier = requests()
+				defer s.client.ClearActions()
 				for _, p := range s.report().NodePools[1:] {
+					if _, err := s.in(core("machines")).Get(t.Context(), p.Name, metav1.GetOptions{}); apierrors.IsNotFound(err) {
+						s.addMachine(p.Name, "eu")
+					}
 					s.patch(p.Name, rolledOut)
 				}
 				if strings.Contains(s.yaml("cp"), "version: v1.33.5") {

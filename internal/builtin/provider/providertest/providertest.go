@@ -64,16 +64,20 @@ func WorkersOn(state *provider.State, version string) []provider.Pool {
 // Run runs the suite, with a new fixture for each case.
 func Run(t *testing.T, newFixture func(*testing.T) Fixture) {
 	for name, test := range map[string]func(suite){
-		"reads and checks change nothing":                  suite.reads,
-		"a refused version changes nothing":                suite.refusals,
-		"an upgrade finishes, and only once":               suite.upgrades,
-		"a withdrawn request changes nothing":              suite.withdrawn,
-		"a database on an admin pool is a blocker":         suite.adminPoolPreflight,
-		"an admin pool that gains a database pod is held":  suite.holdsAdminPool,
-		"nothing is rolled if the cluster cannot be read":  suite.unreadable,
-		"only the given workers go":                        suite.deletes,
-		"a deleted new pool is restored, and nothing else": suite.restores,
-		"former goals are removed, and never obeyed":       suite.migrates,
+		"reads and checks change nothing":                    suite.reads,
+		"a refused version changes nothing":                  suite.refusals,
+		"an upgrade finishes, and only once":                 suite.upgrades,
+		"a withdrawn request changes nothing":                suite.withdrawn,
+		"a database on an admin pool is a blocker":           suite.adminPoolPreflight,
+		"an admin pool that gains a database pod is held":    suite.holdsAdminPool,
+		"nothing is rolled if the cluster cannot be read":    suite.unreadable,
+		"only the given workers go":                          suite.deletes,
+		"a deleted new pool is restored, and nothing else":   suite.restores,
+		"former goals are removed, and never obeyed":         suite.migrates,
+		"pools are replaced twice, and nothing else changes": suite.replaces,
+		"a repeat makes no second copy":                      suite.copiesOnce,
+		"a copy never takes the name of a chosen pool":       suite.avoidsChosenNames,
+		"an upgrade follows a replacement":                   suite.upgradesAfterReplacement,
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := suite{t: t, Fixture: newFixture(t), from: "v1.32.9", to: "v1.33.5", tooFar: "v1.34.1"}
