@@ -135,6 +135,13 @@ func TestRealClusterClassHoldsItsWorkers(t *testing.T) {
 	require.NoError(t, w.bed.Damage())
 }
 
+func TestRealClusterAPIReplacesNodes(t *testing.T) {
+	t.Parallel()
+	w := newOpenWorldOn(t, testbed.Real{ClusterAPI: true}, smallPlane())
+	w.replacePoolsTwice(w.pursue)
+	w.retireOneMachine(w.pursue)
+}
+
 func TestRealControllersTogether(t *testing.T) {
 	t.Parallel()
 	w := newOpenWorldOn(t, testbed.Real{TiDBOperator: true, ClusterAPI: true}, testbed.DataPlane{ID: "demo", Version: "v1.33.5", Upgrades: []string{newKubelet}})

@@ -105,6 +105,16 @@ func newRollout(o *owner, kind resource, label string, want machineSpec, all []*
 // Current counts the machines that are up to date.
 func (r *rollout) Current() int { return len(r.Machines) - len(r.Old) }
 
+// nextToGo returns the machine that a smaller pool does without. A machine that has been marked for it goes first.
+func (r *rollout) nextToGo() *machine {
+	for _, m := range r.Machines {
+		if _, marked := m.Annotations["cluster.x-k8s.io/delete-machine"]; marked {
+			return m
+		}
+	}
+	return r.Machines[len(r.Machines)-1]
+}
+
 // roll adds a machine before it removes one, as a rolling update does.
 func (b *Bed) roll(ctx context.Context, r *rollout) (err error) {
 	if r.DeletionTimestamp != nil || len(r.Old) > 0 || r.Current() != r.Spec.Replicas {
@@ -116,7 +126,7 @@ func (b *Bed) roll(ctx context.Context, r *rollout) (err error) {
 	case !deleting && len(r.Finalizers) == 0:
 		return b.setFinalizers(ctx, r, fmt.Sprintf(`["cluster.x-k8s.io/%s"]`, strings.ToLower(r.Kind)))
 	case deleting || r.Current() > r.Spec.Replicas:
-		err = b.removeMachine(ctx, r.Machines[len(r.Machines)-1])
+		err = b.removeMachine(ctx, r.nextToGo())
 	case len(r.Machines) > r.Spec.Replicas:
 		err = b.removeMachine(ctx, r.Old[0])
 	case r.Current() < r.Spec.Replicas:

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"sync"
 
@@ -108,6 +109,28 @@ func (e *EKS) AddSelfManagedGroup(ctx context.Context) (name string, err error) 
 		err = errors.Join(err, e.addNode(ctx, node))
 	}
 	return name, err
+}
+
+// GrowGroup is what the user or an autoscaler does: it raises a managed group's size by one, and the group gets a node.
+func (e *EKS) GrowGroup(ctx context.Context, name string) error {
+	var added *fakeeks.Nodegroup
+	e.AWS.Edit(func(*fakeeks.Account) {
+		if g := e.cluster.Nodegroups[name]; g != nil {
+			g.Scaling.Desired++
+			added = new(*g)
+		}
+	})
+	if added == nil {
+		return fmt.Errorf("there is no node group %s", name)
+	}
+	added.Scaling.Desired = 1
+	return machinesOf{e}.Launch(ctx, *added, added.Version)
+}
+
+// Nodegroups returns the names of the managed groups, in order.
+func (e *EKS) Nodegroups() (names []string) {
+	e.AWS.Edit(func(*fakeeks.Account) { names = slices.Sorted(maps.Keys(e.cluster.Nodegroups)) })
+	return names
 }
 
 // machinesOf is the cluster as the fake EKS sees it.
