@@ -1,6 +1,7 @@
 package move
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -52,7 +53,7 @@ func (p *planner) remedyForStrandedPod(c *component) string {
 			continue
 		}
 		if withVolumes, err := p.withVolumes(each); err == nil {
-			return noRoom(withVolumes, "a node"+p.Nodes.Destination+placeholder.Needs(withVolumes), "").remedy
+			return cmp.Or(p.Nodes.RoomRemedy, noRoom(withVolumes, "a node"+p.Nodes.Destination+placeholder.Needs(withVolumes), "").remedy)
 		}
 	}
 	return ""

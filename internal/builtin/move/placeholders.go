@@ -58,7 +58,7 @@ func (r *reservation) room(needed string) room {
 	switch refusal := p.Outcomes.PlaceholderErrors[r.wanted.Name]; {
 	case p.stoppedFor(r.pod, r.unusable):
 		useless := p.plan.Record.UselessNode
-		return room{reason: "it needs " + needed + "; " + uselessCause(useless), remedy: uselessRemedy(useless), needsPerson: true}
+		return room{reason: "it needs " + needed + "; " + uselessCause(useless), remedy: uselessRemedy(useless), needsPerson: true, lacksNode: true}
 	case r.current != nil:
 		return noRoom(r.pod, needed, placeholder.WhyPending(r.current))
 	case refusal != "":

@@ -23,6 +23,8 @@ type room struct {
 	reason, remedy string
 	// needsPerson is whether waiting for an autoscaler is of no use.
 	needsPerson bool
+	// lacksNode is whether the remedy is to add a node.
+	lacksNode bool
 }
 
 func (r room) found() bool { return r.node != nil }
@@ -126,6 +128,9 @@ func (p *planner) roomFor(of *pod, mayCreate bool) room {
 	}
 	r := p.reserve(placeholder.ForMove, spreadOut, unusable, peerNodes, mayCreate).room(needed)
 	switch claims := p.staticClaims(of); {
+	case r.lacksNode && p.Nodes.RoomRemedy != "":
+		r.remedy = p.Nodes.RoomRemedy
+		return r
 	case !r.found():
 		return r
 	case !of.component.isDestination(r.node) || r.node.Spec.Unschedulable:
@@ -143,8 +148,9 @@ func (p *planner) roomFor(of *pod, mayCreate bool) room {
 
 func noRoom(pod placeholder.Pod, needed, reason string) room {
 	return room{
-		reason: "it needs " + needed + "; " + text.Line(reason, 250),
-		remedy: fmt.Sprintf("add %s that has room for %s/%s", needed, pod.Namespace, pod.Name),
+		reason:    "it needs " + needed + "; " + text.Line(reason, 250),
+		remedy:    fmt.Sprintf("add %s that has room for %s/%s", needed, pod.Namespace, pod.Name),
+		lacksNode: true,
 	}
 }
 

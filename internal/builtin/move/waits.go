@@ -73,6 +73,10 @@ func (p *planner) explainReplacement(c *component, replacement *pod) {
 	if warning := p.Warnings[c.move.UID]; warning != "" && (replacement == nil || !cluster.PodReady(replacement.Pod.Pod)) {
 		c.progress.Message += "; Kubernetes says: " + text.Line(warning, 250)
 	}
+	if dead := c.find(p.isOnDeadNode); dead != nil {
+		c.progress.WaitingForUser = c.callFor(p.deadNodeRemedy(dead))
+		return
+	}
 	if replacement == nil || replacement.node == nil || cluster.PodReady(replacement.Pod.Pod) {
 		return
 	}

@@ -57,6 +57,8 @@ type Nodes struct {
 	Destination string
 	// BadImage is set if the only nodes of the new pools run the wrong kubelet. It says which.
 	BadImage string
+	// RoomRemedy is what a person can do for a pod that has no room, if adding a node would not help. Otherwise it is "".
+	RoomRemedy string
 	// ManagedPools are the provider's worker pools, and SelfManagedPools those that a person or an autoscaler replaces.
 	ManagedPools, SelfManagedPools []provider.Pool
 }
@@ -96,6 +98,10 @@ func (c *Cluster) Classify(r record.Record, cleanup Cleanup) Nodes {
 	isWorker, replacing := c.workerTest(r.Pools), c.replacement(r)
 	if choice := r.Choice(); choice != nil && choice.OnlySelects() && !back {
 		nodes.Destination = fmt.Sprintf(" (not matching %.200q)", choice.Selector) + nodes.Destination
+	}
+	if r.Replacement != nil && back {
+		nodes.Destination = " from before the replacement"
+		nodes.RoomRemedy = "make room on the nodes from before the replacement, or abort the rollback; a node that joins now is a way back only if it is chosen too"
 	}
 	backByVersion := back && r.Replacement == nil
 	for _, name := range slices.Sorted(maps.Keys(c.Nodes)) {

@@ -71,8 +71,8 @@ func (x replacement) whyToLeave(n *Node) string {
 }
 
 // Replacing turns the record of the last operation into that of one which begins now, with these pools and this choice
-// of nodes. The choice may be nil. If the last operation had the same choice and has left chosen nodes,
-// the new operation carries its replacement on or undoes it.
+// of nodes. The choice may be nil. If the last operation had the same choice, the new one carries its replacement
+// on or undoes it; unless the chosen nodes are gone, and the choice has come to mean others.
 func (c *Cluster) Replacing(r record.Record, pools []record.Pool, choice *crd.Replace) record.Record {
 	occupied := c.occupiedNodes()
 	earlier := c.chosenNodes(r)
@@ -81,7 +81,7 @@ func (c *Cluster) Replacing(r record.Record, pools []record.Pool, choice *crd.Re
 		node := c.Nodes[name]
 		return node == nil || node.CreationTimestamp.After(r.NewestNode) || occupied.Has(name)
 	})
-	if r.Choice().Equal(choice) && (choice == nil || len(earlier) > 0) {
+	if r.Choice().Equal(choice) && (choice == nil || len(earlier) > 0 || !c.anyWorkerMatches(pools, *choice)) {
 		r.Pools = c.withVacatedPools(r)
 		return r
 	}
@@ -107,6 +107,14 @@ func (c *Cluster) Replacing(r record.Record, pools []record.Pool, choice *crd.Re
 		}
 	}
 	return r
+}
+
+func (c *Cluster) anyWorkerMatches(pools []record.Pool, replace crd.Replace) bool {
+	isWorker := c.workerTest(pools)
+	choice, err := replace.Parse()
+	return err == nil && slices.ContainsFunc(slices.Collect(maps.Values(c.Nodes)), func(node *corev1.Node) bool {
+		return choice.Matches(&node.ObjectMeta) && isWorker(node)
+	})
 }
 
 // withVacatedPools keeps the emptied nodes workers, or kuo would lift their cordons.
