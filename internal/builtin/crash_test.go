@@ -8,6 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kuo/kuo/crd"
 )
 
 // versionsOf returns the versions of the nodes under db/basic's pods of those components, in the order of the pods' names.
@@ -77,6 +79,30 @@ func playRollback(s *sim) {
 	s.requireNothingLeft()
 }
 
+// playReplacement copies the storage pool, and undoes the replacement once before it goes through.
+func playReplacement(s *sim) {
+	op := s.operator.replace(crd.Replace{Selector: labelRole + "=storage," + s.byImage().Selector})
+	s.untilHandover("tikv")
+	s.until("the store has moved", func() bool { return len(s.audit.taken) == 0 })
+	s.finish(s.operator.rollBack(op))
+	for _, pod := range s.pods.where(isServing) {
+		assert.Equal(s.t, imageName(0), s.node(pod.Spec.NodeName).Labels[labelImage], pod.Name)
+	}
+	op = s.operator.startFor(op.replacement, op.steps...)
+	s.finish(op)
+	s.requireReplaced(op)
+	s.requireNothingLeft()
+	assert.Empty(s.t, s.configMaps, "the record")
+}
+
+func playReplacementOfOneNode(s *sim) {
+	op := s.operator.replace(byName(s.nodeOf("basic-tikv-1")))
+	s.finish(op)
+	s.requireReplaced(op)
+	s.requireNothingLeft()
+	assert.Equal(s.t, []string{"basic-tikv-1"}, s.audit.departures)
+}
+
 func TestAFaultAtEveryWrite(t *testing.T) {
 	relaxGC(t)
 	for _, story := range []struct {
@@ -86,12 +112,14 @@ func TestAFaultAtEveryWrite(t *testing.T) {
 	}{
 		{"an upgrade", managed, playUpgrade},
 		{"an upgrade that is paused, resumed and rolled back", selfManaged, playRollback},
+		{"a replacement of a pool that is rolled back and tried again", managed, playReplacement},
+		{"a replacement of one node", selfManaged, playReplacementOfOneNode},
 	} {
 		t.Run(story.name, func(t *testing.T) {
 			undisturbed := newSim(t, story.platform)
 			story.play(undisturbed)
 			writes := undisturbed.faults.writes
-			require.Greater(t, writes, 50)
+			require.Greater(t, writes, 15)
 			t.Logf("%d writes", writes)
 			for write := 1; write <= writes; write++ {
 				for i, f := range allFaults {

@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"pgregory.net/rapid"
 
+	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/dpmgr"
 	"github.com/kuo/kuo/test/histories"
 )
@@ -29,7 +30,7 @@ func TestRandomHistoriesOfMoves(t *testing.T) {
 	relaxGC(t)
 	tally, planned := histories.Play(t, playHistory)
 	if planned > 0 && !testing.Short() && !t.Failed() {
-		assert.Subset(t, slices.Collect(maps.Keys(tally)), []string{"upgraded", "rolled back", "a useless node", "a rescue", "asked a person"})
+		assert.Subset(t, slices.Collect(maps.Keys(tally)), []string{"upgraded", "rolled back", "replaced", "undid a replacement", "a second replacement", "a useless node", "a rescue", "asked a person"})
 	}
 }
 
@@ -37,6 +38,8 @@ func TestRandomHistoriesOfMoves(t *testing.T) {
 type history struct {
 	*sim
 	draw *rapid.T
+	// replaces is whether its operations replace nodes at the same version, and upgrade nothing.
+	replaces bool
 	// reached has the states that are worth counting.
 	reached map[string]bool
 }
@@ -60,7 +63,8 @@ func playHistory(t *rapid.T) map[string]bool {
 	if h.chance("budgets") {
 		h.addQuorumBudgets()
 	}
-	h.startUpgrade()
+	h.replaces = h.pick("replaces", 3) == 2
+	h.startOperation()
 	h.run(h.ticks(0, 70))
 	for range rapid.IntRange(1, 10).Draw(t, "events") {
 		name := eventNames[h.pick("event", len(eventNames))]
@@ -82,13 +86,41 @@ func (h *history) ticks(least, most int) time.Duration {
 	return time.Duration(least+h.pick("ticks", most-least+1)) * tick
 }
 
-func (h *history) startUpgrade() {
-	if h.chance("cleanup") {
-		h.operator.upgrade()
-	} else {
-		h.operator.upgradeWithoutCleanup()
+func (h *history) startOperation() {
+	steps := upgradeSteps()
+	if h.replaces {
+		steps = replacementSteps(oldVersion)
 	}
-	h.operator.latest().allowFewerNodes = h.pick("fewer nodes", 8) == 7
+	if !h.chance("cleanup") {
+		steps = steps[:len(steps)-1]
+	}
+	h.start(steps).allowFewerNodes = h.pick("fewer nodes", 8) == 7
+}
+
+// start lets kuo have an undisturbed first look at a replacement, so that kuo and the auditor see the same nodes and pools.
+func (h *history) start(steps []step) *operation {
+	if !h.replaces {
+		return h.operator.start(steps...)
+	}
+	h.faults.at = nil
+	h.until("kuo is undisturbed", func() bool { return !h.operator.away() && h.lag.until.IsZero() })
+	h.step()
+	choice := []crd.Replace{h.byAge(), h.byImage()}[h.pick("choice", 2)]
+	if h.chance("by name") {
+		h.withPod(func(pod *corev1.Pod) bool { return isServing(pod) && isUp(pod) && pod.Spec.NodeName != systemNode }, func(pod *corev1.Pod) { choice = byName(pod.Spec.NodeName) })
+	}
+	h.reached["a second replacement"] = len(h.replacements) > 0
+	op := h.operator.startFor(h.newReplacement(choice), steps...)
+	h.runKuo()
+	return op
+}
+
+// newNodes tells the nodes that the history's latest operation adds: it is their version, or their image.
+func (h *history) newNodes() string {
+	if h.replaces {
+		return imageName(h.cloud.image)
+	}
+	return newVersion
 }
 
 // untilRepaired is the length of a fault that only a person ends.
@@ -124,7 +156,10 @@ var events = map[string]func(*history){
 			h.removeNode(workers[h.pick("node", len(workers))], "is lost")
 		}
 	},
-	"lose the new nodes": func(h *history) { h.loseNodes(newVersion) },
+	"kill a node": func(h *history) {
+		h.withPod(func(pod *corev1.Pod) bool { return isServing(pod) && isUp(pod) && pod.Spec.NodeName != systemNode }, func(pod *corev1.Pod) { h.killNode(pod.Spec.NodeName) })
+	},
+	"lose the new nodes": func(h *history) { h.loseNodes(h.newNodes()) },
 	"restart a pod": func(h *history) {
 		h.withPod(isLongRunning, func(pod *corev1.Pod) {
 			h.note("%s restarts", pod.Name)
@@ -166,9 +201,9 @@ var events = map[string]func(*history){
 	"stop TiDB Operator": func(h *history) { h.stopTiDBOperator(h.faultTime()) },
 	"run a long Job":     func(h *history) { h.addLongJob() },
 	"add a new node": func(h *history) {
-		if h.cloud.controlPlane == newVersion {
+		if h.replaces || h.cloud.controlPlane == newVersion {
 			shape := h.cloud.shapes[h.pick("shape", len(h.cloud.shapes))]
-			h.note("%s joins", put(h.sim, &h.nodes, h.cloud.nodeLike(shape, newVersion)).Name)
+			h.note("%s joins", put(h.sim, &h.nodes, h.cloud.nodeLike(shape, h.cloud.controlPlane)).Name)
 		}
 	},
 	"fill a node": func(h *history) {
@@ -209,15 +244,22 @@ var events = map[string]func(*history){
 	"freeze the statuses": func(h *history) { h.tidb.staleUntil = h.now().Add(h.ticks(2, 12)) },
 	"pin the autoscaler's image": func(h *history) {
 		h.note("the autoscaler's image is pinned")
-		h.autoscaler.pinnedImage = oldVersion
+		h.autoscaler.pinnedImage, h.autoscaler.keepsFirstImage = oldVersion, true
 	},
 	"break the new image": func(h *history) {
 		h.note("database pods crash on the new nodes")
-		h.cloud.badImage = newVersion
+		h.cloud.badImage = h.newNodes()
 	},
 	"add an old node": func(h *history) {
 		shape := h.cloud.shapes[h.pick("shape", len(h.cloud.shapes))]
-		h.note("%s joins", put(h.sim, &h.nodes, h.cloud.nodeLike(shape, oldVersion)).Name)
+		node := h.cloud.nodeLike(shape, oldVersion)
+		for _, label := range []string{labelManagedPool, labelNodeGroup} {
+			if node.Labels[label] != "" {
+				node.Labels[label] = poolName(shape.family, oldVersion, 0)
+			}
+		}
+		node.Labels[labelImage] = imageName(0)
+		h.note("%s joins", put(h.sim, &h.nodes, node).Name)
 	},
 	"lag the watches": func(h *history) {
 		h.lagWatches(h.ticks(1, 8), h.chance("nodes"), h.chance("pods"), h.chance("TidbClusters"))
@@ -250,25 +292,28 @@ var events = map[string]func(*history){
 	"roll back": (*history).rollBack,
 	"break the new image and roll back": func(h *history) {
 		h.note("database pods crash on the new nodes")
-		h.cloud.badImage = newVersion
+		h.cloud.badImage = h.newNodes()
 		h.run(h.ticks(0, 3))
 		h.rollBack()
 	},
-	"upgrade again": func(h *history) {
+	"start again": func(h *history) {
 		if h.operator.running() == nil {
-			h.startUpgrade()
+			h.startOperation()
 		}
 	},
 }
 
 func (h *history) rollBack() {
 	if op := h.operator.latest(); op != nil && len(op.stepsBack()) > 0 && !h.operator.hasCleanedUp {
+		if h.replaces && op.replacement != h.replacements[len(h.replacements)-1] {
+			return // kuo remembers the added nodes of the latest replacement only.
+		}
 		h.operator.rollBack(op)
 	}
 }
 
-func (s *sim) loseNodes(version string) {
-	for _, node := range s.nodes.where(func(node *corev1.Node) bool { return versionOf(node) == version && node.Name != systemNode }) {
+func (s *sim) loseNodes(versionOrImage string) {
+	for _, node := range s.nodes.where(func(node *corev1.Node) bool { return runs(node, versionOrImage) && node.Name != systemNode }) {
 		s.removeNode(node, "is lost")
 	}
 }
@@ -320,7 +365,7 @@ func (h *history) complete(op *operation) {
 			break
 		}
 		h.reached["asked a person"] = true
-		if h.audit.workerRoles.Has("system") && strings.Contains(op.message+strings.Join(op.checklist, ""), "stray") || h.needsSystemNode(op) {
+		if h.audit.workerRoles.Has("system") && strings.Contains(op.message+strings.Join(op.checklist, ""), "stray") || h.needsSystemNode(op) || h.hasNoWayBack(op) {
 			return
 		}
 		if attempt == 4 {
@@ -332,23 +377,26 @@ func (h *history) complete(op *operation) {
 		}
 		if strings.Contains(op.message, "kuo plan") { // A pod has returned to an old node after its step.
 			h.operator.delete(op)
-			op = h.operator.upgrade()
+			op = h.start(op.steps)
 			continue
 		}
 		h.operator.pause(op)
 		h.operator.resume(op)
 	}
-	if back {
-		h.reached["rolled back"] = true
-	} else {
-		h.reached["upgraded"] = true
-	}
+	h.reached["upgraded"], h.reached["rolled back"] = !h.replaces && !back, !h.replaces && back
+	h.reached["replaced"], h.reached["undid a replacement"] = h.replaces && !back, h.replaces && back
+}
+
+// hasNoWayBack reports whether kuo says that adding nodes would not help a rollback, which is all that the simulated person does.
+func (*history) hasNoWayBack(op *operation) bool {
+	return op.replacement != nil && op.current().back && strings.Contains(strings.Join(op.checklist, ""), "or abort the rollback")
 }
 
 // repair ends the faults that wait for a person.
 func (h *history) repair() {
 	h.note("a person repairs everything, and makes room")
 	h.autoscaler.pinnedImage, h.storage, h.tidb.downUntil, h.tidb.backupUntil = "", storageSystem{}, time.Time{}, time.Time{}
+	h.autoscaler.keepsFirstImage = false
 	h.setPodSecurity("baseline")
 	basic := h.pds["db/basic"]
 	basic.silentUntil = time.Time{}

@@ -396,6 +396,19 @@ func TestARollbackOfAReplacementAndAnotherAttempt(t *testing.T) {
 	}
 }
 
+func TestARollbackWhoseNodeIsLostAsksForNoNewNode(t *testing.T) {
+	s := newSim(t, karpenter)
+	name := s.nodeOf("basic-tikv-1")
+	op := s.operator.replaceWithoutCleanup(byName(name))
+	s.finish(op)
+	s.removeNode(s.node(name), "is lost")
+	back := s.operator.rollBack(op)
+	s.untilAskedTo(back, "or abort the rollback")
+	s.run(20 * time.Minute)
+	assert.Equal(t, []string{"basic-tikv-1"}, s.audit.departures)
+	assert.Equal(t, 2, s.autoscaler.added, "the replacement, and one useless node")
+}
+
 func TestEndingAReplacementEarly(t *testing.T) {
 	for name, before := range map[string]func(*sim){
 		"as the first operation": func(*sim) {},

@@ -173,7 +173,7 @@ func (s *sim) runKubelets() {
 	}
 	for _, pod := range s.pods {
 		node := s.node(pod.Spec.NodeName)
-		crashes := isDatabasePod(pod) && node != nil && s.cloud.badImage != "" && (versionOf(node) == s.cloud.badImage || node.Labels[labelImage] == s.cloud.badImage)
+		crashes := isDatabasePod(pod) && s.cloud.badImage != "" && runs(node, s.cloud.badImage)
 		switch {
 		case pod.Spec.NodeName == "" || isPlaceholder(pod):
 		case isDead(node):
@@ -189,6 +189,10 @@ func (s *sim) runKubelets() {
 			s.setRunning(pod, !crashes)
 		}
 	}
+}
+
+func runs(node *corev1.Node, versionOrImage string) bool {
+	return node != nil && (versionOf(node) == versionOrImage || node.Labels[labelImage] == versionOrImage)
 }
 
 // deadNodeToleration is how long Kubernetes leaves the pods of an unreachable node before it deletes them.
