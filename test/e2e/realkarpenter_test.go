@@ -95,14 +95,39 @@ func TestRealKarpenterRollbackAtAnApproval(t *testing.T) {
 	assert.Len(t, w.bed.Departures(testbed.Namespace), 6, "each PD moves there and back")
 }
 
+func TestRealKarpenterReplacesTheNodesAtTheSameVersion(t *testing.T) {
+	t.Parallel()
+	w := newKarpenterWorld(t)
+	original, launched := w.nodes(anyImage), w.karpenter.Launched()
+	w.start("--replace-older-than 0s")
+
+	w.follow(completed) // It fails if Karpenter disrupts a node under the database.
+	for _, name := range original {
+		assert.NotContains(t, w.nodes(anyImage), name)
+	}
+	assert.Subset(t, w.nodes(oldImage), w.nodesUnder("pd,tikv,tidb,monitor"), "the version stays")
+	assert.Len(t, w.bed.Departures(testbed.Namespace), podsOnKarpenter, "each pod moves once")
+	assert.LessOrEqual(t, w.karpenter.Launched()-launched, podsOnKarpenter, "more than one new node for each pod")
+	assert.Empty(t, w.bed.Unschedulable(testbed.Namespace))
+	w.awaitProtected(anyImage, w.nodesUnder("pd,tikv"))
+}
+
 // karpenterWorld is a nodesWorld whose nodes come from the real Karpenter.
 type karpenterWorld struct {
 	*nodesWorld
 	karpenter *testbed.Karpenter
 }
 
-// startKarpenterUpgrade returns when an operation waits for the control plane, and has protected the database's nodes.
+// startKarpenterUpgrade returns when an upgrade waits for the control plane, and has protected the database's nodes.
 func startKarpenterUpgrade(t *testing.T, planFlags string) *karpenterWorld {
+	t.Helper()
+	w := newKarpenterWorld(t)
+	w.start("--to 1.34 " + planFlags)
+	w.awaitProtected(anyImage, w.nodesUnder("pd,tikv,tidb,monitor"))
+	return w
+}
+
+func newKarpenterWorld(t *testing.T) *karpenterWorld {
 	t.Helper()
 	bed, err := testbed.StartKarpenter(t.Context())
 	require.NoError(t, err)
@@ -117,14 +142,17 @@ func startKarpenterUpgrade(t *testing.T, planFlags string) *karpenterWorld {
 	w.kubeconfig, err = bed.InstallStandalone(t.Context(), "../../manifests")
 	require.NoError(t, err)
 	w.startStandalone("--interval=500ms", "--schedule-timeout=2m") // Karpenter needs time to launch a node.
+	return w
+}
 
-	_, out, _ := strings.Cut(w.laptop.run("kuo plan --to 1.34 "+planFlags), "apiVersion:") // Notes come first.
+// start applies the plan that kuo makes with the flags.
+func (w *karpenterWorld) start(planFlags string) {
+	w.t.Helper()
+	_, out, _ := strings.Cut(w.laptop.run("kuo plan "+planFlags), "apiVersion:") // Notes come first.
 	var planned crd.Operation
-	require.NoError(t, yaml.UnmarshalStrict([]byte("apiVersion:"+out), &planned))
+	require.NoError(w.t, yaml.UnmarshalStrict([]byte("apiVersion:"+out), &planned))
 	w.apply(&planned)
 	w.operation = planned.Name
-	w.awaitProtected(anyImage, w.nodesUnder("pd,tikv,tidb,monitor"))
-	return w
 }
 
 // nodes returns the names of the nodes that match a selector, in order.
