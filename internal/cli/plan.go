@@ -268,13 +268,14 @@ func printPlanNotes(cmd *cobra.Command, notes []string) {
 
 func planNotes(result plan.Result) (notes []string) {
 	for _, d := range result.DataPlanes {
-		if d.NoDatabase {
+		switch {
+		case d.NoDatabase:
 			notes = append(notes, text.Escape(d.ID)+": "+view.NoDatabase)
-		} else if d.Operation == nil && d.NothingChosen != "" {
+		case d.Operation == nil && d.NothingChosen != "":
 			notes = append(notes, text.Escape(d.ID)+": there is nothing to do: "+d.NothingChosen)
-		} else if d.Operation == nil {
+		case d.Operation == nil:
 			notes = append(notes, text.Escape(d.ID)+": nothing remains to be done")
-		} else if d.Summary.Replace != nil {
+		case d.Summary.Replace != nil:
 			notes = append(notes, text.Escape(d.ID)+": "+view.ReplacementInBrief(d.Summary))
 		}
 		for _, warning := range d.Warnings {
