@@ -207,3 +207,15 @@ func TestAnUnhealthyComponentOffTheChosenNodesHoldsNoMove(t *testing.T) {
 	assert.Contains(t, w.untilReason("op", crd.ReasonCleanupBlocked).Message, "tikv-2 in pool-2 is in phase NotReady")
 	assert.Equal(t, wholeReplacement[:3], w.called())
 }
+
+func TestNothingMovesBackToChosenNodesWhoseDeletionDoesNotShowYet(t *testing.T) {
+	w := newWorld(t, time.Minute)
+	w.sim.Inject(simulator.Fault{Call: "DeleteNodes", Lag: 2 * time.Minute})
+	w.create(replacement("op"))
+	w.untilStep("op", "cleanup-nodepools")
+	w.run(time.Second)
+	require.Equal(t, wholeReplacement, w.called())
+	w.rollBack("op")
+	assert.Contains(t, w.untilReason("op-back", crd.ReasonPreflightFailed).Message, "the deletion of the chosen nodes has been asked for")
+	assert.Equal(t, wholeReplacement, w.called())
+}
