@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/csng"
 	"github.com/kuo/kuo/dpmgr"
 	"github.com/kuo/kuo/internal/httpapi"
@@ -97,6 +98,7 @@ func TestContract(t *testing.T) {
 				{"shapes", (*contractRun).shapes},
 				{"unknown data plane", (*contractRun).unknownDataPlane},
 				{"refusals", (*contractRun).refusals},
+				{"a choice of nodes", (*contractRun).choiceOfNodes},
 				{"upgrade", (*contractRun).upgrade},
 				{"unknown IDs", (*contractRun).unknownIDs},
 				{"moves by selection", (*contractRun).movesBySelection},
@@ -174,6 +176,35 @@ func (r *contractRun) refusals() {
 	r.refused(r.move(csng.UpgradeRequest{ComponentType: "TIKV"}, "first"), http.StatusUnprocessableEntity, "no ready worker pools")
 	assert.Equal(r.t, before, r.info())
 	r.assertComponents(func(string, csng.Component) string { return hop0 })
+}
+
+func (r *contractRun) choiceOfNodes() {
+	t, ctx := r.t, r.t.Context()
+	assert.Contains(t, r.info().Capabilities, dpmgr.CapabilityReplace)
+	assert.Nil(t, r.info().Replacement)
+	every, unknown := crd.Replace{CreatedBefore: "2100-01-01T00:00:00Z"}, crd.Replace{Nodes: []string{"nowhere"}}
+	for choice, choosesAll := range map[*crd.Replace]bool{&every: true, &unknown: false} {
+		info, err := r.dpmgr.GetK8sInformationFor(ctx, "eu", *choice)
+		require.NoError(t, err)
+		require.NotNil(t, info.Replacement)
+		assert.Equal(t, choice.Nodes, info.Replacement.UnknownNodes)
+		assert.Equal(t, choosesAll, len(info.Replacement.Pending) > 0, info.Replacement)
+		for _, pool := range info.NodePools {
+			assert.Equal(t, choosesAll && pool.Is(dpmgr.KindWorker), pool.Chosen, pool.Name)
+		}
+		listing, err := r.csng.ListFor(ctx, "eu", *choice)
+		require.NoError(t, err)
+		require.Len(t, listing.ResourcePools, 2)
+		for _, pool := range listing.ResourcePools {
+			for _, c := range pool.Components {
+				require.NotNil(t, c.Replacement, c.ID)
+				assert.Equal(t, choosesAll && c.In(csng.PhaseRunning), c.Replacement.OnChosenNodes > 0, c.ID)
+				assert.Zero(t, c.Replacement.OnAddedNodes, c.ID)
+			}
+		}
+	}
+	r.refused(r.dpmgr.AddNodes(ctx, "us", dpmgr.ReplaceRequest{Replace: every, K8sVersion: hop0}, rand.Text()), http.StatusNotFound, "us")
+	r.refused(r.dpmgr.DeleteNodes(ctx, "eu", dpmgr.ReplaceRequest{K8sVersion: hop0}, rand.Text()), http.StatusBadRequest, "chooses no nodes")
 }
 
 func (r *contractRun) upgrade() {

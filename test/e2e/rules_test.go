@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -157,6 +158,29 @@ func TestCRDFreezesWhatHasRun(t *testing.T) {
 	further.Spec.TargetVersion = "1.34"
 	assert.ErrorContains(t, n.tryApply(&shorter), "under a new name")
 	assert.ErrorContains(t, n.tryApply(&further), "under a new name")
+}
+
+func TestCRDFreezesTheChoiceOfNodes(t *testing.T) {
+	t.Parallel()
+	n := newNamespace(t, shared)
+	choices := []*crd.Replace{nil, {Nodes: []string{"a"}}, {Nodes: []string{"a", "b"}}, {Nodes: []string{"a"}, Selector: "role=tikv"}}
+	for i, fixed := range choices[:2] {
+		op := infraUpgrade(fmt.Sprint("choice-", i), "1.33")
+		op.Spec.Replace = choices[3]
+		n.apply(op)
+		n.setStatus(op.Name, `{"phase": "Pending"}`)
+		op.Spec.Replace = fixed
+		n.apply(op)
+
+		n.setStatus(op.Name, `{"phase": "Running", "beginTime": "2025-01-01T00:00:00Z"}`)
+		op.Spec.Paused = true
+		n.apply(op)
+		for _, choice := range choices {
+			if op.Spec.Replace = choice; choice != fixed {
+				assert.ErrorContains(t, n.tryApply(op), "spec.replace: Forbidden: cannot change once a step has begun", choice)
+			}
+		}
+	}
 }
 
 func TestKubectlExplainsTheFields(t *testing.T) {
