@@ -99,18 +99,18 @@ func validateOperation(op dpmgr.Operation) error {
 var errNotOneRequest = errors.New("request: give exactly one of upgrade, addNodes, move and delete")
 
 func validateRequest(r *dpmgr.Request) error {
-	switch {
-	case *r == dpmgr.Request{}:
+	switch *r {
+	case dpmgr.Request{}:
 		return errNotOneRequest
-	case *r == dpmgr.Request{Upgrade: r.Upgrade}, *r == dpmgr.Request{AddNodes: r.AddNodes}:
-	case *r == dpmgr.Request{Move: r.Move}:
+	case dpmgr.Request{Upgrade: r.Upgrade}, dpmgr.Request{AddNodes: r.AddNodes}:
+	case dpmgr.Request{Move: r.Move}:
 		if strings.TrimSpace(r.Move.ComponentType) == "" {
 			return errors.New("request.move.componentType is missing; give one such as TIKV")
 		}
 		if len(r.Move.RequestID) > maxRequestID {
 			return fmt.Errorf("request.move.requestId is too long; give at most %d bytes", maxRequestID)
 		}
-	case *r == dpmgr.Request{Delete: r.Delete}:
+	case dpmgr.Request{Delete: r.Delete}:
 		if len(r.Delete.Versions) == 0 && !r.Delete.Chosen {
 			return errors.New("request.delete.versions is empty; give the versions of the pools to delete, or chosen")
 		}
