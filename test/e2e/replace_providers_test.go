@@ -76,6 +76,12 @@ func TestClusterAPIReplacesPoolsTwiceAndRetiresOneMachine(t *testing.T) {
 	follow := func(wanted func(*crd.Operation) bool) { w.follow(wanted) }
 	w.replacePoolsTwice(follow)
 	w.retireOneMachine(follow)
+
+	t.Log("An upgrade that also chooses the nodes makes one copy of each pool")
+	w.operation = w.applyPlanOutput(w.adminLaptop().run(w.replacementPlan("--replace-older-than=0s --to=v1.34.1")))
+	w.follow(completed)
+	assert.Equal(t, "admin compute-v1-34-1 storage-v1-34-1", w.inPlane("get", "machinedeployments", "--output=jsonpath={.items[*].metadata.name}"))
+	assert.Len(t, w.moved("tikv"), 4)
 }
 
 func smallPlane() testbed.DataPlane {
@@ -99,7 +105,7 @@ func (w *openWorld) replacePoolsTwice(follow func(wanted func(*crd.Operation) bo
 	before := otherMachines()
 
 	t.Log("A template that does not exist is found before anything changes")
-	w.inPlane("annotate", "--overwrite", "machinedeployment/storage", "kvm.ng.tidbcloud.com/machine-templates=v1.33.5=patched-v1-33-5")
+	w.inPlane("annotate", "--overwrite", "machinedeployment/storage", "kvm.ng.tidbcloud.com/machine-templates=v1.33.5=patched-v1-33-5,v1.34.1=storage-v1-34-1")
 	assert.Contains(t, w.adminLaptop().fails(w.replacementPlan("--replace-older-than=0s")), `"patched-v1-33-5", which does not exist`)
 	_, err := w.bed.Kubectl(t.Context(), []byte(patchedTemplate), "apply", "--namespace="+w.plane.ID, "--filename=-")
 	require.NoError(t, err)
