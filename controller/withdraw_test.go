@@ -158,6 +158,17 @@ func TestABackendWithoutTheCapabilitiesIsSentNeither(t *testing.T) {
 	assert.Equal(t, []string{"infra 1.34", "TIKV"}, w.called())
 }
 
+func TestAReplacementOffersNoRollbackThatItsBackendCannotMake(t *testing.T) {
+	clock := clocktesting.NewFakeClock(epoch)
+	w := bareWorld(t, clock, simtest.New(t, clock, simulator.Options{Pace: time.Minute, ForwardOnly: true}))
+	w.sim.Add("dp", simulator.NewDataPlane("1.33", "PD", "TIKV"))
+	w.restart()
+	w.create(replacement("op"))
+	w.untilStep("op", "TIKV")
+	_, err := kuoplan.Back(w.get("op"), clock.Now())
+	assert.ErrorContains(t, err, "cannot move components back")
+}
+
 func TestARollbackAfterTwoHopsGoesWhereTheComponentsWere(t *testing.T) {
 	w := newWorld(t, time.Minute)
 	w.sim.Add("dp", simulator.NewDataPlane("1.32", "PD", "TIKV", "TIDB"))

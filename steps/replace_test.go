@@ -114,6 +114,14 @@ func TestADroppedChoiceIsNoticed(t *testing.T) {
 	}
 }
 
+func TestACleanupWithoutVersionsNeedsTheOptionReplace(t *testing.T) {
+	p := plan("1.34", to(crd.TargetCleanup, "1.34"))
+	p.Spec.Replace = retiring().Replace
+	assertFindings(t, p.Check().Problems, crd.OptionReplace)
+	p.Spec.Steps[0] = with(p.Spec.Steps[0], crd.OptionReplace, "true")
+	assert.Empty(t, p.Check().Problems)
+}
+
 func TestAReplacementWaitsOnlyForWhatItMoves(t *testing.T) {
 	moved := place("tikv-1", &csng.Replacement{OnAddedNodes: 1})
 	for name, tc := range map[string]struct {

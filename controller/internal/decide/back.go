@@ -47,7 +47,7 @@ func (d *decider) going() (versions []crd.Version, chosen bool) {
 		for _, step := range remaining {
 			listed, _ := crd.ParseVersions(step.Options[crd.OptionVersionsToDelete]) // Preflight reports a bad value.
 			versions = slices.Concat(versions, listed)
-			chosen = chosen || steps.CleansUp(step.Step) && e.Spec.Replace != nil && e.Spec.Replace.Equal(d.op.Spec.Replace)
+			chosen = chosen || steps.CleansUp(step.Step) && e.Spec.Replace != nil // Two choices may have nodes in common.
 		}
 	}
 	return versions, chosen

@@ -21,7 +21,7 @@ func (d *decider) recordRequest(call *steps.Call, p steps.Progress) {
 	if call.Name != steps.UpgradeComponents {
 		return
 	}
-	if origin := bookkeeping.MovedFrom.Get(d.status); len(p.From) > 0 {
+	if origin := bookkeeping.MovedFrom.Get(d.status); len(p.From) > 0 || call.Components.Replace != nil && call.Components.Direction == "" {
 		versions := slices.Compact(slices.Sorted(slices.Values(slices.Concat(origin.Versions, p.From))))
 		origin.Versions, origin.ForwardOnly = versions[:min(len(versions), maxOrigins)], origin.ForwardOnly || d.Reading.CanMoveBack&call.To == 0
 		bookkeeping.MovedFrom.Set(d.status, origin, d.Now)
