@@ -60,7 +60,7 @@ func (x replacement) mark(n *Node) {
 func (x replacement) whyToLeave(n *Node) string {
 	back := x.record.BackTo != ""
 	switch {
-	case x.vacated.Has(n.Name) && !n.Late && !(back && n.Chosen):
+	case x.vacated.Has(n.Name) && !n.Late && (!back || !n.Chosen):
 		return "was emptied by an earlier replacement"
 	case back && n.Added:
 		return "was added by the replacement that is being undone"
