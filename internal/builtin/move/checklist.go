@@ -137,19 +137,24 @@ func (p *planner) shortfalls() []shortfall {
 	return shortfalls
 }
 
-// oneNodeForAll asks for a single node if all the pods that lack one are on the same node now, because a node like that one can take them all.
+// oneNodeForAll asks for a single node if all the pods that have to move are on one node, because a node like that one can take them all.
 func (p *planner) oneNodeForAll(all []missingNode) (_ shortfall, ok bool) {
+	oldNodes := sets.New[string]()
+	for _, c := range p.components {
+		for _, each := range c.oldPods() {
+			oldNodes.Insert(each.Spec.NodeName)
+		}
+	}
+	if len(all) == 0 || len(oldNodes) > 1 {
+		return shortfall{}, false
+	}
 	var pods []*corev1.Pod
 	var withVolumes []placeholder.Pod
 	for i, missing := range all {
-		sameComponent := i > 0 && missing.pod.component == all[i-1].pod.component
-		if sameComponent || slices.ContainsFunc(missing.takes, func(each *corev1.Pod) bool { return each.Spec.NodeName != all[0].pod.Spec.NodeName }) {
+		if i > 0 && missing.pod.component == all[i-1].pod.component { // These two pods need a node each.
 			return shortfall{}, false
 		}
 		pods, withVolumes = append(pods, missing.takes...), append(withVolumes, missing.withVolumes)
-	}
-	if len(all) == 0 {
-		return shortfall{}, false
 	}
 	all[0].kind = p.kindOfNode(all[0].pod, withVolumes...)
 	return shortfall{nodes: all, size: placeholder.TotalSize(pods...), shared: true}, true
