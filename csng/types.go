@@ -69,7 +69,7 @@ type Component struct {
 
 // A Replacement says where a component is, as seen from a choice of nodes.
 type Replacement struct {
-	// OnChosenNodes counts its pods on the chosen nodes. A move takes those away.
+	// OnChosenNodes counts its pods on the chosen nodes, and those that have left one and have no other node yet.
 	OnChosenNodes int32 `json:"onChosenNodes"`
 	// OnAddedNodes counts its pods on nodes that had no database pod when the replacement began. A move back takes those away.
 	OnAddedNodes int32 `json:"onAddedNodes"`

@@ -328,6 +328,7 @@ components:
           type: object
           additionalProperties: {type: string}
           description: By a chosen pool's name, why it cannot be copied at its present version.
+        backBlocker: {type: string, description: Why the replacement cannot be rolled back.}
         pending: {type: array, items: {type: string}, description: The new nodes or pools that are still missing.}
         nodesToAdd: {type: integer, format: int32, description: How many nodes are still missing.}
         underway: {type: boolean, description: "Whether the service has accepted AddNodes, and is working on it."}

@@ -22,6 +22,8 @@ type Replacement struct {
 	Blockers []string `json:"blockers,omitempty"`
 	// PoolBlockers say, by a chosen pool's name, why it could not be copied at its present version.
 	PoolBlockers map[string]string `json:"poolBlockers,omitempty"`
+	// BackBlocker says why the replacement could not be undone, whichever components would have to move.
+	BackBlocker string `json:"backBlocker,omitempty"`
 	// Pending lists the new nodes or pools that are still missing, and NodesToAdd counts their nodes.
 	Pending    []string `json:"pending,omitempty"`
 	NodesToAdd int32    `json:"nodesToAdd,omitempty"`

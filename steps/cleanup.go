@@ -142,6 +142,7 @@ func guard(d deletion, s step, o *Observation) []string {
 			occupants = append(occupants, c.name()+" is not known to be off the chosen nodes")
 		case !clearOf(c, limits):
 			occupants = append(occupants, fmt.Sprintf("%s has %s on the chosen nodes", c.name(), text.Count(int(c.Replacement.OnChosenNodes), "pod")))
+		case len(d.versions) == 0 && s.leavesAlone(c):
 		case !c.In(csng.PhaseRunning) && !c.In(csng.PhaseFailed):
 			unsettled = append(unsettled, fmt.Sprintf("%s is in phase %s", c.name(), brief(c.Phase)))
 		}

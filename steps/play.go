@@ -91,8 +91,12 @@ func (m *model) conclude() {
 	}
 	// A move back asks nothing of DPMGR, and is most needed when the new nodes are in trouble.
 	if m.changesAnything && !m.Spec.MovesBack() {
+		work := "upgrade it"
+		if m.Spec.OnlyReplaces() {
+			work = "replace its nodes"
+		}
 		for _, blocker := range m.Infra.Blockers {
-			m.at("").problem("the data plane: DPMGR cannot upgrade it: %s", explained(blocker))
+			m.at("").problem("the data plane: DPMGR cannot %s: %s", work, explained(blocker))
 		}
 	}
 	if m.changesAnything {

@@ -133,7 +133,13 @@ func (c *checker) checkReplace() {
 func (m *model) checkChoice() {
 	at := m.at("spec.replace")
 	r, err := m.observed.replacement()
-	if at.problemIf(err); err != nil || m.Spec.MovesBack() {
+	if at.problemIf(err); err != nil {
+		return
+	}
+	if m.Spec.MovesBack() {
+		if !blank(r.BackBlocker) {
+			at.problem("there is no way back: %s", explained(r.BackBlocker))
+		}
 		return
 	}
 	for _, blocker := range checklist(r.Blockers) {

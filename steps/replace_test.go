@@ -152,6 +152,8 @@ func TestTheGuardKeepsTheChosenNodes(t *testing.T) {
 	}{
 		"a pod is there":                      {nil, true},
 		"they are empty":                      {moved, false},
+		"another database is unhealthy":       {all(moved, put("tikv-2", "NotReady", "1.34")), false},
+		"one that has moved is unhealthy":     {all(moved, put("tikv-1", "NotReady", "1.34")), true},
 		"a component does not say":            {all(moved, place("cdc-1", nil)), true},
 		"a component is in motion":            {all(moved, put("tikv-2", "Upgrading", "1.34")), true},
 		"one that was there is not listed":    {all(moved, lost(nil)), true},
@@ -185,6 +187,12 @@ func TestAReplacementMovesBackWhileTheChosenNodesRemain(t *testing.T) {
 	assert.Equal(t, []string{"tikv-1 in a"}, p.Awaited)
 	require.Len(t, p.Calls, 1)
 	assert.Equal(t, o.Replace, p.Calls[0].Components.Replace)
+
+	rollback := plan("1.34", back)
+	rollback.Spec.Replace = o.Replace
+	assert.Empty(t, rollback.Play(o).Problems)
+	o.Infra.Replacement.BackBlocker = "the record is lost"
+	assertFindings(t, rollback.Play(o).Problems, "the record is lost")
 
 	o.ChosenGoing = true
 	assert.Contains(t, judged(t, back, o).Failure, "cannot be undone")

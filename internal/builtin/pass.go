@@ -264,7 +264,7 @@ func (w *view) changeInfrastructure(ctx context.Context, in move.Input) error {
 		return nil // Only the operator's next call allows another attempt, and that passes its gates.
 	case request.Upgrade != nil && target != nil:
 		err = w.infra.Upgrade(ctx, *target)
-	case request.AddNodes != nil:
+	case request.AddNodes != nil, request.Move != nil && target == nil: // A copy that is deleted while pods move is made again.
 		err = w.copyPools(ctx)
 	case request.Move != nil && target != nil && restores:
 		err = restorer.RestorePools(ctx, target.Version)

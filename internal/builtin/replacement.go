@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -88,10 +89,13 @@ func (w *view) describeReplacement(ctx context.Context, info *dpmgr.K8sInformati
 	reply.UnknownNodes, reply.OtherNodes = w.pools.Unchosen(in.Record, in.Nodes)
 	reply.OtherNodes = reply.OtherNodes[:min(len(reply.OtherNodes), maxOtherNodes)]
 	reply.Blockers = selectorBlockers(in)
+	if !w.choice.Equal(w.record.Choice()) {
+		reply.BackBlocker = "kuo's record no longer has this replacement, so it does not know which nodes were added; " +
+			"uncordon the old nodes, and replace the added ones with kuo plan --replace-nodes"
+	}
 	for _, pool := range in.Nodes.ManagedPools {
 		if chosen := chosenNodesOf(pool, in.Nodes); len(chosen) > 0 && !pool.Chosen {
-			info.Warnings = append(info.Warnings, fmt.Sprintf("only part of the pool %s is chosen, so kuo does not copy the pool: you or an autoscaler add and "+
-				"remove its nodes, which get its present image and machine type; to change those, choose all of its nodes", pool.Name))
+			describePartOfPool(info, pool, chosen[0], in)
 		}
 	}
 	copier, makesCopies := w.infra.(provider.PoolCopier)
@@ -103,6 +107,28 @@ func (w *view) describeReplacement(ctx context.Context, info *dpmgr.K8sInformati
 		describeCopy(info, each, in)
 	}
 	return err
+}
+
+// describePartOfPool refuses a choice by age alone. That is how an image is patched, and the pool would boot the old image again.
+func describePartOfPool(info *dpmgr.K8sInformation, pool provider.Pool, chosen *nodeclass.Node, in move.Input) {
+	if !in.Record.Choice().OnlyByAge() {
+		info.Warnings = append(info.Warnings, fmt.Sprintf("only part of the pool %s is chosen, so kuo does not copy the pool: you or an autoscaler add and "+
+			"remove its nodes, which get its present image and machine type; to change those, choose all of its nodes", pool.Name))
+		return
+	}
+	for _, part := range in.Nodes.SelfManagedPools {
+		if part.Nodes.Has(chosen.Name) {
+			blockPool(info.Replacement, part.Name, fmt.Sprintf("only some nodes of the pool %s are that old, and new nodes of that pool would get the same image; "+
+				"plan again with --replace-older-than 0s, so that kuo copies the whole pool", pool.Name))
+		}
+	}
+}
+
+func blockPool(reply *dpmgr.Replacement, pool, blocker string) {
+	if reply.PoolBlockers == nil {
+		reply.PoolBlockers = map[string]string{}
+	}
+	reply.PoolBlockers[pool] = blocker
 }
 
 func chosenNodesOf(pool provider.Pool, nodes nodeclass.Nodes) (chosen []*nodeclass.Node) {
@@ -123,16 +149,18 @@ func describeCopy(info *dpmgr.K8sInformation, c provider.Copy, in move.Input) {
 		case pool.Name == c.Name:
 			c.Failure = fmt.Sprintf("the node %s of the new pool %s matches the selector too; delete that pool, and give %s a template for another kind of machine",
 				chosen[0].Name, c.Name, c.Of)
-		case pool.Name == c.Of && c.Blocker == "" && !c.OtherTemplate && c.NotReady != "" && nodeclass.CopyWouldMatch(*in.Record.Choice(), chosen[0].Node, c.Of):
-			c.Blocker = fmt.Sprintf("the copy of the pool %s would match the selector too; name a template for another kind of machine in the pool's %s/machine-templates, "+
+		case pool.Name == c.Of && !c.OtherTemplate && c.NotReady != "" && nodeclass.CopyWouldMatch(*in.Record.Choice(), chosen[0].Node, c.Of):
+			blocker := fmt.Sprintf("the copy of the pool %s would match the selector too; name a template for another kind of machine in the pool's %s/machine-templates, "+
 				"or add --replace-older-than 0s to choose only the nodes that exist now", c.Of, crd.Group)
+			if c.NamesTemplates {
+				c.Blocker = cmp.Or(c.Blocker, blocker)
+			} else { // The copy that an upgrade makes would match as well.
+				reply.Blockers = append(reply.Blockers, blocker)
+			}
 		}
 	}
 	if c.Blocker != "" {
-		if reply.PoolBlockers == nil {
-			reply.PoolBlockers = map[string]string{}
-		}
-		reply.PoolBlockers[c.Of] = c.Blocker
+		blockPool(reply, c.Of, c.Blocker)
 	}
 	pending := "the pool " + c.Name
 	if c.NotReady+c.Failure == "" || slices.Contains(reply.Pending, pending) {

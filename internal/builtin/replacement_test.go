@@ -232,9 +232,9 @@ func TestTheAnswersBeforeAnythingChanges(t *testing.T) {
 		kind   platform
 		choice crd.Replace
 		// want is compared without the nodes to add. The blockers need only contain its words.
-		want               dpmgr.Replacement
-		blocker, poolBlock string
-		chosen             bool
+		want    dpmgr.Replacement
+		blocker string
+		chosen  bool
 	}{
 		"an unknown name":           {kind: selfManaged, choice: byName("nobody"), want: dpmgr.Replacement{UnknownNodes: []string{"nobody"}}},
 		"nothing matches":           {kind: selfManaged, choice: crd.Replace{Selector: "size=huge"}},
@@ -243,7 +243,7 @@ func TestTheAnswersBeforeAnythingChanges(t *testing.T) {
 		"an admin pool":             {kind: managed, choice: crd.Replace{Selector: "dedicated=system"}, want: dpmgr.Replacement{OtherNodes: []string{systemNode}}},
 		"the pods' own selector":    {kind: karpenter, choice: crd.Replace{Selector: "dedicated=storage"}, chosen: true, blocker: "every node that db/basic-tikv-"},
 		"the zone of a volume":      {kind: selfManaged, choice: crd.Replace{Selector: corev1.LabelTopologyZone + "=b"}, chosen: true, blocker: "matches the selector"},
-		"a label that a copy keeps": {kind: managed, choice: crd.Replace{Selector: labelImage}, chosen: true, poolBlock: "would match the selector too"},
+		"a label that a copy keeps": {kind: managed, choice: crd.Replace{Selector: labelImage}, chosen: true, blocker: "would match the selector too"},
 		"the name of a pool":        {kind: managed, choice: crd.Replace{Selector: labelManagedPool + "=storage-v1.33"}, chosen: true},
 		"the pods' own selector, and an age": {
 			kind: karpenter, choice: crd.Replace{Selector: "dedicated=storage", CreatedBefore: "2027-01-01T00:00:01Z"}, chosen: true,
@@ -260,9 +260,8 @@ func TestTheAnswersBeforeAnythingChanges(t *testing.T) {
 			assert.Equal(t, c.chosen, len(got.Pending) > 0)
 			assert.Equal(t, c.blocker != "", len(got.Blockers) > 0)
 			assert.Contains(t, fmt.Sprint(got.Blockers), c.blocker)
-			assert.Equal(t, c.poolBlock != "", len(got.PoolBlockers) > 0)
-			assert.Contains(t, got.PoolBlockers["storage-v1.33"], c.poolBlock)
-			if c.blocker != "" {
+			assert.Empty(t, got.PoolBlockers)
+			if c.blocker != "" && c.kind != managed {
 				assert.ErrorContains(t, s.kuo.AddNodes(s.ctx, planeID, dpmgr.ReplaceRequest{Replace: c.choice, K8sVersion: oldVersion}, ""), c.blocker)
 			}
 			s.settle()

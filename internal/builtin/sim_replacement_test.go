@@ -100,20 +100,22 @@ type course struct {
 	// replacement is nil in an upgrade. all has every replacement that has ever begun.
 	replacement *replacement
 	all         []*replacement
+	// controlPlane is ahead of the version if an upgrade has been left half done.
+	controlPlane string
 }
 
 func (s *sim) courseOf(op *operation) course {
-	return course{minor(op.current().version), op.current().back, op.replacement, s.replacements}
+	return course{minor(op.current().version), op.current().back, op.replacement, s.replacements, minor(s.cloud.controlPlane)}
 }
 
 // reportedCourse is that of the operation which kuo may take to be running.
 func (a *auditor) reportedCourse() course {
 	op := a.running()
-	return course{minor(op.Version), op.Back, a.sim.operator.replacementOf[op.UID], a.sim.replacements}
+	return course{minor(op.Version), op.Back, a.sim.operator.replacementOf[op.UID], a.sim.replacements, minor(a.sim.cloud.controlPlane)}
 }
 
 // mustLeave is true of the nodes that kuo has to take for old, and mayLeave also of those that kuo is free to take for old:
-// the nodes of other replacements, and in the rollback of a replacement, any node that was not chosen.
+// the nodes of other replacements, those that an upgrade has emptied, and in the rollback of a replacement, any node that was not chosen.
 func (c course) mustLeave(node *corev1.Node) bool {
 	if c.replacement == nil {
 		return versionOf(node) != c.version
@@ -125,7 +127,8 @@ func (c course) mayLeave(node *corev1.Node) bool {
 	if c.replacement != nil && c.back {
 		return !c.replacement.chooses(node)
 	}
-	return c.mustLeave(node) || slices.ContainsFunc(c.all, func(r *replacement) bool { return r.chooses(node) })
+	emptiedByUpgrade := c.replacement != nil && node.Spec.Unschedulable && versionOf(node) < c.controlPlane
+	return c.mustLeave(node) || emptiedByUpgrade || slices.ContainsFunc(c.all, func(r *replacement) bool { return r.chooses(node) })
 }
 
 // Copies implements provider.PoolCopier.

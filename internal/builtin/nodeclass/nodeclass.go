@@ -131,6 +131,10 @@ func (c *Cluster) Classify(r record.Record, cleanup Cleanup) Nodes {
 		}
 		n.InCleanup = n.Class == Old && cleanup.Takes(pool)
 	}
+	// In a half-done upgrade a replacement accepts the older version, but a person should not be asked for it.
+	if r.Replacement != nil && !back && slices.ContainsFunc(nodes.All, func(n *Node) bool { return n.Chosen && object.Compare(VersionOf(n.Node), target) > 0 }) {
+		nodes.Destination += " or later"
+	}
 	nodes.ManagedPools, nodes.SelfManagedPools = c.workerPools(r, nodes)
 	if !back {
 		nodes.BadImage = c.badImage(target)

@@ -273,8 +273,9 @@ func (c *Cluster) workerPools(r record.Record, nodes Nodes) (managed, selfManage
 	}
 	for _, pool := range c.ManagedPools {
 		pool.Chosen = r.Replacement != nil && slices.Contains(r.Replacement.WholePools, pool.Name)
+		isUpgraded := !object.Reached(pool.Version, r.Version) // The provider then deletes the whole pool, chosen nodes and all.
 		for name := range pool.Nodes {
-			if n := nodes.ByName[name]; n != nil && n.Chosen && n.SelfManaged {
+			if n := nodes.ByName[name]; n != nil && n.Chosen && n.SelfManaged && !isUpgraded {
 				pool.Count = max(pool.Count-1, 0)
 			}
 		}

@@ -59,10 +59,13 @@ func (x replacement) mark(n *Node) {
 // whyToLeave completes a sentence that begins with the name of a worker. It returns "" if pods may stay on the worker.
 func (x replacement) whyToLeave(n *Node) string {
 	back := x.record.BackTo != ""
+	isWayBack := back && (n.Chosen || x.choice == nil) // A move back by version goes by the version alone.
+	// A spare node was open to other workloads before the replacement, so it is closed only while pods move back.
+	isSpareAgain := !n.Late && x.record.State == record.Completed
 	switch {
-	case x.vacated.Has(n.Name) && !n.Late && (!back || !n.Chosen):
-		return "was emptied by an earlier replacement"
-	case back && n.Added:
+	case x.vacated.Has(n.Name) && !n.Late && !isWayBack:
+		return "was emptied by an earlier operation"
+	case back && n.Added && !isSpareAgain:
 		return "was added by the replacement that is being undone"
 	case !back && n.Chosen:
 		return "is one of the nodes to be replaced"
@@ -75,7 +78,7 @@ func (x replacement) whyToLeave(n *Node) string {
 // on or undoes it; unless the chosen nodes are gone, and the choice has come to mean others.
 func (c *Cluster) Replacing(r record.Record, pools []record.Pool, choice *crd.Replace) record.Record {
 	occupied := c.occupiedNodes()
-	earlier := c.chosenNodes(r)
+	earlier, cordoned := c.chosenNodes(r), c.cordonedOldNodes(r)
 	r.Pools = pools
 	r.Vacated = slices.DeleteFunc(slices.Clone(r.Vacated), func(name string) bool {
 		node := c.Nodes[name]
@@ -86,7 +89,7 @@ func (c *Cluster) Replacing(r record.Record, pools []record.Pool, choice *crd.Re
 		return r
 	}
 	if r.State == record.Completed && r.BackTo == "" {
-		r.Vacated = sets.List(earlier.Difference(occupied).Insert(r.Vacated...))
+		r.Vacated = sets.List(earlier.Union(cordoned).Difference(occupied).Insert(r.Vacated...))
 	}
 	r.Pools = c.withVacatedPools(r)
 	r.Replacement, r.Components, r.NewestNode = nil, nil, c.NewestNode()
@@ -146,6 +149,21 @@ func (c *Cluster) chosenNodes(r record.Record) sets.Set[string] {
 		}
 	}
 	return chosen
+}
+
+// cordonedOldNodes returns the nodes that the record's operation has closed. A later replacement may
+// accept their version, and must still not reopen them.
+func (c *Cluster) cordonedOldNodes(r record.Record) sets.Set[string] {
+	cordoned := sets.New[string]()
+	if r.State != record.Completed {
+		return cordoned
+	}
+	for _, n := range c.Classify(r, Cleanup{}).All {
+		if n.Class == Old && record.MarksOf(n.Node).Cordoned {
+			cordoned.Insert(n.Name)
+		}
+	}
+	return cordoned
 }
 
 func (c *Cluster) occupiedNodes() sets.Set[string] {

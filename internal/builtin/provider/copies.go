@@ -25,4 +25,6 @@ type Copy struct {
 	Blocker, Failure string
 	// OtherTemplate is whether the copy gets another machine template, so that its nodes may have other labels.
 	OtherTemplate bool
+	// NamesTemplates is whether the pool names a template for any version. If not, an upgrade keeps its template too.
+	NamesTemplates bool
 }

@@ -40,7 +40,7 @@ type Record struct {
 	Pools []Pool `json:"pools,omitempty"`
 	// Replacement is set if the owner has spec.replace.
 	Replacement *Replacement `json:"replacement,omitempty"`
-	// Vacated are the nodes that earlier replacements have emptied, and that nobody has deleted yet. They stay old.
+	// Vacated are the nodes that earlier operations have emptied, and that nobody has deleted yet. They stay old.
 	Vacated []string `json:"vacated,omitempty"`
 	// CleanupBegan is when the owner first asked for the old pools of Version to be deleted.
 	CleanupBegan time.Time `json:"cleanupBegan,omitzero"`

@@ -32,7 +32,8 @@ func (c *cluster) Copies(ctx context.Context, pools []string) (copies []provider
 		}
 		copies = append(copies, s.Describe(provider.Copy{
 			Nodes: int(largest(s.Family)), NotReady: "the MachineDeployment " + s.Name + " has yet to be created", Blocker: blocker,
-			OtherTemplate: s.Parent.replacementTemplate() != s.Parent.Spec.Template.Spec.InfrastructureRef.Name,
+			NamesTemplates: s.Parent.Annotations[annotationTemplates] != "",
+			OtherTemplate:  s.Parent.replacementTemplate() != s.Parent.Spec.Template.Spec.InfrastructureRef.Name,
 		})...)
 	}
 	return copies, nil

@@ -31,7 +31,8 @@ func (c *eksCluster) Copies(ctx context.Context, pools []string) (copies []provi
 		template := s.Parent.templateVersion(c.running)
 		copies = append(copies, s.Describe(provider.Copy{
 			Nodes: s.Parent.size(), NotReady: "the node group " + s.Name + " has yet to be created", Blocker: blockers[s.Name],
-			OtherTemplate: template != "" && s.Parent.LaunchTemplate != nil && template != aws.ToString(s.Parent.LaunchTemplate.Version),
+			NamesTemplates: len(s.Parent.templateEntries()) > 0,
+			OtherTemplate:  template != "" && s.Parent.LaunchTemplate != nil && template != aws.ToString(s.Parent.LaunchTemplate.Version),
 		})...)
 	}
 	return copies, nil
