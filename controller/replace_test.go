@@ -200,12 +200,12 @@ func TestTheCleanupOfAReplacementWaitsForEveryComponent(t *testing.T) {
 	assert.NotContains(t, w.called(), "delete nodes")
 }
 
-func TestAnUnhealthyComponentOffTheChosenNodesHoldsNoMove(t *testing.T) {
+func TestAnUnhealthyComponentOffTheChosenNodesHoldsNoStep(t *testing.T) {
 	w := newWorld(t, time.Minute)
 	w.sim.Edit("dp", func(dp *simulator.DataPlane) { dp.Pools[1].Components[1].Phase = "NotReady" })
 	w.create(replacement("op"))
-	assert.Contains(t, w.untilReason("op", crd.ReasonCleanupBlocked).Message, "tikv-2 in pool-2 is in phase NotReady")
-	assert.Equal(t, wholeReplacement[:3], w.called())
+	w.untilReason("op", crd.ReasonCompleted)
+	assert.Equal(t, wholeReplacement, w.called())
 }
 
 func TestNothingMovesBackToChosenNodesWhoseDeletionDoesNotShowYet(t *testing.T) {

@@ -13,10 +13,10 @@ import (
 
 // These are the cases in which a replacement meets what an earlier operation, or an autoscaler, has left.
 
-// addNodeLike adds a node of the same pool and zone, and returns its name.
+// addNodeLike adds a node of the same pool, zone and version, and returns its name.
 func (s *sim) addNodeLike(name string) string {
 	i := slices.IndexFunc(s.cloud.shapes, func(shape nodeShape) bool { return strings.HasPrefix(name, shape.name+"-") })
-	return s.cloud.add(s.cloud.shapes[i], oldVersion).Name
+	return s.cloud.add(s.cloud.shapes[i], versionOf(s.node(name))).Name
 }
 
 func TestAnUpgradeThatAlsoReplacedNodesCanBeRolledBack(t *testing.T) {
@@ -68,6 +68,9 @@ func TestAReplacementDuringAStagedUpgradeReopensNoEmptiedNode(t *testing.T) {
 	s.finish(s.operator.start(steps[:slices.IndexFunc(steps, func(each step) bool { return each.target == "TIDB" })]...))
 	emptied := slices.DeleteFunc(s.cordonedNodes(), func(name string) bool { return len(s.podsOn(name).where(isServing)) > 0 })
 	require.NotEmpty(t, emptied)
-	s.finish(s.operator.replace(byName(s.nodeOf("basic-tikv-1"))))
+	op := s.operator.replace(byName(s.nodeOf("basic-tikv-1")))
+	s.untilAskedTo(op, "on "+oldVersion+" or later")
+	s.addNodeLike(s.nodeOf("basic-tikv-1"))
+	s.finish(op)
 	assert.Subset(t, s.cordonedNodes(), emptied)
 }
