@@ -1,0 +1,100 @@
+package record
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// The guard has a second ConfigMap in kuo's namespace. Every replica notes there which evictions it has
+// refused, and the leader what each is waiting for. All of it can be lost: a drainer asks again.
+// Nothing in it lets a pod go. Only the record does.
+const (
+	// GuardName is that ConfigMap's.
+	GuardName = "kuo-guard"
+	// GuardStatusKey has the GuardStatus. Each Ask has a key of its own, so that replicas need no lock.
+	GuardStatusKey = "status.json"
+	askKeyPrefix   = "ask."
+)
+
+// AskLifetime is how long a drainer may stay silent before it has given up. The slowest retries every 20 seconds.
+const AskLifetime = 45 * time.Second
+
+// An Ask is a drainer's wish to evict one pod.
+type Ask struct {
+	Namespace string `json:"namespace"`
+	Pod       string `json:"pod"`
+	UID       string `json:"uid"`
+	// Since is when the drainer first asked, and Last when it last did, to within a few seconds.
+	Since time.Time `json:"since"`
+	Last  time.Time `json:"last"`
+	// Answered is whether the latest answer let the drainer go on.
+	Answered bool `json:"answered,omitempty"`
+}
+
+// Key returns the Ask's key in the ConfigMap.
+func (a Ask) Key() string { return askKeyPrefix + a.UID }
+
+// IsCurrent reports whether the drainer is still taken to be asking.
+func (a Ask) IsCurrent(now time.Time) bool { return now.Sub(a.Last) < AskLifetime }
+
+// Asks returns a ConfigMap's, by key. The ConfigMap may be nil. An Ask that cannot be read is the zero value, which is not current.
+func Asks(configMap *corev1.ConfigMap) map[string]Ask {
+	asks := map[string]Ask{}
+	if configMap == nil {
+		return asks
+	}
+	for key, value := range configMap.Data {
+		if strings.HasPrefix(key, askKeyPrefix) {
+			var ask Ask
+			if json.Unmarshal([]byte(value), &ask) != nil {
+				ask = Ask{}
+			}
+			asks[key] = ask
+		}
+	}
+	return asks
+}
+
+// A GuardStatus is what the leader has to say of the guard.
+type GuardStatus struct {
+	// Databases are the TidbClusters, and their like, in the guarded namespaces.
+	Databases []GuardedDatabase `json:"databases,omitempty"`
+	// Drains are the longest waits first.
+	Drains []Drain `json:"drains,omitempty"`
+}
+
+// A GuardedDatabase is named NAMESPACE/NAME. Its Mode is the value of the namespace's label.
+type GuardedDatabase struct {
+	Name string `json:"name"`
+	Mode string `json:"mode"`
+	// Warning is what a person should know before a drain, or "".
+	Warning string `json:"warning,omitempty"`
+}
+
+// A Drain is a pod that a drainer is asking for, or that has gone and is not back yet.
+type Drain struct {
+	// Database is NAMESPACE/NAME, and the pod is in that namespace.
+	Database string    `json:"database"`
+	Pod      string    `json:"pod"`
+	Node     string    `json:"node,omitempty"`
+	Since    time.Time `json:"since"`
+	// Gone is whether the drainer has had the pod, and kuo is waiting for its replacement.
+	Gone bool `json:"gone,omitempty"`
+	// Message says what kuo is waiting for, and what a person can do about that.
+	Message string `json:"message"`
+}
+
+// DecodeGuardStatus reads the guard's ConfigMap, which may be nil.
+func DecodeGuardStatus(configMap *corev1.ConfigMap) (status GuardStatus, _ error) {
+	if configMap == nil || configMap.Data[GuardStatusKey] == "" {
+		return status, nil
+	}
+	if err := json.Unmarshal([]byte(configMap.Data[GuardStatusKey]), &status); err != nil {
+		return GuardStatus{}, fmt.Errorf("the ConfigMap %s/%s cannot be read (%w); delete it, and kuo writes it again", configMap.Namespace, configMap.Name, err)
+	}
+	return status, nil
+}
