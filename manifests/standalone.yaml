@@ -856,6 +856,18 @@ spec:
                       format: int64
                       minimum: 0
 ---
+# What the guard needs beyond the provider's rights.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: kuo-guard
+  labels: {app.kubernetes.io/name: kuo}
+rules:
+- apiGroups: [admissionregistration.k8s.io]
+  resources: [validatingwebhookconfigurations]
+  resourceNames: [kuo-guard]
+  verbs: [get, list, watch, update, patch] # its address and caBundle
+---
 # Hooks are off until this is bound in a namespace of operations. It lets kuo run any pod there:
 #   kubectl create rolebinding kuo-hooks -n NAMESPACE \
 #     --clusterrole=kuo-hooks --serviceaccount=kuo-system:kuo
@@ -970,6 +982,10 @@ rules:
   resources: [leases]
   resourceNames: [kuo]
   verbs: [list] # so that kuo status can tell whether an operator is alive
+- apiGroups: [""]
+  resources: [configmaps]
+  resourceNames: [kuo-guard]
+  verbs: [get] # so that kuo status can show what each drain waits for
 ---
 # An editor cannot write the status, which is the operator's record of its work.
 apiVersion: rbac.authorization.k8s.io/v1
@@ -985,6 +1001,10 @@ rules:
   resources: [leases]
   resourceNames: [kuo]
   verbs: [list] # so that kuo status can tell whether an operator is alive
+- apiGroups: [""]
+  resources: [configmaps]
+  resourceNames: [kuo-guard]
+  verbs: [get] # so that kuo status can show what each drain waits for
 ---
 # All that "kuo plan" reads with the providers nodes and eks.
 apiVersion: rbac.authorization.k8s.io/v1
@@ -1025,6 +1045,15 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
+  name: kuo-guard
+  labels: {app.kubernetes.io/name: kuo}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: kuo-guard}
+subjects:
+- {kind: ServiceAccount, name: kuo, namespace: "kuo-system"}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
   name: kuo-identity
   labels: {app.kubernetes.io/name: kuo}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: kuo-identity}
@@ -1048,6 +1077,29 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: kuo-provider}
 subjects:
 - {kind: ServiceAccount, name: kuo, namespace: "kuo-system"}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: kuo-guard
+  namespace: "kuo-system"
+  labels: {app.kubernetes.io/name: kuo}
+rules:
+- apiGroups: [""]
+  resources: [secrets]
+  verbs: [create] # the webhook's certificate; RBAC cannot limit this verb to a name.
+- apiGroups: [""]
+  resources: [secrets]
+  resourceNames: [kuo-guard]
+  verbs: [get, list, watch, update]
+- apiGroups: [""]
+  resources: [configmaps]
+  resourceNames: [kuo-guard]
+  verbs: [get, list, watch, patch] # the drains that are waiting
+- apiGroups: [""]
+  resources: [configmaps]
+  resourceNames: [kuo-record]
+  verbs: [list, watch] # Every replica answers from its own copy of the record.
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -1082,6 +1134,16 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
+  name: kuo-guard
+  namespace: "kuo-system"
+  labels: {app.kubernetes.io/name: kuo}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: kuo-guard}
+subjects:
+- {kind: ServiceAccount, name: kuo, namespace: "kuo-system"}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
   name: kuo-leader-election
   namespace: "kuo-system"
   labels: {app.kubernetes.io/name: kuo}
@@ -1098,6 +1160,17 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: kuo-provider}
 subjects:
 - {kind: ServiceAccount, name: kuo, namespace: "kuo-system"}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: kuo-guard
+  namespace: "kuo-system"
+  labels: {app.kubernetes.io/name: kuo}
+spec:
+  selector: {app.kubernetes.io/name: kuo}
+  ports:
+  - {name: guard, port: 443, targetPort: guard}
 ---
 apiVersion: v1
 kind: Service
@@ -1132,6 +1205,10 @@ spec:
       enableServiceLinks: false
       nodeSelector:
         kubernetes.io/os: linux
+      tolerations:
+      - effect: NoSchedule
+        key: kvm.ng.tidbcloud.com/keep-apart
+        operator: Exists
       securityContext:
         runAsNonRoot: true
         runAsUser: 65532
@@ -1169,6 +1246,8 @@ spec:
         - {name: backend-token, mountPath: /var/run/secrets/kuo-backend, readOnly: true}
         ports:
         - {name: metrics, containerPort: 8080}
+        # The kubelet's port number, because the firewalls of private control planes let it through.
+        - {name: guard, containerPort: 10250}
         startupProbe:
           httpGet: {path: /healthz, port: metrics}
           periodSeconds: 2
@@ -1195,6 +1274,27 @@ spec:
           sources:
           - serviceAccountToken: {audience: kuo-backend, path: token, expirationSeconds: 3600}
 ---
+# The guard does nothing until a namespace has the label kvm.ng.tidbcloud.com/guard.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: kuo-guard
+  labels: {app.kubernetes.io/name: kuo}
+webhooks:
+- name: guard.kvm.ng.tidbcloud.com
+  admissionReviewVersions: [v1]
+  # kuo sets caBundle and service.path. They are left out here, so that applying this again keeps them.
+  clientConfig:
+    service: {name: kuo-guard, namespace: "kuo-system", port: 443}
+  rules:
+  - {apiGroups: [""], apiVersions: [v1], resources: [pods/eviction], operations: [CREATE], scope: Namespaced}
+  namespaceSelector:
+    matchExpressions:
+    - {key: kvm.ng.tidbcloud.com/guard, operator: In, values: ["true", in-place]}
+  failurePolicy: Ignore # If kuo is down, evictions pass as they would without it.
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 10
+---
 # RBAC grants whole objects. This limits kuo to the fields that are its own.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
@@ -1207,7 +1307,8 @@ spec:
     resourceRules:
     - {apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE, UPDATE, DELETE]}
     - {apiGroups: [""], apiVersions: [v1], resources: [nodes], operations: [UPDATE]}
-    - {apiGroups: [""], apiVersions: [v1], resources: [configmaps], operations: [CREATE]}
+    - {apiGroups: [""], apiVersions: [v1], resources: [configmaps, secrets], operations: [CREATE]}
+    - {apiGroups: [admissionregistration.k8s.io], apiVersions: [v1], resources: [validatingwebhookconfigurations], operations: [UPDATE]}
     - {apiGroups: [pingcap.com], apiVersions: ["*"], resources: [tidbclusters], operations: [UPDATE]}
     - {apiGroups: [core.pingcap.com], apiVersions: ["*"], resources: [clusters, pds], operations: [UPDATE]}
   matchConditions:
@@ -1222,8 +1323,10 @@ spec:
   - name: sharedAnnotations
     expression: >-
       {'Pod': ['tidb.pingcap.com/pd-transfer-leader', 'tidb.pingcap.com/evict-leader', 'tidb.pingcap.com/tidb-graceful-shutdown',
-      'tidb.pingcap.com/replace-volume'],
+      'tidb.pingcap.com/replace-volume', 'tidb.pingcap.com/tikv-evict-leader-expiration-time', 'tidb.pingcap.com/pd-evict-leader-expiration-time'],
       'Node': ['cluster-autoscaler.kubernetes.io/scale-down-disabled', 'karpenter.sh/do-not-disrupt']}[?variables.kind].orValue([])
+  - {name: taint, expression: "'kvm.ng.tidbcloud.com/keep-apart'"}
+  - {name: isWebhook, expression: variables.kind == 'ValidatingWebhookConfiguration'}
   validations:
   - message: kuo may change only its own annotations
     expression: >-
@@ -1236,8 +1339,23 @@ spec:
       variables.new.metadata.?annotations[?key] == variables.old.metadata.?annotations[?key])
   - message: kuo may not change the annotations of a PD instance
     expression: variables.kind != 'PD' || variables.new.metadata.?annotations == variables.old.metadata.?annotations
-  - message: kuo may create no ConfigMap but its record
-    expression: variables.kind != 'ConfigMap' || variables.new.metadata.name == 'kuo-record'
+  - message: kuo may create no ConfigMap but kuo-record and kuo-guard
+    expression: variables.kind != 'ConfigMap' || variables.new.metadata.name in ['kuo-record', 'kuo-guard']
+  # Kubernetes would fill a Secret of another type with the token of any account in the namespace.
+  - message: kuo may create no Secret but kuo-guard, of type Opaque or kubernetes.io/tls
+    expression: >-
+      variables.kind != 'Secret' || variables.new.metadata.name == 'kuo-guard' && variables.new.type in ['Opaque', 'kubernetes.io/tls']
+  - message: kuo may change only the address and caBundle of its webhook
+    expression: >-
+      !variables.isWebhook ||
+      variables.new.metadata.?annotations == variables.old.metadata.?annotations &&
+      variables.new.?webhooks.orValue([]).map(w, w.name) == variables.old.?webhooks.orValue([]).map(w, w.name) &&
+      variables.new.?webhooks.orValue([]).all(after, variables.old.webhooks.all(before, before.name != after.name ||
+      [before, after].all(w, w.all(key, key == 'clientConfig' || after[?key] == before[?key]))))
+  - message: kuo may point its webhook at no Service but kuo-guard
+    expression: >-
+      !variables.isWebhook || variables.new.?webhooks.orValue([]).all(w, !has(w.clientConfig.service) ||
+      [w.clientConfig.service].all(s, s.name == 'kuo-guard' && s['namespace'] == 'kuo-system' && s.port == 443))
   - message: kuo may change only its own labels, and only on nodes and PD instances
     expression: >-
       !variables.update || [variables.old, variables.new].all(o, o.metadata.?labels.orValue({}).all(key,
@@ -1249,11 +1367,16 @@ spec:
       !variables.update ||
       variables.new.metadata.?finalizers == variables.old.metadata.?finalizers &&
       variables.new.metadata.?ownerReferences == variables.old.metadata.?ownerReferences
-  - message: kuo may not change a spec, but to cordon or uncordon a node
+  - message: kuo may not change a spec, but for a node's cordon and taints
     expression: >-
-      !variables.update || (variables.kind == 'Node' ?
-      [variables.old, variables.new].all(o, o.spec.all(key, key == 'unschedulable' || variables.new.spec[?key] == variables.old.spec[?key])) :
+      !variables.update || variables.isWebhook || (variables.kind == 'Node' ?
+      [variables.old, variables.new].all(o, o.spec.all(key, key in ['unschedulable', 'taints'] || variables.new.spec[?key] == variables.old.spec[?key])) :
       variables.new.spec == variables.old.spec && variables.new.?status == variables.old.?status)
+  - message: kuo may add and remove only its own taint, with the effect NoSchedule
+    expression: >-
+      variables.kind != 'Node' ||
+      variables.new.spec.?taints.orValue([]).filter(t, t.key != variables.taint || t.effect != 'NoSchedule') ==
+      variables.old.spec.?taints.orValue([]).filter(t, t.key != variables.taint || t.effect != 'NoSchedule')
   - message: kuo may create and delete only placeholders
     expression: >-
       variables.update || variables.kind != 'Pod' ||

@@ -73,7 +73,7 @@ func (c cluster) pod(namespace, deployment string) corev1.PodSpec {
 	return d.Spec.Template.Spec
 }
 
-// A right is "VERB RESOURCE[.GROUP][/SUBRESOURCE] [NAMESPACE [NAME]]", or "VERB /PATH".
+// A right is "VERB RESOURCE[.GROUP][/SUBRESOURCE] [NAMESPACE [NAME]]", or "VERB /PATH". The namespace "-" is none.
 type right string
 
 func (r right) review(user string) *authorizationv1.SubjectAccessReview {
@@ -85,7 +85,7 @@ func (r right) review(user string) *authorizationv1.SubjectAccessReview {
 		resource, subresource, _ := strings.Cut(words[1], "/")
 		resource, group, _ := strings.Cut(resource, ".")
 		spec.ResourceAttributes = &authorizationv1.ResourceAttributes{
-			Verb: words[0], Group: group, Resource: resource, Subresource: subresource, Namespace: words[2], Name: words[3],
+			Verb: words[0], Group: group, Resource: resource, Subresource: subresource, Namespace: strings.TrimPrefix(words[2], "-"), Name: words[3],
 		}
 	}
 	return &authorizationv1.SubjectAccessReview{Spec: spec}

@@ -69,16 +69,28 @@ func TestARelease(t *testing.T) {
 		assert.Equal(t, new(true), pod.Containers[0].EnvFrom[0].ConfigMapRef.Optional)
 		assert.Equal(t, "restricted", c.kubectl("get", "namespace/kuo-system", `--output=jsonpath={.metadata.labels.pod-security\.kubernetes\.io/enforce}`))
 		assert.Equal(t, "-1 Never", c.kubectl("get", "priorityclass/kuo-placeholder", "--output=jsonpath={.value} {.preemptionPolicy}"))
-		c.hasExactly(operator, elect, runUpgrades, runElsewhere, readNodes, moveNodes, askPD)
+		c.hasExactly(operator, elect, runUpgrades, runElsewhere, readNodes, moveNodes, guard, askPD)
 	})
 	step("planner", func(_ *testing.T, c cluster) {
 		c.kubectl("create", "clusterrolebinding", "planner", "--clusterrole=kuo-planner", "--user=planner")
 		c.hasExactly("planner", readNodes)
 	})
 	step("policy", testPolicy)
+	step("the guard's policy", testGuardPolicy)
+	step("viewers see the drains", testViewersReadTheGuard)
+	step("an upgrade keeps what the guard has set", func(t *testing.T, c cluster) {
+		keepsWhatKuoSet(t, c, func() { upgrade(c, "operator.replicas=3") })
+	})
+	step("without the guard", func(t *testing.T, c cluster) {
+		upgrade(c, "guard.enabled=false")
+		assert.Empty(t, c.kubectl("get", "validatingwebhookconfigurations", "--output=name"))
+		assert.Equal(t, []string{"run", "--leader-elect", "--provider=nodes"}, c.pod("kuo-system", "kuo").Containers[0].Args)
+		c.hasExactly(operator, elect, runUpgrades, runElsewhere, readNodes, moveNodes, askPD)
+		upgrade(c, "guard.enabled=true")
+	})
 	step("access to PD in one namespace", func(t *testing.T, c cluster) {
 		c.kubectl("apply", "--namespace=db", "--filename="+manifests+"/pd-access.yaml")
-		c.hasExactly(operator, elect, runUpgrades, runElsewhere, readNodes, moveNodes, askPD, forwardToPD)
+		c.hasExactly(operator, elect, runUpgrades, runElsewhere, readNodes, moveNodes, guard, askPD, forwardToPD)
 		// The API server looks for the pod's node only after RBAC and admission have let the request through.
 		_, err := c.Kubectl(t.Context(), nil, "create", "--raw=/api/v1/namespaces/db/pods/bare/portforward", "--filename=-", "--as="+operator)
 		assert.ErrorContains(t, err, "does not have a host assigned")
@@ -86,7 +98,7 @@ func TestARelease(t *testing.T) {
 	})
 	step("hooks", func(_ *testing.T, c cluster) {
 		upgrade(c, "hooks.namespaces={upgrades}")
-		c.hasExactly(operator, elect, runUpgrades, runElsewhere, readNodes, moveNodes, askPD, runHooks)
+		c.hasExactly(operator, elect, runUpgrades, runElsewhere, readNodes, moveNodes, guard, askPD, runHooks)
 	})
 	step("nodes apart, for one namespace", func(t *testing.T, c cluster) {
 		upgrade(c, "backend.separate=true,backend.tls=true,backend.flags.settle=1m,operationsNamespace=upgrades,nodes.askPD=false,nodes.otherClusters=true")
@@ -107,7 +119,7 @@ func TestARelease(t *testing.T) {
 		assert.Contains(t, container.Args, "--provider=eks")
 		assert.Subset(t, container.Env, []corev1.EnvVar{region, {Name: "KUO_EKS_CLUSTER", Value: "prod"}})
 		assert.Equal(t, role, roleOf(c, "kuo"))
-		c.hasExactly(operator, elect, runUpgrades, runElsewhere, readNodes, moveNodes, askPD)
+		c.hasExactly(operator, elect, runUpgrades, runElsewhere, readNodes, moveNodes, guard, askPD)
 		awaitPolicy(c, operator)
 	})
 	step("eks for a fleet", func(_ *testing.T, c cluster) {

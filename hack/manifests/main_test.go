@@ -37,6 +37,8 @@ func TestBadValuesAreRefused(t *testing.T) {
 		"backend.flags.settle=1s":                    "need backend.separate=true",
 		"capi.namespaces={fleet}":                    "needs provider=capi",
 		"operator.flags.dpmgr-url=https://a.example": "set provider=none",
+		"operator.flags.guard-address=:9443":         "set guard.enabled",
+		"guard.enabled=off":                          "'/guard/enabled'",
 		"operator.flags.namespace=upgrades":          "set operationsNamespace",
 	} {
 		_, err := rendered("--set=" + values)(t.Context())

@@ -37,6 +37,8 @@ spec: {unschedulable: true, taints: [{key: dedicated, effect: NoSchedule}]}
 ---
 {apiVersion: v1, kind: Node, metadata: {name: bare}}
 ---
+{apiVersion: v1, kind: Node, metadata: {name: apart}}
+---
 apiVersion: v1
 kind: Pod
 metadata: {name: x, namespace: db, labels: {app: tikv}, annotations: {theirs: a, tidb.pingcap.com/evict-leader: delete-pod}}
@@ -91,6 +93,8 @@ func awaitPolicy(c cluster, user string) {
 func testPolicy(t *testing.T, c cluster) {
 	_, err := c.Kubectl(t.Context(), []byte("---"+objects), "create", "--filename=-")
 	require.NoError(t, err)
+	c.kubectl("patch", "node/apart", "--type=merge", `--patch={"spec": {"taints": [{"key": "kvm.ng.tidbcloud.com/keep-apart", "effect": "NoSchedule"}]}}`)
+	theirTaints := strings.Trim(c.kubectl("get", "node/x", "--output=jsonpath={.spec.taints}"), "[]")
 	awaitPolicy(c, operator)
 	for _, test := range []struct{ target, patch, refusal string }{
 		{"nodes/bare", "{spec: {unschedulable: true}, metadata: {annotations: {kvm.ng.tidbcloud.com/cordoned: 'true'}}}", ""},
@@ -103,14 +107,20 @@ func testPolicy(t *testing.T, c cluster) {
 		{"nodes/bare", "metadata: {labels: {not.kvm.ng.tidbcloud.com/a: b}}", "only its own labels"},
 		{"nodes/x", "metadata: {annotations: {theirs: null}}", "only its own annotations"},
 		{"nodes/x", "metadata: {annotations: {tidb.pingcap.com/evict-leader: none}}", "only its own annotations"},
-		{"nodes/x", "spec: {taints: null}", "may not change a spec"},
-		{"nodes/x", "spec: {taints: [{key: a, effect: NoExecute}]}", "may not change a spec"},
+		{"nodes/x", "spec: {taints: null}", "only its own taint"},
+		{"nodes/x", "spec: {taints: [{key: a, effect: NoExecute}]}", "only its own taint"},
+		{"nodes/x", "spec: {taints: [" + theirTaints + ", {key: kvm.ng.tidbcloud.com/keep-apart, effect: NoSchedule}]}", ""},
+		{"nodes/x", "spec: {taints: [" + theirTaints + ", {key: kvm.ng.tidbcloud.com/keep-apart, effect: NoExecute}]}", "only its own taint"},
+		{"nodes/x", "spec: {taints: [" + theirTaints + ", {key: kvm.ng.tidbcloud.com/other, effect: NoSchedule}]}", "only its own taint"},
+		{"nodes/x", "spec: {taints: [{key: kvm.ng.tidbcloud.com/keep-apart, effect: NoSchedule}]}", "only its own taint"},
+		{"nodes/apart", "spec: {taints: null}", ""},
 		{"nodes/bare", "spec: {providerID: a}", "may not change a spec"},
 		{"nodes/x", "metadata: {ownerReferences: [{apiVersion: v1, kind: Node, name: gone, uid: a}]}", "finalizers or owners"},
 
 		{"pods/bare", "metadata: {annotations: {tidb.pingcap.com/evict-leader: a, tidb.pingcap.com/pd-transfer-leader: a, tidb.pingcap.com/tidb-graceful-shutdown: a}}", ""},
 		{"pods/x", "metadata: {annotations: {kvm.ng.tidbcloud.com/moving: a, tidb.pingcap.com/evict-leader: null}}", ""},
 		{"pods/x", "metadata: {annotations: {tidb.pingcap.com/replace-volume: 'true'}}", ""},
+		{"pods/x", "metadata: {annotations: {tidb.pingcap.com/tikv-evict-leader-expiration-time: a, tidb.pingcap.com/pd-evict-leader-expiration-time: a}}", ""},
 		{"pods/x", "metadata: {annotations: {theirs: b}}", "only its own annotations"},
 		{"pods/x", "metadata: {labels: {kvm.ng.tidbcloud.com/placeholder: move}}", "only on nodes"},
 		{"pods/bare", "spec: {activeDeadlineSeconds: 1}", "may not change a spec"},
@@ -164,7 +174,7 @@ func testRealWrites(t *testing.T, c cluster) {
 	require.NoError(t, err)
 	assert.NoError(t, client.DeleteConfigMap(ctx, stored))
 	configMap.Name = "kuo"
-	assert.ErrorContains(t, client.SaveConfigMap(ctx, configMap), "no ConfigMap but its record", "that one would set the operator's flags")
+	assert.ErrorContains(t, client.SaveConfigMap(ctx, configMap), "no ConfigMap but kuo-record and kuo-guard", "that one would set the operator's flags")
 }
 
 func testPlaceholders(t *testing.T, c cluster) {

@@ -45,6 +45,7 @@ func TestMovingBetweenWaysToInstall(t *testing.T) {
 	assert.Equal(t, before, identities())
 
 	t.Run("kustomize", func(t *testing.T) { testKustomize(t, cluster{c.Cluster, t}) })
+	t.Run("applying again", func(t *testing.T) { testApplyingAgain(t, cluster{c.Cluster, t}) })
 }
 
 // testKustomize applies the manual's own overlay, and holds an election under it.
@@ -61,7 +62,7 @@ func testKustomize(t *testing.T, c cluster) {
 	container := c.pod("kuo-system", "kuo").Containers[0]
 	assert.Equal(t, "registry.example/team/kuo:v1", container.Image)
 	assert.Regexp(t, `^kuo-\w{10}$`, container.EnvFrom[0].ConfigMapRef.Name)
-	c.hasExactly(operator, elect, runUpgrades, runElsewhere, readNodes, moveNodes, askPD)
+	c.hasExactly(operator, elect, runUpgrades, runElsewhere, readNodes, moveNodes, guard, askPD)
 
 	account := c.Config()
 	account.BearerToken = c.kubectl("create", "token", "kuo", "--namespace=kuo-system")

@@ -31,6 +31,11 @@ hooks:
   # The namespaces in which kuo may create the Jobs of before-job and after-job.
   namespaces: []
 
+guard:
+  # Make other people's drains safe in the namespaces that have the label kvm.ng.tidbcloud.com/guard.
+  # It applies with the provider nodes, or eks with eks.cluster, and not with backend.separate.
+  enabled: true
+
 # Run only this namespace's operations, with no rights over any others. It must exist.
 operationsNamespace: ""
 

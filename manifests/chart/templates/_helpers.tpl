@@ -16,6 +16,11 @@
 {{- end }}
 {{- end }}
 
+{{- /* Whether "kuo run" guards drains. It does so only where its own account may already move pods. */}}
+{{- define "kuo.guards" -}}
+{{ if and (.Values.guard).enabled (include "kuo.worksHere" .) (not .Values.eks.group) (not .Values.backend.separate) }}true{{ end }}
+{{- end }}
+
 {{- define "kuo.eksEnv" -}}
 - {name: AWS_REGION, value: {{ quote .Values.eks.region }}}
 {{- with .Values.eks.cluster }}
@@ -27,10 +32,18 @@
 {{- define "kuo.pod" -}}
 # A Service named kuo-… would set KUO_… variables, which kuo reads as flags.
 enableServiceLinks: false
-{{- range $field := list "imagePullSecrets" "nodeSelector" "tolerations" "priorityClassName" }}
+{{- range $field := list "imagePullSecrets" "nodeSelector" "priorityClassName" }}
 {{- with get $.Values $field }}
 {{ toYaml (dict $field .) }}
 {{- end }}
+{{- end }}
+{{- $tolerations := .Values.tolerations | default list }}
+{{- if include "kuo.guards" . }}
+{{- /* The guard's taint steers a database's pod. It must not keep out a replica that the same drain has evicted. */}}
+{{- $tolerations = append $tolerations (dict "key" "kvm.ng.tidbcloud.com/keep-apart" "operator" "Exists" "effect" "NoSchedule") }}
+{{- end }}
+{{- with $tolerations }}
+{{ toYaml (dict "tolerations" .) }}
 {{- end }}
 securityContext:
   runAsNonRoot: true

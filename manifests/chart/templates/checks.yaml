@@ -26,7 +26,7 @@
 {{- if and (or (hasKey .Values.operator.flags "dpmgr-url") (hasKey .Values.operator.flags "backend-url")) (ne .Values.provider "none") }}
 {{- fail "operator.flags names a backend of your own: set provider=none" }}
 {{- end }}
-{{- range $flag, $remedy := dict "provider" "set provider" "namespace" "set operationsNamespace" "kuo-namespace" "use helm's --namespace" "eks-cluster" "set eks.cluster" }}
+{{- range $flag, $remedy := dict "provider" "set provider" "namespace" "set operationsNamespace" "kuo-namespace" "use helm's --namespace" "eks-cluster" "set eks.cluster" "guard-address" "set guard.enabled" "guard-url" "set guard.enabled" }}
 {{- if or (hasKey $.Values.operator.flags $flag) (hasKey $.Values.backend.flags $flag) }}
 {{- fail (printf "flags.%s would not get the permissions that it needs: %s instead" $flag $remedy) }}
 {{- end }}

@@ -63,6 +63,10 @@ spec:
         - {name: backend-token, mountPath: /var/run/secrets/kuo-backend, readOnly: true}
         ports:
         - {name: metrics, containerPort: 8080}
+        {{- if include "kuo.guards" . }}
+        # The kubelet's port number, because the firewalls of private control planes let it through.
+        - {name: guard, containerPort: 10250}
+        {{- end }}
         startupProbe:
           httpGet: {path: /healthz, port: metrics}
           periodSeconds: 2

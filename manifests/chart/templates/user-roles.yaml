@@ -14,6 +14,10 @@ rules:
   resources: [leases]
   resourceNames: [kuo]
   verbs: [list] # so that kuo status can tell whether an operator is alive
+- apiGroups: [""]
+  resources: [configmaps]
+  resourceNames: [kuo-guard]
+  verbs: [get] # so that kuo status can show what each drain waits for
 ---
 # An editor cannot write the status, which is the operator's record of its work.
 apiVersion: rbac.authorization.k8s.io/v1
@@ -29,6 +33,10 @@ rules:
   resources: [leases]
   resourceNames: [kuo]
   verbs: [list] # so that kuo status can tell whether an operator is alive
+- apiGroups: [""]
+  resources: [configmaps]
+  resourceNames: [kuo-guard]
+  verbs: [get] # so that kuo status can show what each drain waits for
 ---
 # All that "kuo plan" reads with the providers nodes and eks.
 apiVersion: rbac.authorization.k8s.io/v1
