@@ -121,3 +121,62 @@ func TestAVolumeThatGoesUndrainedIsDamage(t *testing.T) {
 	assert.ErrorContains(t, a.Damage(), "an empty volume replaced the store of db-tikv-0, leaving 2 for 3 replicas")
 	assert.ErrorContains(t, a.Damage(), "db-tikv-0 lost its volume")
 }
+
+// newGuarded has 3 PD, 3 TiKV and 4 TiDB on three nodes, so the first node has two TiDB. The last PD leads.
+func newGuarded(rules DrainRules) *audited {
+	a := newAudited(3)
+	a.placeOf = func(ordinal int) place { return place{Node: fmt.Sprint("node-", ordinal%3)} }
+	a.run("pd", 1, "first", "disk")
+	a.run("pd", 2, "first", "disk")
+	for ordinal := range 4 {
+		a.run("tidb", ordinal, "first", "")
+	}
+	a.run("monitor", 0, "first", "disk")
+	a.pass(2)
+	a.expect(rules)
+	return a
+}
+
+func (a *audited) database() *database {
+	return a.byRoot[types.NamespacedName{Namespace: "eu", Name: "db"}]
+}
+
+func TestWhatAGuardedDrainMayDo(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		rules DrainRules
+		// crowded puts every pod on one node.
+		crowded bool
+		stopped []string
+		damage  string
+	}{
+		"a pod and the monitor":   {rules: OnePodAtATime, stopped: []string{"tikv-0", "monitor-0"}},
+		"two components":          {rules: OnePodAtATime, stopped: []string{"pd-0", "tidb-0"}, damage: "db-pd-0 and db-tidb-0 were down together"},
+		"PD's leader":             {rules: OnePodAtATime, stopped: []string{"pd-2"}, damage: "db-pd-2 stopped while it was PD's leader"},
+		"a store with leaders":    {rules: OneNodeAtATime, stopped: []string{"tikv-2"}, damage: "db-tikv-2 stopped while it led regions"},
+		"a whole node":            {rules: OneNodeAtATime, stopped: []string{"pd-0", "tikv-0", "tidb-0", "tidb-3"}},
+		"two nodes":               {rules: OneNodeAtATime, stopped: []string{"pd-0", "tidb-1"}, damage: "db-pd-0 and db-tidb-1 were down together"},
+		"PD's majority on a node": {rules: OneNodeAtATime, crowded: true, stopped: []string{"pd-0", "pd-1"}, damage: "db-pd-0 and db-pd-1 were down together"},
+		"two stores on a node":    {rules: OneNodeAtATime, crowded: true, stopped: []string{"tikv-0", "tikv-1"}, damage: "db-tikv-0 and db-tikv-1 were down together"},
+		"every TiDB on a node": {
+			rules: OneNodeAtATime, crowded: true, stopped: []string{"tidb-0", "tidb-1", "tidb-2", "tidb-3"},
+			damage: "db-tidb-0 and db-tidb-1 and db-tidb-2 and db-tidb-3 were down together",
+		},
+	} {
+		a := newGuarded(c.rules)
+		for _, s := range a.database().servers {
+			if s.Evicting = s.Pod == "db-tikv-0" || s.Pod == "db-tikv-1"; c.crowded {
+				s.Node = "only"
+			}
+		}
+		a.pass(2)
+		for _, pod := range c.stopped {
+			a.end(types.UID("db-" + pod + "/first"))
+		}
+		if c.damage == "" {
+			assert.NoError(t, a.Damage(), name)
+		} else {
+			assert.EqualError(t, a.Damage(), c.damage, name)
+		}
+	}
+}

@@ -45,6 +45,8 @@ type Bed struct {
 	stops []func()
 	// zones are where volumes are made, in turn. With none, a volume fits any node.
 	zones []string
+	// diskNodes, if there are any, get the volumes in turn, as local disks.
+	diskNodes []string
 	// moreControllers are run by the controller manager, besides those that every test bed needs.
 	moreControllers []string
 

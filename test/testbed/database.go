@@ -42,7 +42,9 @@ type databases struct {
 	warmUp time.Duration
 	// drainFloor is the count of regions at which a drain stalls.
 	drainFloor int
-	harm       func(format string, args ...any)
+	// drains is what the auditor expects of every database.
+	drains DrainRules
+	harm   func(format string, args ...any)
 }
 
 func newDatabases(harm func(string, ...any)) *databases {
@@ -63,6 +65,7 @@ type database struct {
 	elections, uninformed int
 	// firstPlaces has where each pod first ran.
 	firstPlaces map[types.NamespacedName]place
+	drains      DrainRules
 	harm        func(format string, args ...any)
 }
 
@@ -85,12 +88,17 @@ type server struct {
 	ID uint64
 	// servesAt is zero while it has no process.
 	servesAt, downSince time.Time
+	// stoppedOn is the node on which it last stopped serving. Its next process may be elsewhere.
+	stoppedOn string
 	// Joined is whether it has ever served.
 	Serving, Joined bool
 	// removing is whether it is being drained, and removed whether it has left for good.
 	removing, removed bool
-	Evicting          bool
-	Leaders, Regions  int
+	// Evicting is whether PD moves the store's leaders away.
+	Evicting bool
+	// Request is the value of the annotation that the stand-in for TiDB Operator last saw on the store's pod.
+	Request          string
+	Leaders, Regions int
 	// startedAt and heartbeat are what PD last heard from a store.
 	startedAt, heartbeat time.Time
 	// behind counts the rounds until a restarted server has caught up. Meanwhile a store has
@@ -123,7 +131,7 @@ func (d *databases) start(root types.NamespacedName, p process) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.byRoot[root] == nil {
-		d.byRoot[root] = &database{harm: d.harm, firstPlaces: map[types.NamespacedName]place{}}
+		d.byRoot[root] = &database{harm: d.harm, drains: d.drains, firstPlaces: map[types.NamespacedName]place{}}
 	}
 	db := d.byRoot[root]
 	d.byInstance[types.NamespacedName{Namespace: p.Namespace, Name: p.Instance}] = db
@@ -168,8 +176,9 @@ func (d *databases) end(pod types.UID) {
 
 func (db *database) stop(s *server) {
 	if s.Serving {
-		s.downSince, s.behind = time.Now(), catchUpRounds
+		s.downSince, s.stoppedOn, s.behind = time.Now(), s.Node, catchUpRounds
 		db.auditPendingPeers(s)
+		db.auditHandover(s)
 	}
 	s.servesAt, s.Serving, s.Leaders = time.Time{}, false, 0
 	db.audit(s.Component)
@@ -213,12 +222,15 @@ func (db *database) noteElection() {
 
 // balance moves leaders to or from a store. They can leave only for another that serves, and go only to a store that has caught up.
 func (db *database) balance(s *server) {
-	taker := slices.ContainsFunc(db.members("tikv"), func(other *server) bool { return other != s && other.State() == stateUp })
-	if taker && (s.Evicting || s.removing) {
+	if db.hasOtherStoreUp(s) && (s.Evicting || s.removing) {
 		s.Leaders = max(s.Leaders-leadersPerRound, 0)
 	} else if s.behind == 0 {
 		s.Leaders = min(s.Leaders+leadersPerRound, fullLeaders)
 	}
+}
+
+func (db *database) hasOtherStoreUp(s *server) bool {
+	return slices.ContainsFunc(db.members("tikv"), func(other *server) bool { return other != s && other.State() == stateUp })
 }
 
 // with runs use on the database of a TidbCluster. Before any of its pods has started, that is empty.

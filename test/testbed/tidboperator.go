@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -20,17 +21,6 @@ const (
 	labelInstance  = "app.kubernetes.io/instance"
 	labelComponent = "app.kubernetes.io/component"
 )
-
-// requests are the annotations that have TiDB Operator delete a pod, by component.
-var requests = map[string]string{
-	"pd":   "tidb.pingcap.com/pd-transfer-leader",
-	"tikv": "tidb.pingcap.com/evict-leader",
-	"tidb": "tidb.pingcap.com/tidb-graceful-shutdown",
-}
-
-func requested(pod *corev1.Pod) bool {
-	return pod.Annotations[requests[pod.Labels[labelComponent]]] == "delete-pod"
-}
 
 type groupSpec struct {
 	Replicas     int
@@ -128,8 +118,8 @@ func (b *Bed) addOperatorPod(ctx context.Context, component, version string) err
 	return err
 }
 
-// tidbOperator gives each TidbCluster its workloads and status, and deletes the
-// pods that it is asked to. Like the real one, it ignores disruption budgets.
+// tidbOperator gives each TidbCluster its workloads and status, and does what their
+// pods' annotations ask. Like the real one, it ignores disruption budgets.
 func (b *Bed) tidbOperator(ctx context.Context) error {
 	all, errClusters := object.List[tidbCluster](ctx, b.client(tidbClusters, ""), "")
 	list, errPods := b.Core.Pods("").List(ctx, metav1.ListOptions{LabelSelector: selectorTiDB})
@@ -156,47 +146,30 @@ func (b *Bed) operate(ctx context.Context, tc *tidbCluster, own []*corev1.Pod) e
 		}
 	}
 	var status clusterStatus
-	var done []*corev1.Pod
+	var done, expired []*corev1.Pod
 	b.databases.with(tc.Namespace, tc.Name, func(db *database) {
 		for _, pod := range own {
-			if pod.DeletionTimestamp == nil && db.handOver(pod) && b.aMomentAfter("hand over "+string(pod.UID)) {
+			switch {
+			case pod.DeletionTimestamp != nil:
+			case requestHasExpired(pod, time.Now()):
+				expired = append(expired, pod)
+			case db.handOver(pod) && b.aMomentAfter("hand over "+string(pod.UID)):
 				done = append(done, pod)
 			}
 		}
 		status = db.statusOf(tc, own)
 	})
+	for _, pod := range expired {
+		if err := b.removeRequest(ctx, pod); err != nil {
+			return err
+		}
+	}
 	for _, pod := range done {
 		if err := b.deletePod(ctx, pod, nil); err != nil {
 			return err
 		}
 	}
 	return b.setStatus(ctx, tidbClusters, &tc.stored, "tidbStatus", status)
-}
-
-// handOver does what the real one does about a pod's annotation, and reports whether the pod is to be deleted.
-func (db *database) handOver(pod *corev1.Pod) bool {
-	found := db.where(func(s *server) bool { return s.UID == pod.UID })
-	if len(found) == 0 {
-		return false
-	}
-	s := found[0]
-	switch {
-	case !requested(pod):
-		s.Evicting = false // As soon as the pod is Ready, though the store may not serve yet.
-		return false
-	case s.Component == "tikv":
-		if len(db.where(func(s *server) bool { return s.isStore() && s.Joined && !s.removed && s.State() != stateUp })) > 0 {
-			return false
-		}
-		s.Evicting = true
-		return s.Leaders == 0
-	case s.Component == "pd":
-		if len(db.servingPDs()) <= len(db.members("pd"))/2+1 {
-			return false
-		}
-		db.transferLeadershipFrom(s)
-	}
-	return true
 }
 
 // statusOf returns copies, which outlast the lock.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -58,7 +59,7 @@ var operatorsOwn = regexp.MustCompile(`^tidb\.pingcap\.com/(cluster|member|store
 const labelRestart = "kvm.ng.tidbcloud.com/restart"
 
 // Unmarked waits until no node is cordoned, kuo has no record, and no node, pod or TidbCluster
-// has a label or annotation of the kinds that kuo writes. A placeholder has such a label.
+// has a label, annotation or taint of the kinds that kuo writes. A placeholder has such a label.
 func (b *Bed) Unmarked(ctx context.Context) error {
 	return b.Await(ctx, func() error { return b.findMarks(ctx) })
 }
@@ -76,14 +77,21 @@ func (b *Bed) findMarks(ctx context.Context) error {
 		all, err := object.List[struct {
 			metav1.ObjectMeta `json:"metadata"`
 
-			Spec struct{ Unschedulable bool }
+			Spec struct {
+				Unschedulable bool
+				Taints        []corev1.Taint
+			}
 		}](ctx, b.client(r, ""), "")
 		errs = append(errs, err)
 		for _, o := range all {
 			if o.Spec.Unschedulable {
 				errs = append(errs, fmt.Errorf("the node %s is cordoned", o.Name))
 			}
-			for key := range sets.KeySet(o.Labels).Union(sets.KeySet(o.Annotations)) {
+			keys := sets.KeySet(o.Labels).Union(sets.KeySet(o.Annotations))
+			for _, taint := range o.Spec.Taints {
+				keys.Insert(taint.Key)
+			}
+			for key := range keys {
 				if mark.MatchString(key) && !operatorsOwn.MatchString(key) && key != labelRestart {
 					errs = append(errs, fmt.Errorf("the %s %s has %s", r.Kind, o.Name, key))
 				}

@@ -16,16 +16,20 @@ import (
 
 const defaultClass = "network"
 
-// A volume is a network disk for one claim. UID is empty if the claim is yet to be made.
+// A volume is a disk for one claim: a local disk of Node, or else a network disk. UID is empty if the claim is yet to be made.
 type volume struct {
-	Namespace, Claim, Zone string
-	UID                    types.UID
-	Class                  string
+	Namespace, Claim, Zone, Node string
+	UID                          types.UID
+	Class                        string
 }
 
 func (b *Bed) addVolume(ctx context.Context, v volume) error {
-	if ordinal, err := strconv.Atoi(v.Claim[strings.LastIndex(v.Claim, "-")+1:]); err == nil && len(b.zones) > 0 {
-		v.Zone = b.zones[ordinal%len(b.zones)]
+	if ordinal, err := strconv.Atoi(v.Claim[strings.LastIndex(v.Claim, "-")+1:]); err == nil {
+		if len(b.diskNodes) > 0 {
+			v.Node = b.diskNodes[ordinal%len(b.diskNodes)]
+		} else if len(b.zones) > 0 {
+			v.Zone = b.zones[ordinal%len(b.zones)]
+		}
 	}
 	return b.apply(ctx, "volume", v)
 }
