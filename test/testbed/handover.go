@@ -23,7 +23,8 @@ var requestKeys = map[string]struct{ request, expiry string }{
 	"tidb": {request: "tidb.pingcap.com/tidb-graceful-shutdown"},
 }
 
-func requestOf(pod *corev1.Pod) string {
+// RequestOf returns the value of the annotation that asks TiDB Operator to hand a pod over, or "".
+func RequestOf(pod *corev1.Pod) string {
 	return pod.Annotations[requestKeys[pod.Labels[labelComponent]].request]
 }
 
@@ -32,7 +33,7 @@ func isKnownRequest(value string) bool { return value == requestDeletion || valu
 // requestHasExpired is also true if the time cannot be read. An expiry with no request beside it is ignored.
 func requestHasExpired(pod *corev1.Pod, now time.Time) bool {
 	text, expires := pod.Annotations[requestKeys[pod.Labels[labelComponent]].expiry]
-	if !expires || !isKnownRequest(requestOf(pod)) {
+	if !expires || !isKnownRequest(RequestOf(pod)) {
 		return false
 	}
 	expiry, err := time.Parse(time.RFC3339, text)
@@ -53,7 +54,7 @@ func (db *database) handOver(pod *corev1.Pod) bool {
 	if len(found) == 0 {
 		return false
 	}
-	s, request := found[0], requestOf(pod)
+	s, request := found[0], RequestOf(pod)
 	hasStarted := s.UID == pod.UID
 	if request == "" && (hasStarted || s.Request == requestHandover) {
 		// After a deletion the store may lead again once its pod is Ready, though it may not serve yet.

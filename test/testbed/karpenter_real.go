@@ -45,13 +45,14 @@ var nodePools = []nodePool{
 
 // Karpenter is a SelfManaged cluster in which the real Karpenter, with its kwok provider,
 // launches and removes every node but AdminNode. It is damage if Karpenter disrupts a node
-// that holds a TiDB pod.
+// that holds a TiDB pod, unless AllowDrains has been called.
 type Karpenter struct {
 	*SelfManaged
 	process *localkube.Process
 
 	// Bed.turn guards these.
 	launched   int
+	mayDrain   bool
 	heartbeats map[string]time.Time
 }
 
@@ -96,7 +97,7 @@ func (k *Karpenter) startKarpenter(ctx context.Context) error {
 	if err := k.awaitCRDs(ctx, karpenterKinds...); err != nil {
 		return err
 	}
-	if err := k.applyNodePools(ctx, OldVersion); err != nil {
+	if err := k.applyNodePools(ctx, OldVersion, false); err != nil {
 		return err
 	}
 	process, stop, err := k.Enclose(ctx, "karpenter", localkube.Enclosure{Program: []string{
@@ -112,11 +113,12 @@ func (k *Karpenter) startKarpenter(ctx context.Context) error {
 	return nil
 }
 
-func (k *Karpenter) applyNodePools(ctx context.Context, image string) error {
+func (k *Karpenter) applyNodePools(ctx context.Context, image string, cheaper bool) error {
 	return k.apply(ctx, "nodePools", struct {
 		Namespace, Image string
 		Pools            []nodePool
-	}{Namespace, image, nodePools})
+		Cheaper          bool
+	}{Namespace, image, nodePools, cheaper})
 }
 
 // runNodes does the kubelet's part for each node, and audits the nodes that Karpenter is removing.
@@ -133,7 +135,7 @@ func (k *Karpenter) runNodes(ctx context.Context) error {
 		if node.Status.NodeInfo.KubeletVersion == "" {
 			errs = errors.Join(errs, k.boot(ctx, node))
 		}
-		if disrupted(node) {
+		if disrupted(node) && !k.mayDrain {
 			errs = errors.Join(errs, k.expectVacant(ctx, node.Name))
 		}
 		errs = errors.Join(errs, k.heartbeat(ctx, node.Name))
@@ -182,13 +184,26 @@ func (k *Karpenter) Launched() int {
 // UpgradeImage makes new nodes boot NewVersion. It returns when Karpenter has found that the
 // existing nodes have drifted; from then on Karpenter replaces any that is not protected.
 func (k *Karpenter) UpgradeImage(ctx context.Context) error {
-	if err := k.applyNodePools(ctx, NewVersion); err != nil {
+	if err := k.applyNodePools(ctx, NewVersion, false); err != nil {
 		return err
 	}
 	return k.Await(ctx, func() error {
 		_, err := k.Kubectl(ctx, nil, "wait", "nodeclaims", "--selector="+labelImage+"="+OldVersion, "--for=condition=Drifted", "--timeout=0")
 		return err
 	})
+}
+
+// AllowDrains lets Karpenter disrupt the nodes under the database. What becomes of the pods is still audited.
+func (k *Karpenter) AllowDrains() {
+	k.turn.Lock()
+	defer k.turn.Unlock()
+	k.mayDrain = true
+}
+
+// OfferCheaperMachines lets the pools of PD and TiKV launch a type that costs half as much. No node
+// drifts, but Karpenter's consolidation replaces each node of those pools that is not protected.
+func (k *Karpenter) OfferCheaperMachines(ctx context.Context) error {
+	return k.applyNodePools(ctx, OldVersion, true)
 }
 
 // AwaitConsolidation has Karpenter launch a spare node, empties the node, and waits until Karpenter

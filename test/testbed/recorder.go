@@ -162,7 +162,7 @@ func (r *recorder) note(pod *corev1.Pod, going bool) {
 		how := ByDeletion
 		if condition(pod, corev1.DisruptionTarget).Reason == "EvictionByEvictionAPI" {
 			how = ByEviction
-		} else if requestOf(pod) == requestDeletion {
+		} else if RequestOf(pod) == requestDeletion {
 			how = ByAnnotation
 		}
 		h.gone.Insert(pod.UID)
