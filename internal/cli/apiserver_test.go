@@ -50,6 +50,10 @@ func newFakeAPI(t *testing.T) *fakeAPI {
 		w.Header().Set("Content-Type", "application/json")
 		_, _ = io.WriteString(w, `{"apiVersion": "authentication.k8s.io/v1", "kind": "SelfSubjectReview", "status": {"userInfo": {"username": "ana"}}}`)
 	})
+	mux.HandleFunc("/api/v1/namespaces", func(w http.ResponseWriter, _ *http.Request) { // None is guarded.
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = io.WriteString(w, `{"apiVersion": "v1", "kind": "NamespaceList"}`)
+	})
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
 	require.NoError(t, clientcmd.WriteToFile(clientcmdapi.Config{

@@ -32,7 +32,8 @@ func newStatusCommand() *cobra.Command {
 		Use:   "status [NAME] | rollout/NAME",
 		Short: "List operations, or show what one or a rollout waits for and what to do",
 		Long: "List operations, or show what one or a rollout waits for and what to do.\n" +
-			"A NAME that no operation has is taken for a data plane, whose operations are listed.",
+			"A NAME that no operation has is taken for a data plane, whose operations are listed.\n" +
+			"Without a NAME, it also lists the guarded databases, and what each drain waits for.",
 		Args: func(cmd *cobra.Command, args []string) error {
 			switch {
 			case o.output != "" && !slices.Contains(statusFormats, o.output):
@@ -131,13 +132,16 @@ func (o *statusOptions) showAll(cmd *cobra.Command, c *cluster) error {
 		return err
 	}
 	if len(ops) > 0 {
-		return o.showTable(cmd.Context(), out, c, ops)
+		if err := o.showTable(cmd.Context(), out, c, ops); err != nil {
+			return err
+		}
+	} else {
+		cmd.PrintErrf("There are no operations %s.\n", c.scope())
+		if !o.allNamespaces {
+			cmd.PrintErrln("To look in all of them:", c.shell.Kuo("", "status", "-A"))
+		}
 	}
-	cmd.PrintErrf("There are no operations %s.\n", c.scope())
-	if !o.allNamespaces {
-		cmd.PrintErrln("To look in all of them:", c.shell.Kuo("", "status", "-A"))
-	}
-	return nil
+	return o.showGuard(cmd.Context(), out, c)
 }
 
 func (o *statusOptions) forPrograms() bool { return o.output != "" && o.output != "wide" }
