@@ -81,7 +81,9 @@ func (w *view) standingRefusals() map[types.UID]move.Refusal {
 }
 
 // stillAsked reports whether the request on which this pass was decided has been neither withdrawn nor let expire.
-func (w *view) stillAsked() bool { return w.plane.asking(w.clock.Now()).sameRequest(w.asked) }
+func (w *view) stillAsked() bool {
+	return w.isGuards || w.plane.asking(w.clock.Now()).sameRequest(w.asked)
+}
 
 // saveRecord relies on the resource version to keep two kuo processes apart.
 func (w *view) saveRecord(ctx context.Context, r record.Record) (err error) {
@@ -167,8 +169,12 @@ func (w *view) depart(ctx context.Context, d move.Departure, outcomes *move.Outc
 	} else {
 		err = w.client.Evict(ctx, d.Pod, false)
 	}
+	message := "Moving a pod"
+	if w.isGuards {
+		message = "Handing over the duties of a pod that is being drained"
+	}
 	if w.noteAnswer(d.Pod, err, outcomes); err == nil {
-		klog.FromContext(ctx).Info("Moving a pod", "pod", klog.KObj(d.Pod), "from", d.Pod.Spec.NodeName, "byHandover", byHandover)
+		klog.FromContext(ctx).Info(message, "pod", klog.KObj(d.Pod), "from", d.Pod.Spec.NodeName, "byHandover", byHandover)
 	}
 	return nil
 }

@@ -123,6 +123,7 @@ type workloadCluster interface {
 	Confirm(ctx context.Context, refs []cluster.Ref) error
 	ConfigMap(ctx context.Context, name string) (*corev1.ConfigMap, error)
 	LatestWarning(ctx context.Context, namespace, name string, since time.Time) (string, error)
+	ProbeGuard(ctx context.Context, namespace string) error
 	pd.Dialer
 
 	SaveConfigMap(ctx context.Context, configMap *corev1.ConfigMap) error

@@ -103,7 +103,7 @@ func TestAHandoverIsPrecededByADryRunOfTheEviction(t *testing.T) {
 		b := newStubBackend(t, eu)
 		b.ask(dpmgr.Request{Move: &dpmgr.MoveWork{ComponentType: "TIKV", RequestID: "r"}})
 		b.passes(2)
-		eu.Pod(placeholder.Name("db", "tikv-2")).Spec.NodeName = "new"
+		eu.Pod((placeholder.Options{}).Name("db", "tikv-2")).Spec.NodeName = "new"
 		b.passes(1)
 		assert.Equal(t, []string{"evict tikv-2, dry run true", "write tikv-2"}, eu.calls[len(eu.calls)-2:])
 	})

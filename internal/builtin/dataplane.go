@@ -29,6 +29,8 @@ type dataPlane struct {
 	// hasPermissions is set once kuo has been seen to have all that it needs in the cluster.
 	hasPermissions atomic.Bool
 	loop           loopState
+	// probe is the latest probe of the guard.
+	probe atomic.Pointer[probe]
 
 	mu sync.Mutex // guards all that follows
 	// report is the operator's latest, or nil. Its request is valid until expires.

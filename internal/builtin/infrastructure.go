@@ -19,6 +19,7 @@ import (
 	"github.com/kuo/kuo/internal/builtin/record"
 	"github.com/kuo/kuo/internal/contract"
 	"github.com/kuo/kuo/internal/text"
+	"github.com/kuo/kuo/internal/webhook"
 )
 
 // maxSkew is how many minor versions a kubelet may lag behind its control plane.
@@ -233,7 +234,7 @@ func (w *view) describeMissingNodes(info *dpmgr.K8sInformation, in move.Input, u
 func (w *view) describeWhatStays(info *dpmgr.K8sInformation, nodes nodeclass.Nodes, plan move.Plan) {
 	if len(plan.KeptProtected) > 0 {
 		info.Afterwards = append(info.Afterwards, "Karpenter's nodes under PD and the stores keep karpenter.sh/do-not-disrupt, because Karpenter would "+
-			"otherwise take them all down at once; give those pods a PodDisruptionBudget, or run kuo release")
+			"otherwise take them all down at once; label their namespace "+webhook.LabelGuard+"=true, give those pods a PodDisruptionBudget, or run kuo release")
 	}
 	info.Afterwards = append(info.Afterwards, plan.LostSpread...)
 	var leftAlone []string

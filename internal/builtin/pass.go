@@ -234,6 +234,7 @@ func (w *view) retireRecord(plan *move.Plan) {
 	if plan.Record = (record.Record{}); w.pools.HasEmptiedPools(r) {
 		plan.Record = record.Record{Version: r.Version, Pools: r.Pools}
 	}
+	plan.Record.Evictions = r.Evictions
 }
 
 // changeInfrastructure has the provider make one change for the request, after the nodes have their marks.
@@ -291,7 +292,7 @@ func (w *view) nextPass(plan move.Plan) time.Duration {
 	writes := len(plan.Marks)+len(plan.DeletePlaceholders) > 0
 	loop.hasMoves = len(plan.Record.Moves) > 0
 	// A cordon has to give way as soon as a database pod is Pending, and Karpenter's
-	// nodes are released as soon as there is a budget. So both are work in progress.
+	// nodes are released as soon as there is a budget or the guard. So both are work in progress.
 	awaitsBudget := plan.HasMarks && len(plan.KeptProtected) > 0 && plan.Record.State != record.Stopped
 	wasWatching := w.asked.running != nil || loop.watching
 	loop.watching = w.asked.running != nil || loop.hasMoves || writes || plan.HasCordons || awaitsBudget
@@ -299,6 +300,8 @@ func (w *view) nextPass(plan move.Plan) time.Duration {
 	switch {
 	case w.request() != dpmgr.Request{} || loop.hasMoves || writes:
 		return w.untilNextLook(plan, w.options.Interval)
+	case awaitsBudget && w.awaitsGuard: // No watch shows when the guard begins to answer.
+		return maxBackoff
 	case !loop.watching && wasWatching:
 		w.rest()
 		return 0 // The watches may not have shown kuo's last writes, so the next pass lists the cluster once.

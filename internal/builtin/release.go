@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -69,9 +70,14 @@ func (v *visit) release(ctx context.Context, o ReleaseOptions, released *Release
 	changes := record.FormerAnnotations(c.databases)
 	for _, name := range sets.List(sets.KeySet(c.Nodes)) {
 		switch node := c.Nodes[name]; {
+		case record.GuardMarksOf(node) != record.GuardMarks{} && !record.IsMarked(node):
+			released.Nodes, changes = append(released.Nodes, name), append(changes, record.SetGuardMarks(node, record.GuardMarks{}))
 		case !record.IsMarked(node):
 		case mayRemove(record.OwnerOf(&node.ObjectMeta)):
-			released.Nodes, changes = append(released.Nodes, name), append(changes, record.SetMarks(node, record.Marks{}, record.Owner{}))
+			change, guards := record.SetMarks(node, record.Marks{}, record.Owner{}), record.SetGuardMarks(node, record.GuardMarks{})
+			maps.Copy(change.Labels, guards.Labels)
+			change.Taints = guards.Taints
+			released.Nodes, changes = append(released.Nodes, name), append(changes, change)
 		default:
 			released.OthersNodes = append(released.OthersNodes, name)
 		}

@@ -17,6 +17,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/kuo/kuo/internal/builtin/cluster"
+	"github.com/kuo/kuo/internal/webhook"
 )
 
 const (
@@ -467,3 +468,5 @@ func (c *connection) Evict(ctx context.Context, pod *corev1.Pod, dryRun bool) er
 	}
 	return c.process.write("evicts "+pod.Name, evict)
 }
+
+func (*connection) ProbeGuard(context.Context, string) error { return webhook.ErrNotReached }

@@ -26,6 +26,7 @@ import (
 	"github.com/kuo/kuo/internal/builtin/cluster"
 	"github.com/kuo/kuo/internal/builtin/clustertest"
 	"github.com/kuo/kuo/internal/builtin/provider"
+	"github.com/kuo/kuo/internal/webhook"
 )
 
 // A stubPlane is a provider's data plane and its cluster.
@@ -323,3 +324,5 @@ var (
 	stubUpgrade = dpmgr.Request{Upgrade: &dpmgr.UpgradeWork{}}
 	stubCleanup = dpmgr.Request{Delete: &dpmgr.DeleteWork{Versions: []string{"1.33"}}}
 )
+
+func (stubCluster) ProbeGuard(context.Context, string) error { return webhook.ErrNotReached }

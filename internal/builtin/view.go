@@ -33,6 +33,11 @@ type view struct {
 	record    record.Record
 	// foreign is whether the record belongs to another installation. This one then changes nothing.
 	foreign bool
+	// guarded are the namespaces in which the guard answers. awaitsGuard is whether it does not in one that has the label.
+	guarded     sets.Set[string]
+	awaitsGuard bool
+	// isGuards is whether the view is for a pass of the guard, which needs no request of the operator's.
+	isGuards bool
 }
 
 // view reads the cluster and the record, unless the visit has done so already.
@@ -49,11 +54,16 @@ func (v *visit) view(ctx context.Context, state *provider.State) (*view, error) 
 	if w.configMap, err = v.client.ConfigMap(ctx, record.Name); err != nil {
 		return nil, fmt.Errorf("reading kuo's record, the ConfigMap %s/%s: %w", v.options.Namespace, record.Name, err)
 	}
-	if w.configMap == nil {
-		w.record = w.recoverRecord()
-	} else if w.record, err = record.Decode(w.configMap); err != nil {
-		return nil, err
+	if w.configMap != nil {
+		if w.record, err = record.Decode(w.configMap); err != nil {
+			return nil, err
+		}
 	}
+	if evictions := w.record.Evictions; !w.record.HasOperation() {
+		w.record = w.recoverRecord()
+		w.record.Evictions = evictions
+	}
+	w.probeGuard(ctx)
 	w.followReport()
 	return w, nil
 }
@@ -91,7 +101,8 @@ func (v *visit) sharesRecord(owner record.Owner) bool {
 
 // hasMarks reports whether the cluster has anything of kuo's beside the record.
 func (v *visit) hasMarks(c *contents) bool {
-	return v.hasMarkedNodes(c) || len(c.Placeholders) > 0 || len(record.FormerAnnotations(c.databases)) > 0
+	isOperations := func(pod *corev1.Pod) bool { return !placeholder.IsGuards(pod) }
+	return v.hasMarkedNodes(c) || slices.ContainsFunc(c.Placeholders, isOperations) || len(record.FormerAnnotations(c.databases)) > 0
 }
 
 func (v *visit) hasMarkedNodes(c *contents) bool {
@@ -268,11 +279,9 @@ func (w *view) input(r record.Record) move.Input {
 	in := move.Input{
 		Now: w.now, Snapshot: w.Snapshot, Databases: w.databases, Record: r, Nodes: w.pools.Classify(classifyBy, w.cleanup()),
 		Occupied: sets.KeySet(w.occupants()), Outcomes: w.plane.lastPass().outcomes, OutsideWorkers: w.state.OutsideWorkers, Warnings: w.plane.lastPass().warnings,
-		Request: move.Request{Heard: w.asked.report != nil && !w.foreign, Move: w.request().Move, MoveCalled: w.asked.called},
-		Settings: move.Settings{
-			RetryAfter: w.options.Interval, ScheduleTimeout: w.options.ScheduleTimeout, HandoverTimeout: w.options.HandoverTimeout,
-			WaitTimeout: w.options.WaitTimeout, ReadOnly: w.installation == "", WorkerSelector: w.options.WorkerSelector, Placeholders: w.placeholderOptions(),
-		},
+		GuardedNamespaces: w.guarded,
+		Request:           move.Request{Heard: w.asked.report != nil && !w.foreign, Move: w.request().Move, MoveCalled: w.asked.called},
+		Settings:          w.settings(),
 	}
 	if op := w.asked.running; op != nil {
 		in.Request.MovedTypes, in.Request.FewerNodeTypes, in.Request.Attempt = op.MovedTypes, op.FewerNodeTypes, op.Attempt
@@ -281,6 +290,13 @@ func (w *view) input(r record.Record) move.Input {
 	upgrade := w.request().Upgrade
 	in.Request.Nodes = upgrade != nil && !upgrade.ControlPlaneOnly && w.controlPlaneReached(r.Version) || w.request().AddNodes != nil
 	return in
+}
+
+func (v *visit) settings() move.Settings {
+	return move.Settings{
+		RetryAfter: v.options.Interval, ScheduleTimeout: v.options.ScheduleTimeout, HandoverTimeout: v.options.HandoverTimeout,
+		WaitTimeout: v.options.WaitTimeout, ReadOnly: v.installation == "", WorkerSelector: v.options.WorkerSelector, Placeholders: v.placeholderOptions(),
+	}
 }
 
 func (v *visit) placeholderOptions() placeholder.Options {

@@ -53,11 +53,32 @@ type Client struct {
 }
 
 // Connect makes no request.
-func Connect(config *rest.Config, o Options) (c *Client, err error) {
+func Connect(config *rest.Config, o Options) (*Client, error) {
+	c, err := newClient(config, o.Namespace)
+	if err == nil {
+		c.addSources(o)
+	}
+	return c, err
+}
+
+// ConnectToConfigMaps returns a client whose snapshots have only the namespaces, and these ConfigMaps of kuo's namespace.
+func ConnectToConfigMaps(config *rest.Config, namespace string, names ...string) (*Client, error) {
+	c, err := newClient(config, namespace)
+	if err != nil {
+		return nil, err
+	}
+	c.addNamespaces()
+	for _, name := range names {
+		c.addConfigMap(name)
+	}
+	return c, nil
+}
+
+func newClient(config *rest.Config, namespace string) (c *Client, err error) {
 	config = rest.CopyConfig(config)
 	config.QPS, config.Timeout = -1, 0 // A timeout would end the watches.
 	config.ContentType, config.AcceptContentTypes = runtime.ContentTypeProtobuf, runtime.ContentTypeProtobuf+","+runtime.ContentTypeJSON
-	c = &Client{namespace: o.Namespace}
+	c = &Client{namespace: namespace}
 	if c.http, err = rest.HTTPClientFor(config); err != nil {
 		return nil, err
 	}
@@ -75,7 +96,6 @@ func Connect(config *rest.Config, o Options) (c *Client, err error) {
 	if c.metadata, err = metadata.NewForConfigAndClient(config, c.http); err != nil {
 		return nil, err
 	}
-	c.addSources(o)
 	return c, nil
 }
 

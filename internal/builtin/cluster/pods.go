@@ -67,6 +67,15 @@ func Finished(pod *corev1.Pod) bool {
 	return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
 }
 
+// NotRunning is true only if the kubelet says that the container is not running. A pod on a node that has gone silent may still be serving.
+func NotRunning(pod *corev1.Pod, container string) bool {
+	if PodReady(pod) {
+		return false
+	}
+	i := slices.IndexFunc(pod.Status.ContainerStatuses, func(s corev1.ContainerStatus) bool { return s.Name == container })
+	return pod.Status.Phase == corev1.PodPending || i >= 0 && pod.Status.ContainerStatuses[i].State.Running == nil
+}
+
 // RunsToCompletion is true of a Job's pod, such as a backup or an initializer.
 func RunsToCompletion(pod *corev1.Pod) bool {
 	return pod.Spec.RestartPolicy == corev1.RestartPolicyNever || pod.Spec.RestartPolicy == corev1.RestartPolicyOnFailure

@@ -12,6 +12,7 @@ import (
 	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/tools/cache"
@@ -105,6 +106,7 @@ type builder struct {
 func (c *Client) build(scope Scope, read func(*source) (*store, error)) (*Snapshot, error) {
 	b := &builder{Snapshot: Snapshot{
 		Nodes: map[string]*corev1.Node{}, Namespaces: map[string]*corev1.Namespace{}, Custom: map[schema.GroupVersionResource][]metav1.Object{},
+		ConfigMaps: map[string]*corev1.ConfigMap{},
 	}}
 	for _, s := range c.sources {
 		if s == c.allPods && scope == DatabasePodsOnly || s.needed != nil && !s.needed(b) {
@@ -119,6 +121,9 @@ func (c *Client) build(scope Scope, read func(*source) (*store, error)) (*Snapsh
 	b.Volumes = NewVolumes(b.claims, b.volumes, b.Nodes, b.csiNodes)
 	return &b.Snapshot, nil
 }
+
+// autoscalerPods has the names that cluster-autoscaler's chart gives its pods, one for each cloud.
+const autoscalerPods = "app.kubernetes.io/name in (cluster-autoscaler,aws-cluster-autoscaler,azure-cluster-autoscaler,gce-cluster-autoscaler,clusterapi-cluster-autoscaler)"
 
 // addSources sets the order of reading. Nodes come after pods and volumes after
 // claims, so that a list has the node of every pod and the volume of every claim.
@@ -138,6 +143,7 @@ func (c *Client) addSources(o Options) {
 	c.coreSource("pods", "", o.RelatedPodSelector, func(b *builder, values []any) {
 		b.RelatedPods = slices.DeleteFunc(typed[*corev1.Pod](values), Finished)
 	})
+	c.coreSource("pods", "", autoscalerPods, func(b *builder, values []any) { b.HasAutoscaler = len(values) > 0 })
 	c.placeholders = c.coreSource("pods", o.Namespace, LabelPlaceholder, func(b *builder, values []any) { b.Placeholders = typed[*corev1.Pod](values) })
 	c.allPods = c.coreSource("pods", "", "", func(b *builder, values []any) { b.AllPods = typed[*PodSummary](values) })
 	c.allPods.shrink = func(object runtime.Object) (any, error) { return Summarize(object.(*corev1.Pod)), nil }
@@ -146,11 +152,7 @@ func (c *Client) addSources(o Options) {
 			b.Nodes[node.Name] = node
 		}
 	})
-	c.coreSource("namespaces", "", "", func(b *builder, values []any) {
-		for _, namespace := range typed[*corev1.Namespace](values) {
-			b.Namespaces[namespace.Name] = namespace
-		}
-	})
+	c.addNamespaces()
 	c.dynamicSource(storagev1.SchemeGroupVersion.WithResource("csinodes"), func() metav1.Object { return &storagev1.CSINode{} },
 		func(b *builder, values []any) { b.csiNodes = typed[*storagev1.CSINode](values) })
 	c.coreSource("persistentvolumeclaims", "", "", func(b *builder, values []any) { b.claims = typed[*corev1.PersistentVolumeClaim](values) })
@@ -159,6 +161,24 @@ func (c *Client) addSources(o Options) {
 		func(b *builder, values []any) { b.Budgets = typed[*policyv1.PodDisruptionBudget](values) })
 	c.dynamicSource(storagev1.SchemeGroupVersion.WithResource("storageclasses"), func() metav1.Object { return &storagev1.StorageClass{} },
 		func(b *builder, values []any) { b.StorageClasses = typed[*storagev1.StorageClass](values) })
+}
+
+func (c *Client) addNamespaces() {
+	c.coreSource("namespaces", "", "", func(b *builder, values []any) {
+		for _, namespace := range typed[*corev1.Namespace](values) {
+			b.Namespaces[namespace.Name] = namespace
+		}
+	})
+}
+
+// addConfigMap selects the ConfigMap by its name, so that RBAC can grant that one alone.
+func (c *Client) addConfigMap(name string) {
+	s := c.coreSource("configmaps", c.namespace, "", func(b *builder, values []any) {
+		for _, configMap := range typed[*corev1.ConfigMap](values) {
+			b.ConfigMaps[configMap.Name] = configMap
+		}
+	})
+	s.api = cache.NewListWatchFromClient(c.core.RESTClient(), "configmaps", c.namespace, fields.OneTermEqualSelector(metav1.ObjectNameField, name))
 }
 
 func (c *Client) coreSource(resource, namespace, selector string, addTo func(*builder, []any)) *source {

@@ -60,5 +60,12 @@ func Booted(node *corev1.Node) *corev1.Node {
 
 func isPassingTaint(taint corev1.Taint) bool {
 	return strings.HasPrefix(taint.Key, "node.kubernetes.io/") || strings.HasPrefix(taint.Key, "node.cloudprovider.kubernetes.io/") ||
-		taint.Key == "karpenter.sh/unregistered"
+		taint.Key == "karpenter.sh/unregistered" || taint.Key == TaintKeepApart
+}
+
+// IsBeingDrained reports whether the node is cordoned, or has the taint with which an autoscaler begins to remove it.
+func IsBeingDrained(node *corev1.Node) bool {
+	return node.Spec.Unschedulable || slices.ContainsFunc(node.Spec.Taints, func(taint corev1.Taint) bool {
+		return taint.Key == "ToBeDeletedByClusterAutoscaler" || taint.Key == "karpenter.sh/disrupted"
+	})
 }

@@ -20,11 +20,15 @@ type Snapshot struct {
 	DatabasePods []*corev1.Pod
 	// RelatedPods match Options.RelatedPodSelector, and have not finished.
 	RelatedPods, Placeholders []*corev1.Pod
+	// HasAutoscaler is whether a pod of cluster-autoscaler's Helm chart exists.
+	HasAutoscaler bool
 	// AllPods is empty unless it was asked for, because a cluster can have very many pods.
 	AllPods        []*PodSummary
 	Volumes        Volumes
 	Budgets        []*policyv1.PodDisruptionBudget
 	StorageClasses []*storagev1.StorageClass
+	// ConfigMaps are by name. Only a client from ConnectToConfigMaps reads them.
+	ConfigMaps map[string]*corev1.ConfigMap
 	// Custom has the objects of the drivers' resources, as each CustomResource decodes them.
 	Custom map[schema.GroupVersionResource][]metav1.Object
 }
@@ -73,12 +77,17 @@ type Change struct {
 	Labels, Annotations map[string]*string
 	// Unschedulable, if set, cordons or uncordons a Node.
 	Unschedulable *bool
+	// Taints, if set, take the place of all of a Node's.
+	Taints *[]corev1.Taint
 }
 
 // Empty reports whether the change would leave the object as it is.
 func (c Change) Empty() bool {
-	return len(c.Labels)+len(c.Annotations) == 0 && c.Unschedulable == nil
+	return len(c.Labels)+len(c.Annotations) == 0 && c.Unschedulable == nil && c.Taints == nil
 }
 
 // LabelPlaceholder marks a placeholder pod. Its value says why the placeholder was made.
 const LabelPlaceholder = "kvm.ng.tidbcloud.com/placeholder"
+
+// TaintKeepApart is on a node while the guard keeps a pod's replacement off it.
+const TaintKeepApart = "kvm.ng.tidbcloud.com/keep-apart"

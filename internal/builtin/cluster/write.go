@@ -16,6 +16,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/watch"
+
+	"github.com/kuo/kuo/internal/webhook"
 )
 
 var errChanged = errors.New("it has changed since kuo read it")
@@ -29,11 +31,12 @@ func (c *Client) Apply(ctx context.Context, change Change) error {
 			Annotations     map[string]*string `json:"annotations,omitempty"`
 		} `json:"metadata"`
 		Spec struct {
-			Unschedulable *bool `json:"unschedulable"`
+			Unschedulable *bool           `json:"unschedulable,omitempty"`
+			Taints        *[]corev1.Taint `json:"taints,omitempty"`
 		} `json:"spec,omitzero"`
 	}
 	patch.Metadata.ResourceVersion, patch.Metadata.Labels, patch.Metadata.Annotations = change.ResourceVersion, change.Labels, change.Annotations
-	patch.Spec.Unschedulable = change.Unschedulable
+	patch.Spec.Unschedulable, patch.Spec.Taints = change.Unschedulable, change.Taints
 	data, err := json.Marshal(patch)
 	if err != nil {
 		return err
@@ -58,7 +61,7 @@ func (c *Client) Apply(ctx context.Context, change Change) error {
 // Evict evicts that very pod, and never a replacement of the same name.
 func (c *Client) Evict(ctx context.Context, pod *corev1.Pod, dryRun bool) error {
 	eviction := &policyv1.Eviction{
-		ObjectMeta:    metav1.ObjectMeta{Namespace: pod.Namespace, Name: pod.Name},
+		ObjectMeta:    metav1.ObjectMeta{Namespace: pod.Namespace, Name: pod.Name, Annotations: map[string]string{webhook.AnnotationRecorded: "true"}},
 		DeleteOptions: &metav1.DeleteOptions{Preconditions: metav1.NewUIDPreconditions(string(pod.UID))},
 	}
 	// client-go would sit out a budget's refusal, and evict on a health check that is minutes old.
@@ -101,6 +104,29 @@ func (c *Client) SaveConfigMap(ctx context.Context, configMap *corev1.ConfigMap)
 		return apierrors.NewConflict(corev1.Resource("configmaps"), configMap.Name, errChanged)
 	}
 	return err
+}
+
+// PatchConfigMap sets some keys of a ConfigMap in kuo's namespace, and removes those whose value is nil. It creates the ConfigMap if need be.
+func (c *Client) PatchConfigMap(ctx context.Context, name string, data map[string]*string) error {
+	patch, err := json.Marshal(struct {
+		Data map[string]*string `json:"data"`
+	}{data})
+	if err != nil {
+		return err
+	}
+	_, err = c.core.ConfigMaps(c.namespace).Patch(ctx, name, types.MergePatchType, patch, metav1.PatchOptions{})
+	if apierrors.IsNotFound(err) {
+		empty := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{"app.kubernetes.io/name": "kuo"}}}
+		if err = c.SaveConfigMap(ctx, empty); err == nil || apierrors.IsConflict(err) {
+			_, err = c.core.ConfigMaps(c.namespace).Patch(ctx, name, types.MergePatchType, patch, metav1.PatchOptions{})
+		}
+	}
+	return err
+}
+
+// ProbeGuard is webhook.Probe.
+func (c *Client) ProbeGuard(ctx context.Context, namespace string) error {
+	return webhook.Probe(ctx, c.core.RESTClient(), namespace)
 }
 
 // DeleteConfigMap deletes a ConfigMap of kuo's namespace, if it is still as it was read.

@@ -5,6 +5,7 @@
 package driver
 
 import (
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -77,8 +78,8 @@ type Component struct {
 	Unsized  bool
 	Pods     []*Pod // in the order of their ordinals
 	Problems Problems
-	// RestUnhealthy is what is wrong with the rest of the database, or "".
-	RestUnhealthy string
+	// RestProblems are what is wrong with the rest of the database. They name their pods as NAMESPACE/NAME.
+	RestProblems Problems
 	// Movable is whether the driver can move it. If not, Blockers say why, unless no step selects it.
 	Movable            bool
 	Blockers, Warnings []string
@@ -86,7 +87,11 @@ type Component struct {
 	Downtime string
 	// AnyNode is true of a helper, such as a monitor, which may run outside the worker pools.
 	AnyNode bool
-	Role    Role
+	// Auxiliary is true of a helper that no client depends on. The guard lets its pods go at any time.
+	Auxiliary bool
+	// AwayWarning is what the operator will do if one of its pods stays away for long, and how to prevent that. It may be "".
+	AwayWarning string
+	Role        Role
 	// Container is the name of the pods' main container.
 	Container string
 	// Claims are the labels of its volume claims.
@@ -121,6 +126,12 @@ const AnnotationReplace = crd.Group + "/replace-local-volumes"
 // AnnotationSkipPDChecks lets stores move without PD's word, when it is on the database's own resource.
 const AnnotationSkipPDChecks = crd.Group + "/skip-pd-checks"
 
+// The guard's waivers, when they are "true" on the database's own resource. They stand for the step options of the same names.
+const (
+	AnnotationAllowDowntime   = crd.Group + "/" + crd.OptionAllowDowntime
+	AnnotationAllowFewerNodes = crd.Group + "/" + crd.OptionAllowFewerNodes
+)
+
 // A Pod is one of a component's, with what the database says of it.
 type Pod struct {
 	*corev1.Pod
@@ -129,6 +140,10 @@ type Pod struct {
 	CanHandOver bool
 	// Handover asks the operator to hand over the pod's duties and delete it. Withdrawal takes that back.
 	Handover, Withdrawal cluster.Change
+	// Vacate is a handover that leaves the pod running. Its key is empty if the operator has none.
+	// It lapses at the time in the annotation VacateExpiry, and Withdrawal takes it back too.
+	Vacate       Annotation
+	VacateExpiry string
 	// HandingOver and BeingReplaced are whether the operator has been asked for either.
 	HandingOver, BeingReplaced bool
 	// Down is whether it is known to serve nobody, so that nothing is lost if it goes.
@@ -157,16 +172,28 @@ type Problem struct {
 type Problems []Problem
 
 // First returns the first message, or "" if there is none.
-func (ps Problems) First() string { return ps.FirstExcept("") }
+func (ps Problems) First() string { return ps.FirstExcept() }
 
-// FirstExcept returns the first message that is not about that pod, or "".
-func (ps Problems) FirstExcept(pod string) string {
+// FirstExcept returns the first message that is about none of those pods, or "".
+func (ps Problems) FirstExcept(pods ...string) string {
 	for _, p := range ps {
-		if p.Pod == "" || p.Pod != pod {
+		if p.Pod == "" || !slices.Contains(pods, p.Pod) {
 			return p.Message
 		}
 	}
 	return ""
+}
+
+// Outside returns the problems of a component in that namespace as the rest of its database sees them.
+func (ps Problems) Outside(namespace, component string) (rest Problems) {
+	for _, p := range ps {
+		if p.Pod != "" {
+			p.Pod = namespace + "/" + p.Pod
+		}
+		p.Message = component + " is not healthy: " + p.Message
+		rest = append(rest, p)
+	}
+	return rest
 }
 
 // A PDReport is what PD has said of a database.
@@ -176,6 +203,8 @@ type PDReport struct {
 	Forbidden           bool
 	// Shortage counts the regions that have a missing or down peer. It is "" if there are none.
 	Shortage string
+	// Leader names the pod of PD's leader. It is "" if PD has not said.
+	Leader string
 	// NewLeader names PD's leader, if that may not have heard from all regions yet.
 	NewLeader string
 	// Stores are by store ID.
@@ -195,6 +224,8 @@ type StoreReport struct {
 	// Behind says why its replicas cannot be counted on, in words that follow its name. It may be "".
 	Behind  string
 	Leaders int
+	// Domain is the same for stores that PD keeps from having two replicas of one region between them. It is "" if PD promises nothing.
+	Domain string
 }
 
 // A Drain is what it takes to move all of a store's regions to the other stores.

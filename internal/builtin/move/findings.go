@@ -11,6 +11,7 @@ import (
 	"github.com/kuo/kuo/internal/builtin/nodeclass"
 	"github.com/kuo/kuo/internal/builtin/placeholder"
 	"github.com/kuo/kuo/internal/text"
+	"github.com/kuo/kuo/internal/webhook"
 )
 
 // A Report is what there is to say of one component.
@@ -160,7 +161,7 @@ func (p *planner) volumeBlocker(c *component) string {
 	if c.OptIn != "" && len(c.pods) > 0 {
 		blocker += "; to have each re-created empty, " + c.OptIn
 	}
-	return blocker
+	return blocker + "; or upgrade the nodes in place, with the namespace labelled " + webhook.LabelGuard + "=" + string(webhook.InPlace)
 }
 
 func (p *planner) warnings(c *component) []string {
@@ -171,5 +172,19 @@ func (p *planner) warnings(c *component) []string {
 	if c.Role == driver.Store && p.mayNotAskPD(c) {
 		warnings = append(warnings, "this account may not ask PD, so the plan does not show missing replicas; the operator's preflight asks with its own account")
 	}
+	if c.find(func(each *pod) bool { return p.isExposed(each) && p.isAutoscaled(each) }) != nil {
+		warnings = append(warnings, "an autoscaler manages its nodes, and may drain several of them at once; label the namespace "+
+			webhook.LabelGuard+"="+string(webhook.Replace)+", or give its pods a PodDisruptionBudget")
+	}
 	return warnings
+}
+
+// isExposed is true of a PD or a store that any drain could take together with its peers.
+func (p *planner) isExposed(of *pod) bool {
+	return of.component.Role.HoldsQuorum() && !p.budgets.cover(of.Pod.Pod) && !p.GuardedNamespaces.Has(of.Namespace)
+}
+
+// isAutoscaled cannot see a cluster-autoscaler that a cloud runs outside the cluster, or that is installed without its chart.
+func (p *planner) isAutoscaled(of *pod) bool {
+	return of.node != nil && (of.node.Labels[nodeclass.LabelKarpenterPool] != "" || p.Snapshot.HasAutoscaler)
 }

@@ -89,7 +89,7 @@ type marker struct {
 	*planner
 	// moved are the pods of the components that have begun to move, and unmoved the pods that are still on old nodes.
 	moved, unmoved shapes
-	// databaseNodes have a pod of a component. exposedNodes have a PD or a store that no disruption budget covers.
+	// databaseNodes have a pod of a component. exposedNodes have a PD or a store that neither the guard nor a disruption budget covers.
 	databaseNodes, exposedNodes sets.Set[string]
 	// involvedNodes have a placeholder, or a pod of a database that has pods to move.
 	involvedNodes sets.Set[string]
@@ -107,7 +107,7 @@ func (p *planner) newMarker() *marker {
 		m.closed.Insert(p.closedNodes(c)...)
 		for _, each := range c.pods {
 			m.databaseNodes.Insert(each.Spec.NodeName)
-			if c.Role.HoldsQuorum() && !p.budgets.cover(each.Pod.Pod) {
+			if p.isExposed(each) {
 				m.exposedNodes.Insert(each.Spec.NodeName)
 			}
 			withVolumes, _ := p.withVolumes(each)

@@ -2,7 +2,7 @@
 // request and the record, and returns what to do about pods, marks and placeholders. It does no I/O,
 // reads no clock and compares no versions, so what is reported of a move and what is done always agree.
 //
-// The states of a move are in pods.go, the rules for when a pod may go in rules.go, and the marks on nodes in marks.go.
+// Guard, in guard.go, is the same for other people's drains. The states of a move are in pods.go, the rules for when a pod may go in rules.go, and the marks on nodes in marks.go.
 package move
 
 import (
@@ -32,9 +32,11 @@ type Input struct {
 	Occupied sets.Set[string]
 	// Warnings have, by the UID of a pod in motion, the latest warning Event about its replacement or its controller.
 	Warnings map[string]string
-	Record   record.Record
-	Request  Request
-	Outcomes Outcomes
+	// GuardedNamespaces are those in which the guard has been seen to answer.
+	GuardedNamespaces sets.Set[string]
+	Record            record.Record
+	Request           Request
+	Outcomes          Outcomes
 	// OutsideWorkers says what is wrong with a database pod on a node that the provider manages as no worker.
 	OutsideWorkers string
 }
@@ -68,6 +70,8 @@ type Request struct {
 	MoveCalled time.Time
 	// Drain has the pods of other workloads that are to be evicted next.
 	Drain []*corev1.Pod
+	// Asks are other people's evictions. Only Guard reads them, and it reads nothing else of the request.
+	Asks []record.Ask
 }
 
 // Outcomes are what came of earlier plans. They are kept in memory, and losing them only repeats a request.
@@ -109,6 +113,10 @@ type Plan struct {
 	Unprotected bool
 	// DrainWaits says, by namespace/name, why a pod of Request.Drain is not evicted yet.
 	DrainWaits map[string]Progress
+
+	// Clearances and Drains come only from Guard. The clearances are confirmed, and noted in the record, before the record is written.
+	Clearances []Clearance
+	Drains     []record.Drain
 }
 
 // A Withdrawal makes sure that a pod stays.

@@ -72,7 +72,7 @@ func (r *reservation) bound() bool { return r.current != nil && r.current.Spec.N
 
 // placeholderSince returns when the pod's placeholder began to wait for a node.
 func (p *planner) placeholderSince(pod *corev1.Pod) time.Time {
-	if existing := p.placeholders[placeholder.Name(pod.Namespace, pod.Name)]; existing != nil {
+	if existing := p.placeholders[p.Settings.Placeholders.Name(pod.Namespace, pod.Name)]; existing != nil {
 		return existing.CreationTimestamp.Time
 	}
 	return p.Now
@@ -99,7 +99,7 @@ func (p *planner) noteUselessNodesOfUnwantedPlaceholders() {
 	}
 	for _, c := range p.components {
 		for _, each := range c.pods {
-			existing := p.placeholders[placeholder.Name(each.Namespace, each.Name)]
+			existing := p.placeholders[p.Settings.Placeholders.Name(each.Namespace, each.Name)]
 			if existing == nil || !each.old || record.OwnerOf(&existing.ObjectMeta) != p.Record.Owner {
 				continue
 			}
@@ -136,7 +136,7 @@ func (p *planner) keepPlaceholder(c *component, podHasGone bool) {
 }
 
 func (p *planner) keepPlaceholderOf(namespace, podName string, podHasGone bool) {
-	existing := p.placeholders[placeholder.Name(namespace, podName)]
+	existing := p.placeholders[p.Settings.Placeholders.Name(namespace, podName)]
 	// A pending placeholder holds no room, and would compete with the replacement.
 	if existing != nil && existing.Spec.NodeName != "" && (!podHasGone || !placeholder.MustYield(existing)) {
 		p.keptPlaceholders.Insert(existing.Name)

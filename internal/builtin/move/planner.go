@@ -20,6 +20,8 @@ type planner struct {
 	plan Plan
 	// back is whether pods are moving back, or were last.
 	back bool
+	// guarding is whether the decision is the guard's, and not an operation's.
+	guarding bool
 
 	databases  []*database
 	components []*component
@@ -41,6 +43,8 @@ type database struct {
 	*driver.Database
 	pd         driver.PDReport
 	components []*component
+	// takenBy is the record's entry by which the other trigger has the database's turn: an eviction for an operation, a move for the guard.
+	takenBy *record.Move
 }
 
 type component struct {
@@ -75,6 +79,8 @@ type pod struct {
 	replace bool
 	// rescued is whether it goes back out of turn.
 	rescued bool
+	// withNode has the pods that go together with their node, this one included. It is empty unless the guard drains in place.
+	withNode []*pod
 }
 
 func newPlanner(in Input) *planner {
@@ -82,12 +88,13 @@ func newPlanner(in Input) *planner {
 		Input: in, plan: Plan{Record: in.Record.Clone()}, back: in.Record.BackTo != "", budgets: newBudgets(in.Snapshot.Budgets),
 		placeholders: map[string]*corev1.Pod{}, keptPlaceholders: sets.New[string](), reopened: map[string]string{},
 	}
+	p.guarding = in.Settings.Placeholders.Guard != nil
 	p.plan.Record.Moves, p.plan.Record.Components = nil, nil
 	if useless := in.Record.UselessNode; useless != nil && p.running() && useless.Attempt != in.Request.Attempt {
 		p.plan.Record.UselessNode = nil
 	}
 	for _, existing := range in.Snapshot.Placeholders {
-		if record.OwnerOf(&existing.ObjectMeta).SharesRecordWith(in.Record.Owner) {
+		if placeholder.IsGuards(existing) == p.guarding && record.OwnerOf(&existing.ObjectMeta).SharesRecordWith(in.Record.Owner) {
 			p.placeholders[existing.Name] = existing
 		}
 	}
@@ -101,6 +108,7 @@ func newPlanner(in Input) *planner {
 		}
 	}
 	p.attachRecord()
+	p.noteTurns(in.Record.Evictions)
 	return p
 }
 
@@ -114,7 +122,7 @@ func (p *planner) addComponent(db *database, pool *driver.ResourcePool, of *driv
 	for _, each := range of.Pods {
 		one := &pod{Pod: each, component: c, node: p.Nodes.ByName[each.Spec.NodeName]}
 		one.old = one.node != nil && one.node.Class == nodeclass.Old && !one.node.PodsMayStay
-		one.replace = each.BeingReplaced || of.Replaceable && len(p.localClaims(one)) > 0
+		one.replace = each.BeingReplaced || of.Replaceable && !p.guarding && len(p.localClaims(one)) > 0
 		c.pods = append(c.pods, one)
 		if each.Spec.NodeName != "" {
 			scheduled++

@@ -245,27 +245,40 @@ func (p *planner) depart(moving *pod, room room) {
 		move.State, move.Left = record.Leaving, p.Now
 	}
 	move.Leaders, move.Process, move.Closed = max(move.Leaders, moving.leaders()), moving.Process, p.nodesToClose(moving)
-	departure := Departure{Pod: moving.Pod.Pod, Confirm: slices.Concat(room.evidence, c.db.Objects)}
-	for _, other := range c.db.components {
-		for _, each := range other.pods {
-			if other.Role.HoldsQuorum() || other.ID == c.ID {
-				departure.Confirm = append(departure.Confirm, cluster.RefTo(cluster.Pods, each))
-			}
-		}
-	}
+	departure := Departure{Pod: moving.Pod.Pod, Confirm: slices.Concat(room.evidence, c.evidence())}
+	_, isGuarded := p.modeOf(moving)
 	if moving.replace {
 		move.Member = moving.Member
 		departure.Handover = cluster.Change{Ref: cluster.RefTo(cluster.Pods, moving), Annotations: map[string]*string{c.Replacement.Key: &c.Replacement.Value}}
 	} else if moving.CanHandOver {
 		departure.Handover = moving.Handover
+	} else if isGuarded { // The guard's webhook makes no exception for kuo.
+		move.ClearedUntil = p.Now.Add(ClearanceTime)
 	}
 	p.plan.Departures = append(p.plan.Departures, departure)
+}
+
+// evidence returns the objects from which kuo has judged that the database can lose a pod of the component.
+func (c *component) evidence() []cluster.Ref {
+	refs := slices.Clone(c.db.Objects)
+	for _, other := range c.db.components {
+		for _, each := range other.pods {
+			if other.Role.HoldsQuorum() || other.ID == c.ID {
+				refs = append(refs, cluster.RefTo(cluster.Pods, each))
+			}
+		}
+	}
+	return refs
 }
 
 // stay keeps the pod where it is. If it may have been asked to go, that is withdrawn first,
 // and the move changes only when the withdrawal has been seen to work.
 func (p *planner) stay(moving *pod, endMove bool) {
 	c := moving.component
+	if c.move.ClearedUntil = (time.Time{}); p.mayStillBeEvicted(c.move) {
+		p.keepPlaceholder(c, false)
+		return
+	}
 	if c.move.State == record.Leaving && (moving.HandingOver || !p.Outcomes.Withdrawn.Has(moving.UID)) {
 		withdrawal := Withdrawal{moving.UID, cluster.Change{Ref: cmp.Or(moving.Withdrawal.Ref, cluster.RefTo(cluster.Pods, moving))}}
 		if moving.HandingOver {

@@ -1,10 +1,8 @@
 package move
 
 import (
-	"slices"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/utils/ptr"
 
@@ -60,16 +58,7 @@ func (p *planner) needsRescue(of *pod) bool {
 	move := of.component.move
 	alreadyLeaving := move != nil && move.UID == string(of.UID) && move.State == record.Leaving
 	canFollow := !of.replace && len(p.localClaims(of)) == 0
-	return of.old && canFollow && !alreadyLeaving && notRunning(of)
-}
-
-// notRunning is true only if the kubelet says so. A pod on a node that has gone silent may still be serving.
-func notRunning(of *pod) bool {
-	if cluster.PodReady(of.Pod.Pod) {
-		return false
-	}
-	i := slices.IndexFunc(of.Status.ContainerStatuses, func(s corev1.ContainerStatus) bool { return s.Name == of.component.Container })
-	return of.Status.Phase == corev1.PodPending || i >= 0 && of.Status.ContainerStatuses[i].State.Running == nil
+	return of.old && canFollow && !alreadyLeaving && cluster.NotRunning(of.Pod.Pod, of.component.Container)
 }
 
 // rescuePod is given the PD component that has to go first, or nil.

@@ -210,6 +210,6 @@ func (p *planner) couldSwapRoom(pod placeholder.Pod, node *nodeclass.Node, other
 	if withVolumes, err := p.withVolumes(going); err != nil || placeholder.Fits(withVolumes, node.Node) {
 		return true
 	}
-	held := p.placeholders[placeholder.Name(going.Namespace, going.Name)]
+	held := p.placeholders[p.Settings.Placeholders.Name(going.Namespace, going.Name)]
 	return held != nil && p.Snapshot.Nodes[held.Spec.NodeName] != nil && placeholder.Fits(pod, p.Snapshot.Nodes[held.Spec.NodeName])
 }

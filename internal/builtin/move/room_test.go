@@ -80,7 +80,7 @@ func TestWithNoNewNodeInItsZoneAPodStaysUp(t *testing.T) {
 
 func TestAPlaceholderThatIsRefusedHoldsTheMove(t *testing.T) {
 	s := lastStore(t)
-	s.roomOn, s.outcomes.PlaceholderErrors = "new", map[string]string{placeholder.Name("db", "tikv-2"): "a webhook says no"}
+	s.roomOn, s.outcomes.PlaceholderErrors = "new", map[string]string{(placeholder.Options{}).Name("db", "tikv-2"): "a webhook says no"}
 	s.passes(3)
 	assert.Equal(t, "tikv-2 stays up until there is room for it: no placeholder can be made: a webhook says no", s.report("tikv").Message)
 	assert.Contains(t, s.report("tikv").WaitingForUser, "let kuo keep a placeholder")
@@ -114,7 +114,7 @@ func (s *scene) giveFarItsOwnNode() {
 	s.pools.ManagedPools[1].Nodes.Insert("far-new")
 	s.Pod("far-0").Spec.NodeSelector, s.Pod("tikv-2").Spec.NodeSelector = map[string]string{"tenant": "far"}, map[string]string{"tenant": "main"}
 	s.passes(1)
-	s.Pod(placeholder.Name("db", "tikv-2")).Spec.NodeName, s.Pod(placeholder.Name("edge", "far-0")).Spec.NodeName = "new", "far-new"
+	s.Pod((placeholder.Options{}).Name("db", "tikv-2")).Spec.NodeName, s.Pod((placeholder.Options{}).Name("edge", "far-0")).Spec.NodeName = "new", "far-new"
 }
 
 func TestTwoDatabasesAreNotPromisedOneNode(t *testing.T) {
@@ -142,7 +142,7 @@ func TestTwoDatabasesDoNotSpendOneDisruption(t *testing.T) {
 		s := twoDatabases(t)
 		s.Budget("all", component, "maxUnavailable: 1")
 		s.giveFarItsOwnNode()
-		s.Remove(placeholder.Name("edge", "far-0"))
+		s.Remove((placeholder.Options{}).Name("edge", "far-0"))
 		s.Custom["tidbclusters/far"].(*clustertest.TidbCluster).Namespace, s.Pod("far-0").Namespace = "db", "db"
 		s.roomOn = "far-new"
 		s.passes(3)

@@ -70,6 +70,7 @@ var rules = []rule{
 	{podsInTurn, passes, (*planner).peersAreHealthy},
 	{podsInTurn, passes, (*planner).canBeReplaced},
 	{podsInTurn, passes, (*planner).downtimeIsAllowed}, // Preflight asks the step's options itself.
+	{servingPods, passes, (*planner).drainsGoFirst},
 	{servingPods, passes, (*planner).databaseIsHealthy},
 	{servingPods, refuses, (*planner).pdAnswers},
 	{servingPods, warns, (*planner).replicasAreComplete},
@@ -185,7 +186,7 @@ func (*planner) respectsCordons(of *pod) objection {
 }
 
 func (*planner) roomCanBeHeld(of *pod) objection {
-	if len(of.Spec.ResourceClaims) == 0 {
+	if len(of.Spec.ResourceClaims) == 0 || len(of.withNode) > 0 {
 		return objection{}
 	}
 	return objection{cause: "no room can be held for the spec.resourceClaims of " + of.Name, remedy: "move " + of.id() + " yourself", urgent: true}
@@ -213,8 +214,21 @@ func (p *planner) peersAreHealthy(of *pod) objection {
 	if of.isEmptiedFirst() {
 		return p.unhealthy(of, of.component.Problems.First())
 	}
-	return p.unhealthy(of, of.component.Problems.FirstExcept(of.Name))
+	return p.unhealthy(of, of.component.Problems.FirstExcept(append(of.peersOnItsNode(), of.Name)...))
 }
+
+// peersOnItsNode names the pods of its component that go together with it.
+func (p *pod) peersOnItsNode() (names []string) {
+	for _, other := range p.withNode {
+		if other.component == p.component {
+			names = append(names, other.Name)
+		}
+	}
+	return names
+}
+
+// goesWith reports whether the other pod, which may be nil, is part of the same disruption.
+func (p *pod) goesWith(other *pod) bool { return other == p || slices.Contains(p.withNode, other) }
 
 func (p *planner) canBeReplaced(of *pod) objection {
 	if !of.replace || p.replacementObstacle(of) == "" {
@@ -236,18 +250,24 @@ func (p *planner) downtimeIsAllowed(of *pod) objection {
 	c := of.component
 	// The status lags behind a restart, so a pod that is ready may be serving again.
 	isOutAlready := of.Down && !of.isEmptiedFirst() && !cluster.PodReady(of.Pod.Pod)
-	if c.downtime() == "" || isOutAlready || p.back || !c.asked || p.Request.Move.AllowDowntime {
+	isAllowed, waiver := p.back || !c.asked || p.Request.Move.AllowDowntime, `give the step the option allow-downtime: "true"`
+	if p.guarding {
+		isAllowed, waiver = c.isAnnotated(driver.AnnotationAllowDowntime), "annotate the database with "+driver.AnnotationAllowDowntime+"=true"
+	}
+	if c.downtime() == "" || isOutAlready || isAllowed {
 		return objection{}
 	}
-	return objection{
-		cause:  "that would cause downtime: " + c.downtime(),
-		remedy: "add replicas, or give the step the option allow-downtime: \"true\"",
-		urgent: true,
-	}
+	return objection{cause: "that would cause downtime: " + c.downtime(), remedy: "add replicas, or " + waiver, urgent: true}
 }
 
+func (c *component) isAnnotated(waiver string) bool { return c.pool.Annotations[waiver] == "true" }
+
 func (p *planner) databaseIsHealthy(of *pod) objection {
-	return p.unhealthy(of, cmp.Or(of.component.RestUnhealthy, lostNode(of)))
+	var together []string
+	for _, other := range of.withNode {
+		together = append(together, other.id())
+	}
+	return p.unhealthy(of, cmp.Or(of.component.RestProblems.FirstExcept(together...), lostNode(of)))
 }
 
 // lostNode names a peer, PD or store whose Node has been deleted, or returns "". Such a pod stays Ready until it is collected.
@@ -273,7 +293,15 @@ func (p *planner) pdAnswers(of *pod) objection {
 func (p *planner) mayNotAskPD(c *component) bool { return p.Settings.ReadOnly && c.db.pd.Forbidden }
 
 func (*planner) replicasAreComplete(of *pod) objection {
+	// A store of the same node that is down already explains the shortage, and only another store could make that worse.
+	if of.component.Role != driver.Store && slices.ContainsFunc(of.withNode, (*pod).isStoreThatIsDown) {
+		return objection{}
+	}
 	return objection{cause: of.component.db.pd.Shortage}
+}
+
+func (p *pod) isStoreThatIsDown() bool {
+	return p.component.Role == driver.Store && !p.Tombstone && (p.Down || p.terminating())
 }
 
 // restartedPodsServe holds PD and the stores while another pod of PD or TiFlash is ready, and does not serve yet.
@@ -284,7 +312,7 @@ func (*planner) restartedPodsServe(of *pod) objection {
 	}
 	for _, c := range db.components {
 		for _, other := range c.pods {
-			if why := db.pd.NotServing[other.UID]; why != "" && other != of {
+			if why := db.pd.NotServing[other.UID]; why != "" && !of.goesWith(other) {
 				return objection{cause: other.Name + " " + why}
 			}
 		}
@@ -300,7 +328,7 @@ func (*planner) otherStoresHaveCaughtUp(of *pod) objection {
 	}
 	for _, id := range slices.Sorted(maps.Keys(db.pd.Stores)) {
 		behind := db.pd.Stores[id].Behind
-		if behind == "" || id == of.Member {
+		if behind == "" || id == of.Member || of.goesWith(db.podOfStore(id)) {
 			continue
 		}
 		name := "the store " + text.Line(id, 20)

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/kuo/kuo/internal/builtin/driver"
 	"github.com/kuo/kuo/internal/builtin/nodeclass"
 	"github.com/kuo/kuo/internal/builtin/placeholder"
 	"github.com/kuo/kuo/internal/builtin/record"
@@ -95,6 +96,9 @@ func (p *planner) noteSpread(c *component) {
 }
 
 func (p *planner) allowsFewerNodes(c *component) bool {
+	if p.guarding {
+		return c.isAnnotated(driver.AnnotationAllowFewerNodes)
+	}
 	if c.asked {
 		return p.Request.Move.AllowFewerNodes
 	}

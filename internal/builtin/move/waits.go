@@ -81,7 +81,7 @@ func (p *planner) explainReplacement(c *component, replacement *pod) {
 		return
 	}
 	c.remedy = fmt.Sprintf("find out why %s does not start on %s", replacement.Name, replacement.node.Name)
-	if !p.back {
+	if !p.back && !p.guarding {
 		c.remedy += ", or move the database back with kuo rollback"
 	}
 	if cluster.CrashLoops(replacement.Pod.Pod) {

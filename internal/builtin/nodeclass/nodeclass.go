@@ -173,3 +173,13 @@ func Readable(version string) bool {
 	_, err := crd.ParseVersion(version)
 	return err == nil
 }
+
+// ForDrains classifies the nodes for the guard. Every node is new: it is the drainer's cordon or taint that keeps pods off one.
+func ForDrains(all map[string]*corev1.Node) Nodes {
+	nodes := Nodes{ByName: make(map[string]*Node, len(all))}
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		n := &Node{Node: all[name], Class: New, SelfManaged: true}
+		nodes.All, nodes.ByName[name] = append(nodes.All, n), n
+	}
+	return nodes
+}

@@ -30,6 +30,8 @@ const (
 	// LabelNodeID lets a placeholder name the nodes that it must keep off. Karpenter adds
 	// no node for a pod whose affinity has metadata.name or kubernetes.io/hostname.
 	LabelNodeID = "kvm.ng.tidbcloud.com/node-id"
+	// LabelGuardNodeID is the same for the guard's placeholders, so that the guard and an operation each remove only their own label.
+	LabelGuardNodeID = "kvm.ng.tidbcloud.com/guard-node-id"
 
 	// labelApart has the hash of Pod.ApartGroup.
 	labelApart = "kvm.ng.tidbcloud.com/apart"
@@ -52,8 +54,18 @@ func hash(s string) string {
 // NodeID returns the value of a node's LabelNodeID.
 func NodeID(nodeName string) string { return hash(nodeName) }
 
-// Name returns the name of a pod's placeholder. A pod has at most one.
-func Name(namespace, podName string) string { return "kuo-placeholder-" + hash(namespace+"/"+podName) }
+// Name returns the name of a pod's placeholder. A pod has at most one for an operation, and one for the guard.
+func (o Options) Name(namespace, podName string) string {
+	if o.Guard != nil {
+		return "kuo-guard-placeholder-" + hash(namespace+"/"+podName)
+	}
+	return "kuo-placeholder-" + hash(namespace+"/"+podName)
+}
+
+// IsGuards reports whether the guard made a placeholder.
+func IsGuards(placeholder *corev1.Pod) bool {
+	return placeholder.Labels[cluster.LabelPlaceholder] == string(forGuard)
+}
 
 // A Purpose says why a placeholder was made.
 type Purpose string
@@ -65,6 +77,8 @@ const (
 	ForNodes Purpose = "nodes"
 	// ForDrain holds room for a pod of another workload, which is about to be evicted.
 	ForDrain Purpose = "drain"
+	// forGuard takes the place of any other purpose, if Options.Guard is set.
+	forGuard Purpose = "guard"
 )
 
 // Options are the same for all placeholders.
@@ -73,6 +87,15 @@ type Options struct {
 	Namespace string
 	// Image need not start: being bound is what counts.
 	Image string
+	// Guard is set for the guard's placeholders, and becomes their owner. kubectl drain stops at a pod that has none.
+	Guard *metav1.OwnerReference
+}
+
+func (o Options) nodeLabel() string {
+	if o.Guard != nil {
+		return LabelGuardNodeID
+	}
+	return LabelNodeID
 }
 
 // Trial returns a placeholder that asks for nothing, with which to test that placeholders are admitted.
@@ -113,7 +136,7 @@ func (o Options) empty(name string, purpose Purpose) *corev1.Pod {
 // build returns a pod that the scheduler can bind only where it could bind the pod's replacement.
 func (o Options) build(purpose Purpose, p *placement, mayLabel func(node string) bool) *corev1.Pod {
 	pod := p.pod
-	holder := o.empty(Name(pod.Namespace, pod.Name), purpose)
+	holder := o.empty(o.Name(pod.Namespace, pod.Name), purpose)
 	holder.Annotations = map[string]string{
 		annotationFor: pod.Namespace + "/" + pod.Name,
 		"cluster-autoscaler.kubernetes.io/safe-to-evict": "false",
@@ -142,7 +165,12 @@ func (o Options) build(purpose Purpose, p *placement, mayLabel func(node string)
 	holder.Annotations[annotationSpec] = hash(holder.Annotations[annotationYieldsTo] + canonical(spec))
 
 	spec.Tolerations = tolerations(pod.Pod, p.nodes)
-	spec.Affinity.NodeAffinity = &corev1.NodeAffinity{RequiredDuringSchedulingIgnoredDuringExecution: p.requiredNodes(mayLabel)}
+	if o.Guard != nil {
+		holder.Labels[cluster.LabelPlaceholder], holder.OwnerReferences = string(forGuard), []metav1.OwnerReference{*o.Guard}
+		// The taint lasts for seconds, and must not make an autoscaler add a node.
+		spec.Tolerations = append(spec.Tolerations, corev1.Toleration{Key: cluster.TaintKeepApart, Operator: corev1.TolerationOpExists})
+	}
+	spec.Affinity.NodeAffinity = &corev1.NodeAffinity{RequiredDuringSchedulingIgnoredDuringExecution: p.requiredNodes(o.nodeLabel(), mayLabel)}
 	if pod.Spec.Affinity != nil && pod.Spec.Affinity.NodeAffinity != nil {
 		spec.Affinity.NodeAffinity.PreferredDuringSchedulingIgnoredDuringExecution = pod.Spec.Affinity.NodeAffinity.PreferredDuringSchedulingIgnoredDuringExecution
 	}

@@ -213,7 +213,7 @@ func (p *placement) spreadsOver(c corev1.TopologySpreadConstraint, node *corev1.
 }
 
 // requiredNodes returns one selector for the pod's node affinity, its volumes, and all that is ruled out.
-func (p *placement) requiredNodes(mayLabel func(node string) bool) *corev1.NodeSelector {
+func (p *placement) requiredNodes(nodeLabel string, mayLabel func(node string) bool) *corev1.NodeSelector {
 	var common []corev1.NodeSelectorRequirement
 	for _, key := range sets.List(p.topologyKeys) {
 		if key != corev1.LabelHostname {
@@ -238,7 +238,7 @@ func (p *placement) requiredNodes(mayLabel func(node string) bool) *corev1.NodeS
 	if own := NodeID(p.pod.Spec.NodeName); !slices.Contains(ids, own) {
 		ids = append(ids, own)
 	}
-	common = append(common, corev1.NodeSelectorRequirement{Key: LabelNodeID, Operator: corev1.NodeSelectorOpNotIn, Values: ids})
+	common = append(common, corev1.NodeSelectorRequirement{Key: nodeLabel, Operator: corev1.NodeSelectorOpNotIn, Values: ids})
 
 	// A selector's terms are alternatives, so to meet two selectors is to meet a term of each.
 	terms := []corev1.NodeSelectorTerm{{MatchExpressions: common, MatchFields: names}}

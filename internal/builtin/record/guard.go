@@ -88,6 +88,12 @@ type Drain struct {
 	Message string `json:"message"`
 }
 
+// Namespace returns that of the pod.
+func (d Drain) Namespace() string {
+	namespace, _, _ := strings.Cut(d.Database, "/")
+	return namespace
+}
+
 // DecodeGuardStatus reads the guard's ConfigMap, which may be nil.
 func DecodeGuardStatus(configMap *corev1.ConfigMap) (status GuardStatus, _ error) {
 	if configMap == nil || configMap.Data[GuardStatusKey] == "" {

@@ -50,6 +50,8 @@ type Record struct {
 	UselessNode *UselessNode `json:"uselessNode,omitempty"`
 	// Moves has the pod that is in motion in each database.
 	Moves []Move `json:"moves,omitempty"`
+	// Evictions are the guard's, and all of the above is the operations'. They have the pods that other people's drains are taking.
+	Evictions []Move `json:"evictions,omitempty"`
 }
 
 // An Owner is an operation, and the installation of kuo that runs it.
@@ -168,6 +170,22 @@ type Move struct {
 	Returns int `json:"returns,omitempty"`
 	// GaveUp is when a handover that did not end was withdrawn.
 	GaveUp time.Time `json:"gaveUp,omitzero"`
+	// Until ClearedUntil, the guard's webhook may admit the pod's eviction. It writes Admitted before it does so.
+	ClearedUntil time.Time `json:"clearedUntil,omitzero"`
+	Admitted     time.Time `json:"admitted,omitzero"`
+	// Node is the node that is being drained, and InPlace whether all of the database's pods on it go together. Only Evictions have them.
+	Node    string `json:"node,omitempty"`
+	InPlace bool   `json:"inPlace,omitempty"`
+}
+
+// Cleared returns the move or eviction under which the pod may be evicted now, or nil.
+func (r Record) Cleared(uid string, now time.Time) *Move {
+	for _, moves := range [][]Move{r.Moves, r.Evictions} {
+		if i := slices.IndexFunc(moves, func(m Move) bool { return m.UID == uid && m.State == Leaving && now.Before(m.ClearedUntil) }); i >= 0 {
+			return &moves[i]
+		}
+	}
+	return nil
 }
 
 // MoveState is how far a move has come.
@@ -176,6 +194,8 @@ type MoveState string
 const (
 	// Waiting means that the pod has not been touched. It waits for room, or for its disruption budget.
 	Waiting MoveState = "waiting"
+	// HandingOver is a state of Evictions only. The pod is asked to hand over its duties, and stays up.
+	HandingOver MoveState = "handing-over"
 	// Leaving is stored before the pod is evicted or asked to hand over, so the pod may go at any moment.
 	// The move goes back to Waiting only once kuo has seen, live, that the pod is up and has no such request.
 	Leaving MoveState = "leaving"
@@ -184,11 +204,15 @@ const (
 // Clone returns a record that can be changed without changing this one.
 func (r Record) Clone() Record {
 	r.Pools, r.Moves, r.Components = slices.Clone(r.Pools), slices.Clone(r.Moves), slices.Clone(r.Components)
+	r.Evictions = slices.Clone(r.Evictions)
 	return r
 }
 
 // IsZero reports whether there is nothing to remember.
-func (r Record) IsZero() bool { return r.Owner == Owner{} && len(r.Pools)+len(r.Moves) == 0 }
+func (r Record) IsZero() bool { return !r.HasOperation() && len(r.Evictions) == 0 }
+
+// HasOperation reports whether the record has anything that is not the guard's.
+func (r Record) HasOperation() bool { return r.Owner != Owner{} || len(r.Pools)+len(r.Moves) > 0 }
 
 type stored struct {
 	Format int `json:"format"`

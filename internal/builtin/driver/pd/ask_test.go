@@ -54,7 +54,7 @@ func (s *scene) requests() []string {
 
 func TestPDIsAskedOnceAtRestAndAlwaysDuringAMove(t *testing.T) {
 	s := newScene(t)
-	healthy := driver.PDReport{
+	healthy := driver.PDReport{Leader: "pd-2",
 		MaxReplicas: 3, Warnings: []string{}, Stores: map[string]driver.StoreReport{"1": {}, "2": {}, "3": {}}, NotServing: map[types.UID]string{}, Drains: map[string]driver.Drain{},
 	}
 	assert.Equal(t, healthy, s.ask(0, MaxAge))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -125,6 +126,48 @@ func countDomains(stores []store, key string) int {
 		values.Insert(s.label(key))
 	}
 	return len(values)
+}
+
+// domains returns, by store ID, the location that holds at most one replica of any region. PD keeps a rule's replicas
+// apart by its first location label, then by the second, and so on. A store that several rules use has no domain,
+// because each of those rules places its replicas without regard to the others.
+func (s settings) domains(stores []store) map[string]string {
+	domains, isShared := map[string]string{}, map[string]bool{}
+	kinds := sets.New[string]() // TiFlash has a rule for each table, and those differ in nothing that matters here.
+	for _, r := range s.rules {
+		kind := fmt.Sprint(r)
+		admitted := r.storesAmong(stores)
+		if kinds.Has(kind) && !slices.ContainsFunc(admitted, store.isTiKV) {
+			continue
+		}
+		kinds.Insert(kind)
+		for id, location := range r.locations(admitted) {
+			_, isShared[id] = domains[id]
+			domains[id] = location
+		}
+	}
+	maps.DeleteFunc(domains, func(id, _ string) bool { return isShared[id] })
+	return domains
+}
+
+// locations returns each store's labels, down to the first level that has a place for every replica. Without such a level they are all "".
+func (r rule) locations(stores []store) map[string]string {
+	paths := map[string]string{}
+	for _, key := range r.LocationLabels {
+		if slices.ContainsFunc(stores, func(each store) bool { return each.label(key) == "" }) {
+			continue
+		}
+		for _, each := range stores {
+			paths[each.id()] += "/" + each.label(key)
+		}
+		if len(sets.New(slices.Collect(maps.Values(paths))...)) >= r.Count {
+			return paths
+		}
+	}
+	for _, each := range stores {
+		paths[each.id()] = ""
+	}
+	return paths
 }
 
 // drain judges the removal of one store by every rule that uses it. Other stores that are down count, because kuo waits for them.

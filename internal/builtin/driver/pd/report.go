@@ -30,12 +30,13 @@ func (m *memory) report(servers []server, leaderWait time.Duration, now time.Tim
 	if short := max(m.downPeers, m.missingPeers); short > 0 {
 		r.Shortage = "PD reports " + text.Count(short, "region") + " short of a replica"
 	}
-	if now.Sub(m.leaderSince) < leaderWait {
+	if r.Leader = m.leader; now.Sub(m.leaderSince) < leaderWait {
 		r.NewLeader = m.leader
 	}
 	r.Stores, r.NotServing = map[string]driver.StoreReport{}, map[types.UID]string{}
+	domains := m.settings.domains(m.stores)
 	for _, s := range m.stores {
-		r.Stores[s.id()] = driver.StoreReport{Down: s.isDown(), Behind: m.lastingLag(s, now), Leaders: s.Status.Leaders}
+		r.Stores[s.id()] = driver.StoreReport{Down: s.isDown(), Behind: m.lastingLag(s, now), Leaders: s.Status.Leaders, Domain: domains[s.id()]}
 	}
 	for _, s := range servers {
 		switch why, asked := m.notServing[processOf(s.Pod.Pod)]; {

@@ -62,7 +62,7 @@ func (db database) judge(s *cluster.Snapshot, running operatorState) *driver.Dat
 		out.ResourcePools = append(out.ResourcePools, pool)
 		for _, g := range in.groups {
 			pool.Components = append(pool.Components, g.result)
-			g.result.RestUnhealthy = db.unhealthy(g)
+			g.result.RestProblems = db.problemsOutside(g)
 			g.describeCosts(db.pods(g.name))
 		}
 		if in.dm != nil {
@@ -124,9 +124,9 @@ func (in *instance) disturbance() string {
 	return ""
 }
 
-// unhealthy says what, outside a group, keeps its pods from moving: the members of
+// problemsOutside says what, outside a group, keeps its pods from moving: the members of
 // PD and the stores, wherever they run, and the pods that do the same job.
-func (db database) unhealthy(of *group) string {
+func (db database) problemsOutside(of *group) (problems driver.Problems) {
 	for _, in := range db {
 		for _, g := range in.groups {
 			sameJob := g.name == of.name && !g.result.AnyNode
@@ -134,15 +134,16 @@ func (db database) unhealthy(of *group) string {
 			if !g.managed || idle || !g.role.HoldsQuorum() && !sameJob {
 				continue
 			}
-			if problem := g.result.Problems.First(); problem != "" && g != of {
-				return fmt.Sprintf("%s of %s is not healthy: %s", g.name, in, problem)
+			if g != of {
+				problems = append(problems, g.result.Problems.Outside(in.Namespace, g.name+" of "+in.String())...)
 			}
 			for _, peer := range living(g.status.PeerMembers, g.status.PeerStores) {
 				if !peer.healthy() {
-					return fmt.Sprintf("%s reports its %s peer %s as %s", in, g.name, peer.pod(), cmp.Or(peer.State, "unhealthy"))
+					message := fmt.Sprintf("%s reports its %s peer %s as %s", in, g.name, peer.pod(), cmp.Or(peer.State, "unhealthy"))
+					problems = append(problems, driver.Problem{Message: message})
 				}
 			}
 		}
 	}
-	return ""
+	return problems
 }

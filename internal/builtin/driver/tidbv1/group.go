@@ -77,6 +77,11 @@ func (g *group) component(running operatorState, settled driver.Settled) *driver
 	c := &driver.Component{
 		ID: g.name, Type: g.target, Replicas: g.replicas(), Unsized: g.companion && g.replicas() == 0, Problems: g.problems(settled),
 		Movable: g.managed, Blockers: g.blockers, AnyNode: g.companion || g.name == discovery, Role: g.role, Container: g.name,
+		Auxiliary: g.name == discovery || g.companion && !g.members,
+	}
+	if g.name == "pd" && g.spec != nil && (g.spec.MaxFailoverCount == nil || *g.spec.MaxFailoverCount > 0) {
+		c.AwayWarning = "TiDB Operator replaces a PD that is away for five minutes, and deletes its volume claim; " +
+			"to prevent that, set spec.pd.maxFailoverCount to 0 in the TidbCluster"
 	}
 	if blocker := running.handoverBlocker(g.kind); blocker != "" && len(g.pods) >= g.quorum && !g.ignoresRequests {
 		c.Blockers = append(c.Blockers, blocker)
@@ -101,6 +106,12 @@ func (g *group) component(running operatorState, settled driver.Settled) *driver
 		p.CanHandOver = g.handover != "" && len(g.pods) >= g.quorum && ready && (!joined || m.healthy()) && !p.Tombstone && !g.ignoresRequests
 		p.Handover = cluster.Change{Ref: cluster.RefTo(cluster.Pods, pod), Annotations: map[string]*string{g.handover: new("delete-pod")}}
 		p.Withdrawal = cluster.Change{Ref: p.Handover.Ref, Annotations: map[string]*string{g.handover: nil}}
+		if g.expiry != "" {
+			p.Vacate, p.VacateExpiry = driver.Annotation{Key: g.handover, Value: "none"}, g.expiry
+		}
+		if _, expires := pod.Annotations[g.expiry]; expires {
+			p.Withdrawal.Annotations[g.expiry] = nil
+		}
 		if c.Replaceable && g.ignoresRequests {
 			p.ReplacementObstacle = "TiDB Operator would ignore the request, because the TidbCluster's " + labelInstance + " label is not its name; replace the pod yourself"
 		} else if c.Replaceable {

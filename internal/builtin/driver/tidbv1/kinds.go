@@ -12,6 +12,8 @@ type kind struct {
 	// which are evicted, as are those of kinds without an annotation.
 	handover string
 	quorum   int
+	// expiry is the annotation with the time at which a handover lapses. A kind that has one can also hand over and keep running.
+	expiry string
 	// handoverSince and replacementSince are the first versions of TiDB Operator that act on each request.
 	handoverSince, replacementSince string
 	// members is whether the TidbCluster's status has each pod's health.
@@ -29,7 +31,7 @@ type kind struct {
 // kinds are in the order in which they move, should several be asked for.
 var kinds = []kind{
 	{name: "pd", target: "PD", handover: "tidb.pingcap.com/pd-transfer-leader", quorum: 3, members: true, synced: true, role: driver.PlacementDriver,
-		handoverSince: "1.5.0", replacementSince: "1.5.1"},
+		expiry: "tidb.pingcap.com/pd-evict-leader-expiration-time", handoverSince: "1.5.0", replacementSince: "1.5.1"},
 	// Every TidbCluster and DMCluster has this helper. Without a target, it would block every cleanup.
 	{name: discovery, target: "PD"},
 	{name: "tso", target: "PD_TSO",
@@ -37,7 +39,7 @@ var kinds = []kind{
 	{name: "scheduling", target: "PD_SCHEDULING"},
 	{name: "tiflash", target: "TIFLASH_WRITE", members: true, synced: true, role: driver.Store, replacementSince: "1.6.1"},
 	{name: "tikv", target: "TIKV", handover: "tidb.pingcap.com/evict-leader", quorum: 2, members: true, synced: true, role: driver.Store,
-		replacementSince: "1.5.1"},
+		expiry: "tidb.pingcap.com/tikv-evict-leader-expiration-time", replacementSince: "1.5.1"},
 	{name: "pump", target: "TIDB", members: true},
 	{name: "tidb", target: "TIDB", handover: "tidb.pingcap.com/tidb-graceful-shutdown", quorum: 1, members: true, handoverSince: "1.5.0"},
 	{name: "tiproxy", target: "TIPROXY", members: true, synced: true},

@@ -41,6 +41,8 @@ type tidbCluster struct {
 type groupSpec struct {
 	Name     string
 	Replicas int
+	// MaxFailoverCount is 3 if it is not given.
+	MaxFailoverCount *int
 }
 
 type groupStatus struct {

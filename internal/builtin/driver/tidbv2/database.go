@@ -1,7 +1,6 @@
 package tidbv2
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -48,10 +47,9 @@ func (db *database) judge(settled driver.Settled) *driver.Database {
 		}
 	}
 	for i, c := range db.components {
-		problem := pool.Components[i].Problems.First()
 		for j, other := range pool.Components {
-			if c.role.HoldsQuorum() && problem != "" && i != j {
-				other.RestUnhealthy = cmp.Or(other.RestUnhealthy, fmt.Sprintf("%s of %s is not healthy: %s", c.name, db, problem))
+			if c.role.HoldsQuorum() && i != j {
+				other.RestProblems = append(other.RestProblems, pool.Components[i].Problems.Outside(db.Namespace, c.name+" of "+db.String())...)
 			}
 		}
 	}

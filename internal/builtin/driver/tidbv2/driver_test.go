@@ -77,7 +77,7 @@ func TestWhatHoldsAStore(t *testing.T) {
 			s := newScene(t)
 			s.patch(c.path, c.patch)
 			db, tikv := s.read("tikv-v2")
-			hold := db.Disturbance + tikv.Problems.FirstExcept("tikv-0") + tikv.RestUnhealthy
+			hold := db.Disturbance + tikv.Problems.FirstExcept("tikv-0") + tikv.RestProblems.First()
 			assert.Equal(t, c.want == "", hold == "", hold)
 			assert.Contains(t, hold, c.want)
 		})

@@ -1,0 +1,46 @@
+package builtin
+
+import (
+	"context"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kuo/kuo/internal/webhook"
+)
+
+// probeAge is how long the answer to a probe of the guard is believed.
+const probeAge = 30 * time.Second
+
+type probe struct {
+	at      time.Time
+	answers bool
+}
+
+// probeGuard finds the databases' namespaces in which the guard answers. The label alone only asks for that.
+func (w *view) probeGuard(ctx context.Context) {
+	w.guarded = sets.New[string]()
+	namespaces := sets.New[string]()
+	for _, pod := range w.pools.ServingPods {
+		if namespace := w.Namespaces[pod.Namespace]; namespace != nil {
+			if _, asks := webhook.ModeOf(namespace.Labels); asks {
+				namespaces.Insert(pod.Namespace)
+			}
+		}
+	}
+	// One webhook serves every namespace, so one probe speaks for all.
+	if len(namespaces) == 0 {
+		return
+	}
+	latest := w.plane.probe.Load()
+	if latest == nil || w.now.Sub(latest.at) >= probeAge {
+		err := w.client.ProbeGuard(ctx, sets.List(namespaces)[0])
+		// A plan that may not try an eviction changes nothing by believing the label.
+		latest = &probe{at: w.now, answers: err == nil || w.installation == "" && apierrors.IsForbidden(err)}
+		w.plane.probe.Store(latest)
+	}
+	if w.awaitsGuard = !latest.answers; latest.answers {
+		w.guarded = namespaces
+	}
+}

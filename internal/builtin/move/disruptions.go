@@ -1,0 +1,153 @@
+package move
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/kuo/kuo/internal/builtin/cluster"
+	"github.com/kuo/kuo/internal/builtin/driver"
+	"github.com/kuo/kuo/internal/builtin/placeholder"
+	"github.com/kuo/kuo/internal/text"
+	"github.com/kuo/kuo/internal/webhook"
+)
+
+// A disruption is the pods of one database that a drain takes in one turn: one pod, or in place all those on a node.
+type disruption struct {
+	pods    []*pod
+	inPlace bool
+	// lost is what the database is without while the node is away. It also has the pods that are down, or have gone already.
+	lost []*pod
+	// notInPlace is why a node that will come back is emptied one pod at a time all the same. It may be "".
+	notInPlace string
+	// room is set by review, unless the disruption is in place.
+	room room
+}
+
+func (g *guard) disruptionOf(asked *pod) disruption {
+	if mode, _ := g.modeOf(asked); mode != webhook.InPlace {
+		return disruption{pods: []*pod{asked}}
+	}
+	d := g.wholeNode(asked.component.db, asked.Spec.NodeName)
+	if why := cannotLose(d.lost); why != "" {
+		return disruption{pods: []*pod{asked}, notInPlace: "the database cannot lose " + asked.Spec.NodeName + " at once, because " + why}
+	}
+	return d
+}
+
+func (g *guard) wholeNode(db *database, name string) disruption {
+	d, node := disruption{inPlace: true}, g.Nodes.ByName[name]
+	for _, c := range db.components {
+		for _, each := range c.pods {
+			hasLeft := slices.ContainsFunc(g.evictions[db], func(e eviction) bool { return e.component == c && e.Pod == each.Name })
+			isHere := each.Spec.NodeName == name
+			if isHere && g.isGuarded(each) {
+				d.pods = append(d.pods, each)
+			}
+			if !c.Auxiliary && (isHere || hasLeft || node != nil && g.waitsFor(each, node.Name)) {
+				d.lost = append(d.lost, each)
+			}
+		}
+	}
+	return d
+}
+
+// waitsFor reports whether a pod without a node could run on this one, once that is back. Such a pod was down, so its eviction passed at once.
+func (g *guard) waitsFor(of *pod, node string) bool {
+	if _, _, is := unschedulable(of.Pod.Pod); !is {
+		return false
+	}
+	withVolumes, err := g.withVolumes(of)
+	return err == nil && placeholder.Fits(withVolumes, cluster.Booted(g.Nodes.ByName[node].Node))
+}
+
+// cannotLose says why the database must not be without all these pods at once, or returns "". The rules judge a single pod of a component.
+func cannotLose(lost []*pod) string {
+	for _, each := range lost {
+		c := each.component
+		alike := slices.DeleteFunc(slices.Clone(lost), func(other *pod) bool { return other.component.ID != c.ID || other.Tombstone })
+		if len(alike) < 2 || each.Spec.NodeName == "" || each.terminating() || each.servesNobody() || c.isAnnotated(driver.AnnotationAllowDowntime) {
+			continue
+		}
+		total, domain := c.podsInDatabase(), c.db.pd.Stores[each.Member].Domain
+		inOtherDomain := func(other *pod) bool { return c.db.pd.Stores[other.Member].Domain != domain }
+		switch {
+		case c.Role == driver.PlacementDriver && 2*len(alike) >= total:
+			return fmt.Sprintf("PD would lose its majority with %d of its %d members", len(alike), total)
+		case c.Role == driver.Store && (domain == "" || slices.ContainsFunc(alike, inOtherDomain)):
+			return fmt.Sprintf("%d %s stores would be away, and PD's location labels do not keep a region's replicas off all but one of them", len(alike), c.ID)
+		case len(alike) >= total:
+			return "no " + c.ID + " pod would be left"
+		}
+	}
+	return ""
+}
+
+// podsInDatabase counts the component's pods, and their like in joined TidbClusters.
+func (c *component) podsInDatabase() (count int) {
+	for _, same := range c.db.components {
+		for _, each := range same.pods {
+			if same.ID == c.ID && !each.Tombstone {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+// review returns the first objection to the disruption. If there is none and a pod needs room, that has been found.
+func (g *guard) review(d *disruption) objection {
+	if why := cannotLose(d.lost); why != "" {
+		return objection{cause: "the database cannot lose the node, because " + why}
+	}
+	for _, each := range d.pods {
+		each.withNode = d.lost
+		if o := g.objectionToEvicting(each); o.cause != "" {
+			return o
+		}
+	}
+	if d.inPlace {
+		return objection{}
+	}
+	o := g.findRoom(d)
+	if o.cause != "" && d.notInPlace != "" {
+		o.cause = d.notInPlace + "; so its pods go one at a time, and " + o.cause
+	}
+	return o
+}
+
+func (g *guard) objectionToEvicting(of *pod) objection {
+	if blockers := of.component.Blockers; len(blockers) > 0 {
+		return objection{cause: "kuo cannot tell whether " + of.Name + " may go: " + text.List(blockers)}
+	}
+	if o := g.objectionTo(of); o.cause != "" {
+		return objection{cause: of.Name + " stays up while " + o.cause, remedy: o.remedy}
+	}
+	refusal, wasRefused := g.Outcomes.Refused[of.UID]
+	if !wasRefused {
+		return objection{}
+	}
+	isChecked := slices.Contains(g.plan.BudgetChecks, of.Pod.Pod)
+	if g.Now.Sub(refusal.At) >= g.Settings.RetryAfter && !isChecked {
+		g.plan.BudgetChecks = append(g.plan.BudgetChecks, of.Pod.Pod)
+	}
+	return objection{cause: of.Name + " cannot be evicted: " + refusal.Message}
+}
+
+func (g *guard) findRoom(d *disruption) objection {
+	of := d.pods[0]
+	if len(g.localClaims(of)) > 0 {
+		remedy := "if the node comes back, label the namespace " + webhook.LabelGuard + "=" + string(webhook.InPlace) + "; if not, use kuo plan --replace-nodes"
+		if d.notInPlace != "" {
+			remedy = "to accept the outage, annotate the database with " + driver.AnnotationAllowDowntime + "=true"
+		}
+		return objection{cause: of.Name + " has local volumes, which cannot follow it to another node", remedy: remedy}
+	}
+	if d.room = g.roomFor(of, true); d.room.found() {
+		return objection{}
+	}
+	remedy := d.room.remedy
+	if peers, _ := g.keepApart(of, of.component.places()); len(peers) > 0 && d.room.lacksNode {
+		remedy += ", or let pods share nodes by annotating the database with " + driver.AnnotationAllowFewerNodes + "=true"
+	}
+	return objection{cause: of.Name + " stays up until there is room for it: " + d.room.reason, remedy: remedy}
+}

@@ -1,0 +1,197 @@
+package move
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kuo/kuo/internal/builtin/cluster"
+	"github.com/kuo/kuo/internal/builtin/nodeclass"
+	"github.com/kuo/kuo/internal/builtin/record"
+	"github.com/kuo/kuo/internal/text"
+)
+
+// maxDrains bounds what is shown, so that it fits in a ConfigMap.
+const maxDrains = 500
+
+// A Clearance lets the webhook admit the evictions of some pods, if the objects have not changed since the snapshot.
+type Clearance struct {
+	UIDs    []string
+	Confirm []cluster.Ref
+}
+
+// A guard is one decision about other people's drains. It applies an operation's rules, room and spread,
+// but it takes no pod down: it has the pod hand over, and then lets the drainer's own eviction through.
+// The states of an eviction are in evictions.go.
+type guard struct {
+	*planner
+	// asks are the current ones, by the pod's UID.
+	asks      map[string]record.Ask
+	evictions map[*database][]eviction
+	// waits say, by the pod's UID, what the drainer of that pod is waiting for.
+	waits map[string]string
+	// ready are the pods that may be cleared, once the nodes have their taints.
+	ready []disruption
+}
+
+// An eviction is an entry of the record, and its pod's component.
+type eviction struct {
+	*record.Move
+	component *component
+}
+
+// Guard returns the guard's next plan. It changes only the Evictions and the UselessNode of the record.
+// The settings must have the owner of the guard's placeholders, and the input needs no classified nodes.
+func Guard(in Input) Plan {
+	g := newGuard(in)
+	g.reopenNodes()
+	for _, db := range g.databases {
+		g.decideFor(db)
+	}
+	g.settlePlaceholders()
+	g.clear(g.setMarks(in.Snapshot.Nodes))
+
+	useless := g.plan.Record.UselessNode
+	g.plan.Record = in.Record.Clone()
+	g.plan.Record.Evictions, g.plan.Record.UselessNode = nil, useless
+	for _, db := range g.databases {
+		for _, e := range g.evictions[db] {
+			g.plan.Record.Evictions = append(g.plan.Record.Evictions, *e.Move)
+		}
+	}
+	g.describe()
+	return g.plan
+}
+
+func newGuard(in Input) *guard {
+	stored, open := in.Record.Clone(), *in.Snapshot
+	// The guard's own taints come and go within seconds, so every node is judged without them.
+	open.Nodes = maps.Clone(open.Nodes)
+	for name, node := range open.Nodes {
+		open.Nodes[name] = record.WithoutGuardTaint(node)
+	}
+	in.Snapshot, in.Nodes, in.Record = &open, nodeclass.ForDrains(open.Nodes), record.Record{UselessNode: stored.UselessNode}
+	g := &guard{planner: newPlanner(in), asks: map[string]record.Ask{}, evictions: map[*database][]eviction{}, waits: map[string]string{}}
+	g.Record.Moves = stored.Evictions // reopenNodes looks there for the nodes that are closed.
+	g.noteTurns(slices.DeleteFunc(stored.Moves, func(m record.Move) bool { return m.State != record.Leaving }))
+	for _, ask := range in.Request.Asks {
+		if ask.IsCurrent(in.Now) {
+			g.asks[ask.UID] = ask
+		}
+	}
+	for _, entry := range stored.Evictions { // That of a component which has been deleted is dropped.
+		for _, c := range g.components {
+			if c.pool.ID() == entry.ResourcePool && c.ID == entry.Component {
+				e := eviction{&entry, c}
+				g.evictions[c.db] = append(g.evictions[c.db], e)
+				e.showToOtherDatabases()
+			}
+		}
+	}
+	return g
+}
+
+// showToOtherDatabases makes the eviction its component's move while it competes with other databases for nodes.
+func (e eviction) showToOtherDatabases() {
+	if e.component.move = nil; e.State == record.Leaving && !e.InPlace {
+		e.component.move = e.Move
+	}
+}
+
+// pod returns nil once the eviction's pod has gone.
+func (e eviction) pod() *pod {
+	return e.component.find(func(each *pod) bool { return string(each.UID) == e.UID })
+}
+
+func (e eviction) isGone() bool { return e.pod() == nil || e.pod().terminating() }
+
+// isGuarded reports whether the pod's evictions come to the guard, and are held.
+func (g *guard) isGuarded(of *pod) bool {
+	_, isGuarded := g.modeOf(of)
+	return isGuarded && !of.component.Auxiliary && of.Spec.NodeName != "" && !of.terminating()
+}
+
+// askedPods returns the database's pods that a drainer wants, the longest wait first.
+func (g *guard) askedPods(db *database) (pods []*pod) {
+	for _, c := range db.components {
+		for _, each := range c.pods {
+			if _, isAsked := g.asks[string(each.UID)]; isAsked && g.isGuarded(each) {
+				pods = append(pods, each)
+			}
+		}
+	}
+	since := func(of *pod) time.Time { return g.asks[string(of.UID)].Since }
+	slices.SortStableFunc(pods, func(a, b *pod) int { return since(a).Compare(since(b)) })
+	return pods
+}
+
+// setMarks is given the nodes as they are. It returns the names of those whose taint has yet to change.
+func (g *guard) setMarks(nodes map[string]*corev1.Node) (changing sets.Set[string]) {
+	closed, toLabel := sets.New[string](), g.nodesToLabel()
+	for _, c := range g.components {
+		closed.Insert(g.closedNodes(c)...)
+	}
+	hasPlaceholders := len(g.keptPlaceholders)+len(g.plan.CreatePlaceholders) > 0
+	g.plan.HasMarks, changing = hasPlaceholders || len(g.placeholders) > 0, sets.New[string]()
+	for _, n := range g.Nodes.All {
+		had := record.GuardMarksOf(nodes[n.Name])
+		want := record.GuardMarks{KeptApart: closed.Has(n.Name) && g.reopened[n.Name] == "", NodeID: toLabel.Has(n.Name) || had.NodeID && hasPlaceholders}
+		g.plan.HasMarks = g.plan.HasMarks || had != record.GuardMarks{} || want != record.GuardMarks{}
+		if want != had {
+			g.plan.Marks = append(g.plan.Marks, record.SetGuardMarks(nodes[n.Name], want))
+		}
+		if want.KeptApart != had.KeptApart {
+			changing.Insert(n.Name)
+		}
+	}
+	return changing
+}
+
+// clear lets the pods go whose replacements can no longer land on the wrong node. A clearance is renewed when it is half over.
+func (g *guard) clear(changing sets.Set[string]) {
+	for _, d := range g.ready {
+		var clearance Clearance
+		isDue := false
+		for _, each := range d.pods {
+			e := g.evictionOf(each)
+			if changing.HasAny(e.Closed...) {
+				e.ClearedUntil = time.Time{}
+				continue
+			}
+			isDue = isDue || e.ClearedUntil.Sub(g.Now) < ClearanceTime/2
+			clearance.UIDs, clearance.Confirm = append(clearance.UIDs, e.UID), append(clearance.Confirm, each.component.evidence()...)
+		}
+		if isDue {
+			clearance.Confirm = sets.New(clearance.Confirm...).Insert(d.room.evidence...).UnsortedList()
+			g.plan.Clearances = append(g.plan.Clearances, clearance)
+			for _, each := range d.pods { // A drainer that its disruption budget refuses must not keep the database's turn.
+				g.plan.BudgetChecks = append(g.plan.BudgetChecks, each.Pod.Pod)
+			}
+		}
+	}
+}
+
+// describe lists the pods that are asked for, and those that are not back yet.
+func (g *guard) describe() {
+	for _, db := range g.databases {
+		for _, each := range g.askedPods(db) {
+			g.plan.Drains = append(g.plan.Drains, record.Drain{
+				Database: each.component.pool.ID(), Pod: each.Name, Node: each.Spec.NodeName,
+				Since: g.asks[string(each.UID)].Since, Message: text.Line(g.waits[string(each.UID)], 800),
+			})
+		}
+		for _, e := range g.evictions[db] {
+			if e.State != record.Waiting && e.isGone() {
+				g.plan.Drains = append(g.plan.Drains, record.Drain{
+					Database: e.ResourcePool, Pod: e.Pod, Node: e.Node, Since: e.Since, Gone: true, Message: text.Line(g.waits[e.UID], 800),
+				})
+			}
+		}
+	}
+	slices.SortStableFunc(g.plan.Drains, func(a, b record.Drain) int { return cmp.Compare(a.Since.Unix(), b.Since.Unix()) })
+	g.plan.Drains = g.plan.Drains[:min(len(g.plan.Drains), maxDrains)]
+}

@@ -1,0 +1,66 @@
+package move
+
+import (
+	"slices"
+	"time"
+
+	"github.com/kuo/kuo/internal/builtin/driver"
+	"github.com/kuo/kuo/internal/builtin/record"
+	"github.com/kuo/kuo/internal/webhook"
+)
+
+// A database has one turn, which operations and the guard share. An operation has it while its move is Leaving, and the guard
+// while the record has an eviction. Each takes the turn with a conditional write of the same ConfigMap, so both cannot succeed.
+
+const (
+	// ClearanceTime is how long the webhook may admit an eviction on the strength of one decision.
+	ClearanceTime = 10 * time.Second
+	// admissionTime is how long the API server may still be working on an eviction that the webhook has admitted.
+	admissionTime = 30 * time.Second
+	// abandonedTime is when an entry of the other trigger stops counting, because that trigger may have been uninstalled.
+	// A pod that is still down or handing over then holds the database by the rules of health.
+	abandonedTime = time.Hour
+)
+
+// noteTurns is given the other trigger's entries of the record.
+func (p *planner) noteTurns(entries []record.Move) {
+	for _, entry := range entries {
+		latest := slices.MaxFunc([]time.Time{entry.Since, entry.Left, entry.Gone, entry.ClearedUntil, entry.Admitted}, time.Time.Compare)
+		if db := p.databaseOf(entry); db != nil && p.Now.Sub(latest) < abandonedTime {
+			db.takenBy = &entry
+		}
+	}
+}
+
+// databaseOf returns nil if the entry's database has been deleted.
+func (p *planner) databaseOf(entry record.Move) *database {
+	for _, db := range p.databases {
+		if slices.ContainsFunc(db.ResourcePools, func(pool *driver.ResourcePool) bool { return pool.ID() == entry.ResourcePool }) {
+			return db
+		}
+	}
+	return nil
+}
+
+// drainsGoFirst holds an operation's next pod, because a drainer may lose patience, and an operation does not.
+func (p *planner) drainsGoFirst(of *pod) objection {
+	eviction, move := of.component.db.takenBy, of.component.move
+	_, wasRefused := p.Outcomes.Refused[of.UID]
+	if hasTurn := move != nil && move.State == record.Leaving && !wasRefused; eviction == nil || hasTurn || p.guarding {
+		return objection{}
+	}
+	return objection{cause: "the drain of " + eviction.Node + " is taking " + eviction.Pod, remedy: "let that drain end; kuo status says what it is waiting for"}
+}
+
+// mayStillBeEvicted reports whether an eviction that has been admitted could yet take the pod of the move.
+func (p *planner) mayStillBeEvicted(move *record.Move) bool {
+	return p.Now.Sub(move.Admitted) < admissionTime
+}
+
+// modeOf returns how the pod's namespace asks to be guarded.
+func (p *planner) modeOf(of *pod) (_ webhook.Mode, isGuarded bool) {
+	if namespace := p.Snapshot.Namespaces[of.Namespace]; namespace != nil {
+		return webhook.ModeOf(namespace.Labels)
+	}
+	return "", false
+}

@@ -1,0 +1,51 @@
+package record
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kuo/kuo/internal/builtin/cluster"
+	"github.com/kuo/kuo/internal/builtin/placeholder"
+)
+
+// GuardMarks are what the guard has done to a node. They have keys of their own, so they need no owner's name.
+// The guard uses a taint where an operation cordons, because lifting a cordon could undo that of a drainer.
+type GuardMarks struct {
+	// KeptApart is whether the node has the taint that keeps a replacement away from its peers.
+	KeptApart bool
+	// NodeID is whether the node has the label by which the guard's placeholders keep off it.
+	NodeID bool
+}
+
+func isKeepApartTaint(taint corev1.Taint) bool { return taint.Key == cluster.TaintKeepApart }
+
+// GuardMarksOf returns the guard's marks on a node.
+func GuardMarksOf(node *corev1.Node) GuardMarks {
+	_, labelled := node.Labels[placeholder.LabelGuardNodeID]
+	return GuardMarks{KeptApart: slices.ContainsFunc(node.Spec.Taints, isKeepApartTaint), NodeID: labelled}
+}
+
+// WithoutGuardTaint returns the node as it is once the guard has lifted its taint.
+func WithoutGuardTaint(node *corev1.Node) *corev1.Node {
+	if !GuardMarksOf(node).KeptApart {
+		return node
+	}
+	open := *node
+	open.Spec.Taints = slices.DeleteFunc(slices.Clone(node.Spec.Taints), isKeepApartTaint)
+	return &open
+}
+
+// SetGuardMarks returns the one change that gives the node exactly these marks of the guard's.
+func SetGuardMarks(node *corev1.Node, want GuardMarks) cluster.Change {
+	change := cluster.Change{Ref: cluster.RefTo(cluster.Nodes, node), Labels: map[string]*string{}}
+	set(change.Labels, node.Labels, placeholder.LabelGuardNodeID, placeholder.NodeID(node.Name), want.NodeID)
+	if want.KeptApart != GuardMarksOf(node).KeptApart {
+		taints := append([]corev1.Taint{}, WithoutGuardTaint(node).Spec.Taints...)
+		if want.KeptApart {
+			taints = append(taints, corev1.Taint{Key: cluster.TaintKeepApart, Effect: corev1.TaintEffectNoSchedule})
+		}
+		change.Taints = &taints
+	}
+	return change
+}
