@@ -16,6 +16,8 @@ import (
 
 	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/internal/builtin"
+	"github.com/kuo/kuo/internal/builtin/record"
+	"github.com/kuo/kuo/internal/webhook"
 )
 
 // checkAccess finds a missing CRD or permission now, and not in mid-upgrade.
@@ -46,6 +48,45 @@ func checkAccess(ctx context.Context, client dynamic.Interface, namespace string
 		return fmt.Errorf("the cluster has no %s CRD; install it with make install IMAGE=… (see docs/install.md), or alone with kubectl apply -f crd/upgradeoperation.yaml", crd.Kind)
 	}
 	return err
+}
+
+// checkGuardAccess finds a permission that the guard lacks now, and not in mid-drain. The namespace is kuo's own.
+func checkGuardAccess(ctx context.Context, client dynamic.Interface, namespace string) error {
+	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+	defer cancel()
+	var missing []string
+	for _, need := range []struct{ verbs, group, resource, namespace, name string }{
+		{"create", "", "secrets", namespace, ""},
+		{"get update", "", "secrets", namespace, webhook.Name},
+		{"create", "", "configmaps", namespace, ""},
+		{"get list watch patch", "", "configmaps", namespace, record.GuardName},
+		{"get list watch update", "", "configmaps", namespace, record.Name},
+		{"get list watch patch", "admissionregistration.k8s.io", "validatingwebhookconfigurations", "", webhook.Name},
+		{"list watch", "", "namespaces", "", ""},
+		{"create", "", "pods/eviction", "", ""},
+	} {
+		resource, subresource, _ := strings.Cut(need.resource, "/")
+		for verb := range strings.FieldsSeq(need.verbs) {
+			ok, err := allowed(ctx, client, authorizationv1.ResourceAttributes{
+				Verb: verb, Group: need.group, Resource: resource, Subresource: subresource, Namespace: need.namespace, Name: need.name,
+			})
+			if err != nil {
+				return fmt.Errorf("asking the API server for the guard's permissions: %w; check --kubeconfig, and that the cluster is up", err)
+			}
+			if ok {
+				continue
+			}
+			description := verb + " " + path.Join(need.resource, need.name)
+			if need.namespace != "" {
+				description += " in " + need.namespace
+			}
+			missing = append(missing, description)
+		}
+	}
+	if len(missing) > 0 {
+		return fmt.Errorf("the guard needs kuo's account to be allowed to %s; manifests/standalone.yaml and the chart grant that, or leave out --guard-address", strings.Join(missing, ", "))
+	}
+	return nil
 }
 
 // startBackend finds what the built-in backend lacks now, and not at the first call.

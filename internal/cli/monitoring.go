@@ -50,7 +50,7 @@ func serveMonitoring(ctx context.Context, address string, registry prometheus.Ga
 	whenReady := func(next http.Handler) http.HandlerFunc {
 		return func(w http.ResponseWriter, r *http.Request) {
 			if !ready() {
-				http.Error(w, "still listing the operations", http.StatusServiceUnavailable)
+				http.Error(w, "still reading the cluster", http.StatusServiceUnavailable)
 				return
 			}
 			next.ServeHTTP(w, r)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -27,6 +28,7 @@ type runOptions struct {
 	qps            float32
 	backends       backendFlags
 	provider       providerFlags
+	guard          guardFlags
 	prometheusURL  string
 	prometheus     httpapi.Options
 	election       electionFlags
@@ -48,6 +50,7 @@ func newRunCommand() *cobra.Command {
 	flags.StringVarP(&o.config.Namespace, "namespace", "n", "", "run only the operations of this namespace (default: all)")
 	flags.AddFlagSet(o.provider.flags(""))
 	flags.AddFlagSet(o.provider.loopFlags())
+	flags.AddFlagSet(o.guard.flags())
 	flags.AddFlagSet(o.backends.flags())
 	flags.Var(durationFlag(&o.config.PollInterval, 15*time.Second), "poll-interval", "how often a running step reads its backend")
 	flags.Var(durationFlag(&o.config.ResendAfter, 5*time.Minute), "resend-after", "how long a backend may show no sign of a request before it is sent again")
@@ -86,7 +89,7 @@ func (o *runOptions) run(ctx context.Context) error {
 	default:
 		backends, err = o.backends.connect()
 	}
-	err = errors.Join(err, o.election.complete(), o.connectPrometheus(&backends))
+	err = errors.Join(err, o.guard.complete(o.provider.name), o.election.complete(), o.connectPrometheus(&backends))
 	if o.config.MaxRunning < 0 {
 		err = errors.Join(err, errors.New("--max-running must be a number of operations, or 0 for no limit"))
 	}
@@ -121,18 +124,38 @@ func (o *runOptions) run(ctx context.Context) error {
 			return err
 		}
 	}
+	working, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	var guard *runningGuard
+	if o.guard.enabled() {
+		if err := checkGuardAccess(ctx, client, o.provider.options.Namespace); err != nil {
+			return err
+		}
+		if guard, err = o.guard.start(ctx, cluster, o.provider.options, registry, fail); err != nil {
+			return err
+		}
+		defer guard.stop()
+		o.whileLeading(guard.Lead)
+	}
 	o.config.OwnNamespaces = []string{ownNamespace(), o.provider.options.Namespace, o.election.Namespace}
 	o.config.Client, o.config.Backends, o.config.Clock, o.config.Metrics = client, backends, clock.RealClock{}, registry
 	operator, err := controller.New(o.config)
 	if err != nil {
 		return err
 	}
-	stop, err := serveMonitoring(ctx, o.metricsAddress, registry, operator.Ready)
+	stop, err := serveMonitoring(ctx, o.metricsAddress, registry, func() bool { return operator.Ready() && (guard == nil || guard.Ready()) })
 	if err != nil {
 		return err
 	}
 	defer stop()
-	return operator.Run(ctx)
+	err = operator.Run(working) // It gives up the Lease before it returns.
+	if ctx.Err() == nil {
+		return cmp.Or(err, context.Cause(working))
+	}
+	if guard != nil {
+		guard.linger()
+	}
+	return err
 }
 
 // addProvider puts the built-in backend behind the operator, and has its loop
@@ -144,11 +167,17 @@ func (o *runOptions) addProvider(ctx context.Context, cluster *rest.Config, back
 	}
 	direct.Prometheus = backends.Prometheus
 	*backends = direct
+	o.whileLeading(backend.Run)
+	return startBackend(ctx, backend)
+}
+
+// whileLeading runs a loop beside the operator's work. The Lease is kept until both have returned.
+func (o *runOptions) whileLeading(run func(term context.Context)) {
 	elect := o.config.Elect
 	o.config.Elect = func(ctx context.Context, work func(context.Context)) error {
 		withLoop := func(term context.Context) {
 			var loop sync.WaitGroup
-			loop.Go(func() { backend.Run(term) })
+			loop.Go(func() { run(term) })
 			work(term)
 			loop.Wait()
 		}
@@ -158,7 +187,6 @@ func (o *runOptions) addProvider(ctx context.Context, cluster *rest.Config, back
 		withLoop(ctx)
 		return nil
 	}
-	return startBackend(ctx, backend)
 }
 
 // connectPrometheus gives it credentials of its own: the backends' can delete nodes.
