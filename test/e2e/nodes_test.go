@@ -165,6 +165,8 @@ func (w *nodesWorld) startAtDefaultPace(flags ...string) *operator {
 	t.Helper()
 	address, err := localkube.FreeAddress()
 	require.NoError(t, err)
+	guardAddress, err := localkube.FreeAddress()
+	require.NoError(t, err)
 	container := podTemplate(&namespace{t: t, name: "kuo-system", cluster: w.cluster}).Spec.Containers[0]
 	w.env = []string{"KUBECONFIG=" + w.kubeconfig}
 	for _, variable := range container.Env {
@@ -174,7 +176,7 @@ func (w *nodesWorld) startAtDefaultPace(flags ...string) *operator {
 		}
 		w.env = append(w.env, variable.Name+"="+variable.Value)
 	}
-	args := append(slices.Clone(container.Args), "--metrics-address="+address,
+	args := append(slices.Clone(container.Args), "--metrics-address="+address, "--guard-address="+guardAddress,
 		"--leader-elect-lease-duration=2m") // On a busy machine, the API server is slow to come back.
 	o := w.launch(address, append(args, flags...))
 	require.NoError(t, o.AwaitURL(t.Context(), http.DefaultClient, o.url+"/readyz"))
