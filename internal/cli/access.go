@@ -51,24 +51,23 @@ func checkAccess(ctx context.Context, client dynamic.Interface, namespace string
 }
 
 // checkGuardAccess finds a permission that the guard lacks now, and not in mid-drain. The namespace is kuo's own.
-func checkGuardAccess(ctx context.Context, client dynamic.Interface, namespace string) error {
+func checkGuardAccess(ctx context.Context, client dynamic.Interface, guard *builtin.Guard, namespace string) error {
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
-	var missing []string
+	missing, err := guard.MissingPermissions(ctx)
+	if err != nil {
+		return fmt.Errorf("%w; check --kubeconfig, and that the cluster is up", err)
+	}
 	for _, need := range []struct{ verbs, group, resource, namespace, name string }{
 		{"create", "", "secrets", namespace, ""},
 		{"get update", "", "secrets", namespace, webhook.Name},
-		{"create", "", "configmaps", namespace, ""},
 		{"get list watch patch", "", "configmaps", namespace, record.GuardName},
-		{"get list watch update", "", "configmaps", namespace, record.Name},
+		{"list watch", "", "configmaps", namespace, record.Name},
 		{"get list watch patch", "admissionregistration.k8s.io", "validatingwebhookconfigurations", "", webhook.Name},
-		{"list watch", "", "namespaces", "", ""},
-		{"create", "", "pods/eviction", "", ""},
 	} {
-		resource, subresource, _ := strings.Cut(need.resource, "/")
 		for verb := range strings.FieldsSeq(need.verbs) {
 			ok, err := allowed(ctx, client, authorizationv1.ResourceAttributes{
-				Verb: verb, Group: need.group, Resource: resource, Subresource: subresource, Namespace: need.namespace, Name: need.name,
+				Verb: verb, Group: need.group, Resource: need.resource, Namespace: need.namespace, Name: need.name,
 			})
 			if err != nil {
 				return fmt.Errorf("asking the API server for the guard's permissions: %w; check --kubeconfig, and that the cluster is up", err)

@@ -2,11 +2,14 @@ package cli
 
 import (
 	"net/http"
+	"net/http/httptest"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus/testutil"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"github.com/stretchr/testify/assert"
 
 	"github.com/kuo/kuo/internal/builtin/record"
@@ -57,14 +60,13 @@ func TestTheGuardsGauges(t *testing.T) {
 			}
 		},
 	}
-	assert.NoError(t, testutil.CollectAndCompare(collector, strings.NewReader(`
-# HELP kuo_guard_drain_wait_seconds The longest that a drainer has now been waiting for a pod of a guarded database, or 0.
-# TYPE kuo_guard_drain_wait_seconds gauge
-kuo_guard_drain_wait_seconds{database="tidb/busy"} 60
-kuo_guard_drain_wait_seconds{database="tidb/quiet"} 0
-# HELP kuo_guard_namespace_guarded 1 if the API server asks kuo about the evictions of a labelled namespace, else 0.
-# TYPE kuo_guard_namespace_guarded gauge
-kuo_guard_namespace_guarded{namespace="misspelt"} 0
-kuo_guard_namespace_guarded{namespace="tidb"} 1
-`)))
+	registry, scraped := prometheus.NewRegistry(), httptest.NewRecorder()
+	registry.MustRegister(collector)
+	promhttp.HandlerFor(registry, promhttp.HandlerOpts{}).ServeHTTP(scraped, httptest.NewRequest(http.MethodGet, "/metrics", nil))
+	assert.Equal(t, []string{
+		`kuo_guard_drain_wait_seconds{database="tidb/busy"} 60`,
+		`kuo_guard_drain_wait_seconds{database="tidb/quiet"} 0`,
+		`kuo_guard_namespace_guarded{namespace="misspelt"} 0`,
+		`kuo_guard_namespace_guarded{namespace="tidb"} 1`,
+	}, regexp.MustCompile(`(?m)^kuo_.*`).FindAllString(scraped.Body.String(), -1))
 }

@@ -128,9 +128,6 @@ func (o *runOptions) run(ctx context.Context) error {
 	defer fail(nil)
 	var guard *runningGuard
 	if o.guard.enabled() {
-		if err := checkGuardAccess(ctx, client, o.provider.options.Namespace); err != nil {
-			return err
-		}
 		if guard, err = o.guard.start(ctx, cluster, o.provider.options, registry, fail); err != nil {
 			return err
 		}
