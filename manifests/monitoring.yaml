@@ -211,6 +211,52 @@ spec:
             summary: A wave of the rollout {{ $labels.rollout }} waits for approval.
             description: It opens when somebody approves it. Run `kuo status rollout/{{ $labels.rollout }} -n {{ $labels.rollout_namespace }}`.
             runbook_url: https://github.com/kuo/kuo/blob/main/docs/alerts.md#kuowaveawaitingapproval
+
+        # Where a target has a label "namespace", as with the Prometheus Operator, the metric's own
+        # becomes "exported_namespace". Looking back catches a webhook that answers only some of the time.
+        - alert: KuoNamespaceNotGuarded
+          expr: |
+            max by (guarded_namespace) (
+              label_replace(
+                label_replace(min_over_time(kuo_guard_namespace_guarded[2m]) == 0, "guarded_namespace", "$1", "namespace", "(.+)"),
+                "guarded_namespace", "$1", "exported_namespace", "(.+)"
+              )
+              or (ALERTS{alertname="KuoNamespaceNotGuarded"} unless on () kuo_build_info)
+            )
+          for: 5m
+          labels:
+            severity: critical
+          annotations:
+            summary: Drains in the namespace {{ $labels.guarded_namespace }} are not guarded.
+            description: Its pods are evicted with no handover, and several at once. Run `kuo status`.
+            runbook_url: https://github.com/kuo/kuo/blob/main/docs/alerts.md#kuonamespacenotguarded
+
+        # The drainer's own clock is running, so these two fire at once.
+        - alert: KuoDrainWaiting
+          expr: |
+            max by (database) (
+              kuo_guard_drain_wait_seconds > 600
+              or (ALERTS{alertname="KuoDrainWaiting"} unless on () kuo_build_info)
+            )
+          labels:
+            severity: warning
+          annotations:
+            summary: A drain has waited more than 10 minutes for the database {{ $labels.database }}.
+            description: EKS fails a node update after 15 minutes. Run `kuo status`.
+            runbook_url: https://github.com/kuo/kuo/blob/main/docs/alerts.md#kuodrainwaiting
+
+        - alert: KuoDrainStuck
+          expr: |
+            max by (database) (
+              kuo_guard_drain_wait_seconds > 1800
+              or (ALERTS{alertname="KuoDrainStuck"} unless on () kuo_build_info)
+            )
+          labels:
+            severity: critical
+          annotations:
+            summary: A drain has waited more than 30 minutes for the database {{ $labels.database }}.
+            description: GKE deletes the pods after an hour, safe or not. Run `kuo status`.
+            runbook_url: https://github.com/kuo/kuo/blob/main/docs/alerts.md#kuodrainstuck
 ---
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor

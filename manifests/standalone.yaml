@@ -866,7 +866,7 @@ rules:
 - apiGroups: [admissionregistration.k8s.io]
   resources: [validatingwebhookconfigurations]
   resourceNames: [kuo-guard]
-  verbs: [get, list, watch, update, patch] # its address and caBundle
+  verbs: [get, list, watch, patch] # its address and caBundle
 ---
 # Hooks are off until this is bound in a namespace of operations. It lets kuo run any pod there:
 #   kubectl create rolebinding kuo-hooks -n NAMESPACE \
@@ -1091,7 +1091,7 @@ rules:
 - apiGroups: [""]
   resources: [secrets]
   resourceNames: [kuo-guard]
-  verbs: [get, list, watch, update]
+  verbs: [get, update]
 - apiGroups: [""]
   resources: [configmaps]
   resourceNames: [kuo-guard]

@@ -35,7 +35,7 @@ var (
 		"watch namespaces", "watch csinodes.storage.k8s.io", "watch backups.pingcap.com", "patch pds.core.pingcap.com db",
 	}
 	guard = []right{
-		"get" + webhooks + " - kuo-guard", "update" + webhooks + " - kuo-guard",
+		"get" + webhooks + " - kuo-guard", "watch" + webhooks + " - kuo-guard", "patch" + webhooks + " - kuo-guard",
 		"create secrets kuo-system", "get secrets kuo-system kuo-guard", "update secrets kuo-system kuo-guard",
 		"get configmaps kuo-system kuo-guard", "watch configmaps kuo-system kuo-guard", "patch configmaps kuo-system kuo-guard", "watch configmaps kuo-system kuo-record",
 	}
@@ -59,7 +59,7 @@ var (
 		"get services/proxy db", "create pods/portforward default", "get secrets db basic-pd-cluster-secret", "patch tikvs.core.pingcap.com db",
 		"update configmaps kuo-system kuo", "create configmaps db", "get secrets db", "list secrets db", "get secrets kuo-system", "create namespaces", "create priorityclasses.scheduling.k8s.io",
 		"update leases.coordination.k8s.io kube-system", "delete machinedeployments.cluster.x-k8s.io default",
-		"create" + webhooks, "update" + webhooks + " - theirs", "get" + webhooks + " - theirs", "delete" + webhooks + " - kuo-guard",
+		"create" + webhooks, "patch" + webhooks + " - theirs", "get" + webhooks + " - theirs", "delete" + webhooks + " - kuo-guard",
 		"get secrets kuo-system kuo", "update secrets kuo-system kuo", "create secrets db", "patch configmaps kuo-system kuo", "watch configmaps kuo-system",
 		"delete validatingadmissionpolicybindings.admissionregistration.k8s.io",
 	}

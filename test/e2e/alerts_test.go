@@ -3,6 +3,7 @@ package e2e
 import (
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,6 +13,8 @@ import (
 
 	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/internal/simulator"
+	"github.com/kuo/kuo/test/localkube"
+	"github.com/kuo/kuo/test/testbed"
 )
 
 func slowUpgrade() *crd.Operation {
@@ -80,10 +83,6 @@ func TestDashboardAndRulesQueryWhatTheOperatorExports(t *testing.T) {
 		Panels []struct{ Targets []struct{ Expr string } }
 	}
 	load(t, "../../manifests/dashboard.json", &dashboard)
-	var rules struct {
-		Groups []struct{ Rules []struct{ Expr string } }
-	}
-	load(t, alertsPath, &rules)
 
 	var queries []string
 	variables := strings.NewReplacer("$dataplane", ".*", "$__rate_interval", "1m", "$__range", "1h")
@@ -96,13 +95,60 @@ func TestDashboardAndRulesQueryWhatTheOperatorExports(t *testing.T) {
 		}
 	}
 	require.NotEmpty(t, queries)
+	p.awaitMetricsOf(append(queries, slices.DeleteFunc(ruleExpressions(t), isAboutTheGuard)...))
+}
+
+// On one machine the API server cannot reach a Service, which is what a firewall would do to it.
+func TestAnUnreachedGuardIsInTheAlertsAndInStatus(t *testing.T) {
+	t.Parallel()
+	bed, err := testbed.StartSelfManaged(t.Context())
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, bed.Stop()) })
+	w := &nodesWorld{world: &world{namespace: newNamespace(t, bed.Cluster)}, bed: bed}
+	w.kubeconfig, err = bed.InstallStandalone(t.Context(), "../../manifests")
+	require.NoError(t, err)
+	address, err := localkube.FreeAddress()
+	require.NoError(t, err)
+	p := startPrometheus(t, w.startStandalone("--guard-address="+address))
+	admin := w.adminLaptop()
+	assert.NotContains(t, strings.ToLower(admin.run("kuo status")), "guard")
+
+	w.admin("label", "namespace", testbed.Namespace, "kvm.ng.tidbcloud.com/guard=true")
+	assert.Equal(t, testbed.Namespace, p.await(`ALERTS{alertname="KuoNamespaceNotGuarded"}`)[0]["guarded_namespace"])
+	p.awaitMetricsOf(slices.DeleteFunc(ruleExpressions(t), func(query string) bool { return !isAboutTheGuard(query) }))
+	assert.Regexp(t, `(?s)basic +true +no\n.*does not reach kuo's webhook`, admin.run("kuo status"))
+
+	w.admin("create", "serviceaccount", "viewer", "--namespace=default")
+	w.admin("create", "clusterrolebinding", "viewer", "--clusterrole=kuo-viewer", "--serviceaccount=default:viewer")
+	eventually(t, func() error {
+		_, err := bed.Kubectl(t.Context(), nil, "get", "kuo", "--as=system:serviceaccount:default:viewer")
+		return err
+	})
+	viewer := newLaptop(w.namespace, w.admin("create", "token", "viewer", "--namespace=default"))
+	assert.Regexp(t, `(?s)basic +true +not tested\n.*you may not create pods/eviction`, viewer.run("kuo status"))
+}
+
+func isAboutTheGuard(query string) bool { return strings.Contains(query, "kuo_guard_") }
+
+func ruleExpressions(t *testing.T) (queries []string) {
+	t.Helper()
+	var rules struct {
+		Groups []struct{ Rules []struct{ Expr string } }
+	}
+	load(t, alertsPath, &rules)
 	for _, rule := range rules.Groups[0].Rules {
 		queries = append(queries, rule.Expr)
 	}
-	// A misspelt name on one side of an "or" would still give results.
+	return queries
+}
+
+// awaitMetricsOf waits for each metric by itself, because a misspelt name on one side of an "or" would still give results.
+func (p *prometheus) awaitMetricsOf(queries []string) {
+	p.t.Helper()
+	require.NotEmpty(p.t, queries)
 	for _, query := range queries {
 		names := metricNames(query)
-		require.NotEmpty(t, names, query)
+		require.NotEmpty(p.t, names, query)
 		for _, name := range names {
 			p.await(name)
 		}
@@ -116,8 +162,8 @@ func load(t *testing.T, path string, into any) {
 	require.NoError(t, yaml.Unmarshal(data, into))
 }
 
-// notMetrics matches the rest of PromQL: label lists, matchers, ranges, functions, keywords and numbers.
-var notMetrics = regexp.MustCompile(`\w+ (by|on) \(.*?\)|\{.*?\}|\[.*?\]|\w+\(|\b(and|or|unless|\d+)\b|\W`)
+// notMetrics matches the rest of PromQL: label lists, matchers, strings, ranges, functions, keywords and numbers.
+var notMetrics = regexp.MustCompile(`\w+ (by|on) \(.*?\)|\{.*?\}|".*?"|\[.*?\]|\w+\(|\b(and|or|unless|\d+)\b|\W`)
 
 func metricNames(query string) []string {
 	return strings.Fields(notMetrics.ReplaceAllString(query, " "))

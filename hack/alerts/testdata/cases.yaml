@@ -490,3 +490,62 @@ tests:
               description: It cannot go on without a person. Run `kuo status rollout/fleet -n ops`.
               runbook_url: https://github.com/kuo/kuo/blob/main/docs/alerts.md#kuorolloutstopped
       - {eval_time: 21m, alertname: KuoRolloutStopped}
+
+  - name: two replicas find a namespace unguarded, and another for a moment only
+    interval: 1m
+    input_series:
+      - {values: 1x19, series: 'kuo_build_info{pod="a"}'}
+      - {values: 0x9 1x9, series: 'kuo_guard_namespace_guarded{pod="a",namespace="tidb"}'}
+      - {values: 0x9 1x9, series: 'kuo_guard_namespace_guarded{pod="b",namespace="tidb"}'}
+      - {values: 1 0 1x17, series: 'kuo_guard_namespace_guarded{pod="a",namespace="other"}'}
+    alert_rule_test:
+      - {eval_time: 4m, alertname: KuoNamespaceNotGuarded}
+      - eval_time: 6m
+        alertname: KuoNamespaceNotGuarded
+        exp_alerts: &unguarded
+          - exp_labels: {severity: critical, guarded_namespace: tidb}
+            exp_annotations:
+              summary: Drains in the namespace tidb are not guarded.
+              description: Its pods are evicted with no handover, and several at once. Run `kuo status`.
+              runbook_url: https://github.com/kuo/kuo/blob/main/docs/alerts.md#kuonamespacenotguarded
+      - {eval_time: 13m, alertname: KuoNamespaceNotGuarded}
+
+  - name: under the Prometheus Operator, a webhook answers every other probe, and then no replica can be scraped
+    interval: 1m
+    input_series:
+      - {values: 1x7 stale, series: 'kuo_build_info{pod="a",namespace="kuo-system"}'}
+      - {values: 0 1 0 1 0 1 0 1 stale, series: 'kuo_guard_namespace_guarded{pod="a",namespace="kuo-system",exported_namespace="tidb"}'}
+    alert_rule_test:
+      - {eval_time: 7m, alertname: KuoNamespaceNotGuarded, exp_alerts: *unguarded}
+      - {eval_time: 20m, alertname: KuoNamespaceNotGuarded, exp_alerts: *unguarded}
+
+  - name: a drain waits for 35 minutes, through a restart of kuo, beside an idle database
+    interval: 1m
+    input_series:
+      - {values: 1x31 stale _ 1x9, series: 'kuo_build_info{pod="a"}'}
+      - {values: 0+60x31 stale _ 2040 2100 0x7, series: 'kuo_guard_drain_wait_seconds{pod="a",database="tidb/basic"}'}
+      - {values: 0+60x31 stale, series: 'kuo_guard_drain_wait_seconds{pod="b",database="tidb/basic"}'}
+      - {values: 0x31 stale, series: 'kuo_guard_drain_wait_seconds{pod="a",database="tidb/idle"}'}
+    alert_rule_test:
+      - {eval_time: 10m, alertname: KuoDrainWaiting}
+      - eval_time: 11m
+        alertname: KuoDrainWaiting
+        exp_alerts: &drainWaiting
+          - exp_labels: {severity: warning, database: tidb/basic}
+            exp_annotations:
+              summary: A drain has waited more than 10 minutes for the database tidb/basic.
+              description: EKS fails a node update after 15 minutes. Run `kuo status`.
+              runbook_url: https://github.com/kuo/kuo/blob/main/docs/alerts.md#kuodrainwaiting
+      - {eval_time: 30m, alertname: KuoDrainStuck}
+      - eval_time: 31m
+        alertname: KuoDrainStuck
+        exp_alerts: &drainStuck
+          - exp_labels: {severity: critical, database: tidb/basic}
+            exp_annotations:
+              summary: A drain has waited more than 30 minutes for the database tidb/basic.
+              description: GKE deletes the pods after an hour, safe or not. Run `kuo status`.
+              runbook_url: https://github.com/kuo/kuo/blob/main/docs/alerts.md#kuodrainstuck
+      - {eval_time: 33m, alertname: KuoDrainWaiting, exp_alerts: *drainWaiting}
+      - {eval_time: 33m, alertname: KuoDrainStuck, exp_alerts: *drainStuck}
+      - {eval_time: 36m, alertname: KuoDrainWaiting}
+      - {eval_time: 36m, alertname: KuoDrainStuck}

@@ -41,7 +41,7 @@ rules:
 - apiGroups: [admissionregistration.k8s.io]
   resources: [validatingwebhookconfigurations]
   resourceNames: [kuo-guard]
-  verbs: [get, list, watch, update, patch] # its address and caBundle
+  verbs: [get, list, watch, patch] # its address and caBundle
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -65,7 +65,7 @@ rules:
 - apiGroups: [""]
   resources: [secrets]
   resourceNames: [kuo-guard]
-  verbs: [get, list, watch, update]
+  verbs: [get, update]
 - apiGroups: [""]
   resources: [configmaps]
   resourceNames: [kuo-guard]
