@@ -1235,6 +1235,7 @@ spec:
         - run
         - --leader-elect
         - --provider=nodes
+        - --guard-address=:10250
         env:
         - name: KUO_LEADER_ELECT_NAMESPACE
           valueFrom:

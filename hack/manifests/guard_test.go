@@ -68,6 +68,18 @@ func testGuardPolicy(t *testing.T, c cluster) {
 	assert.NoError(t, err)
 }
 
+func testWebhookLeadsToThePods(t *testing.T, c cluster) {
+	get := func(object, path string) string {
+		return c.kubectl("get", object, "--namespace=kuo-system", "--output=jsonpath="+path)
+	}
+	assert.Equal(t, "kuo-guard:443", get(guardWebhook, "{.webhooks[0].clientConfig.service.name}:{.webhooks[0].clientConfig.service.port}"))
+	assert.Equal(t, get("deployment/kuo", "{.spec.template.metadata.labels}"), get("service/kuo-guard", "{.spec.selector}"))
+	pod := c.pod("kuo-system", "kuo")
+	assert.Contains(t, pod.Containers[0].Ports,
+		corev1.ContainerPort{Name: get("service/kuo-guard", "{.spec.ports[?(@.port==443)].targetPort}"), ContainerPort: 10250, Protocol: corev1.ProtocolTCP})
+	assert.Equal(t, []corev1.Toleration{{Key: "kvm.ng.tidbcloud.com/keep-apart", Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule}}, pod.Tolerations)
+}
+
 // Above all, they may not read the webhook's path, with which anyone could start a handover.
 func testViewersReadTheGuard(_ *testing.T, c cluster) {
 	for _, role := range []string{"kuo-viewer", "kuo-editor"} {

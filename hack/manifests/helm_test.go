@@ -65,7 +65,7 @@ func TestARelease(t *testing.T) {
 	step("nodes", func(t *testing.T, c cluster) {
 		pod := c.pod("kuo-system", "kuo")
 		assert.Equal(t, image, pod.Containers[0].Image)
-		assert.Equal(t, []string{"run", "--leader-elect", "--provider=nodes"}, pod.Containers[0].Args)
+		assert.Equal(t, []string{"run", "--leader-elect", "--provider=nodes", "--guard-address=:10250"}, pod.Containers[0].Args)
 		assert.Equal(t, new(true), pod.Containers[0].EnvFrom[0].ConfigMapRef.Optional)
 		assert.Equal(t, "restricted", c.kubectl("get", "namespace/kuo-system", `--output=jsonpath={.metadata.labels.pod-security\.kubernetes\.io/enforce}`))
 		assert.Equal(t, "-1 Never", c.kubectl("get", "priorityclass/kuo-placeholder", "--output=jsonpath={.value} {.preemptionPolicy}"))
@@ -77,6 +77,7 @@ func TestARelease(t *testing.T) {
 	})
 	step("policy", testPolicy)
 	step("the guard's policy", testGuardPolicy)
+	step("the webhook leads to kuo's pods", testWebhookLeadsToThePods)
 	step("viewers see the drains", testViewersReadTheGuard)
 	step("an upgrade keeps what the guard has set", func(t *testing.T, c cluster) {
 		keepsWhatKuoSet(t, c, func() { upgrade(c, "operator.replicas=3") })

@@ -13,7 +13,6 @@ import (
 
 	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/internal/simulator"
-	"github.com/kuo/kuo/test/localkube"
 	"github.com/kuo/kuo/test/testbed"
 )
 
@@ -107,9 +106,7 @@ func TestAnUnreachedGuardIsInTheAlertsAndInStatus(t *testing.T) {
 	w := &nodesWorld{world: &world{namespace: newNamespace(t, bed.Cluster)}, bed: bed}
 	w.kubeconfig, err = bed.InstallStandalone(t.Context(), "../../manifests")
 	require.NoError(t, err)
-	address, err := localkube.FreeAddress()
-	require.NoError(t, err)
-	p := startPrometheus(t, w.startStandalone("--guard-address="+address))
+	p := startPrometheus(t, w.startStandalone())
 	admin := w.adminLaptop()
 	assert.NotContains(t, strings.ToLower(admin.run("kuo status")), "guard")
 

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -23,10 +24,15 @@ import (
 	"github.com/kuo/kuo/test/testbed"
 )
 
-// The test runs itself again in a sandbox. It is not parallel, so that no other test changes the machine meanwhile.
-func TestRealKubeletsRunKuoThroughAnUpgrade(t *testing.T) {
+func TestRealKubeletsRunKuoThroughAnUpgrade(t *testing.T) { inSandbox(t, upgradeOnRealKubelets) }
+
+func TestRealKubeletsServeTheGuardThroughItsService(t *testing.T) { inSandbox(t, drainOnRealKubelets) }
+
+// inSandbox runs the test again in a sandbox. The test must not be parallel, so that no other changes the machine meanwhile.
+func inSandbox(t *testing.T, test func(*testing.T)) {
+	t.Helper()
 	if realnodes.InSandbox() {
-		upgradeOnRealKubelets(t)
+		test(t)
 		return
 	}
 	before, err := realnodes.DescribeMachine(t.Context())
@@ -50,7 +56,8 @@ type kubeletsWorld struct {
 	operation string
 }
 
-func upgradeOnRealKubelets(t *testing.T) {
+func newKubeletsWorld(t *testing.T) *kubeletsWorld {
+	t.Helper()
 	ctx := t.Context()
 	waitLimit = 2 * time.Minute // Real pods are slow to start. No other test runs in this process.
 	bed, err := testbed.StartKubelets(ctx)
@@ -64,6 +71,68 @@ func upgradeOnRealKubelets(t *testing.T) {
 	})
 	w := &kubeletsWorld{namespace: newNamespace(t, bed.Cluster), bed: bed}
 	w.laptop = w.adminLaptop()
+	return w
+}
+
+func drainOnRealKubelets(t *testing.T) {
+	ctx, w := t.Context(), newKubeletsWorld(t)
+	bed := w.bed
+	awaitStatus := func(pattern string) {
+		t.Helper()
+		eventually(t, func() error {
+			if status := w.laptop.run("kuo status"); !regexp.MustCompile(pattern).MatchString(status) {
+				return fmt.Errorf("kuo status does not match %s:\n%s", pattern, status)
+			}
+			return nil
+		})
+	}
+
+	t.Log("With the manifest and a label, the API server reaches the webhook through its Service")
+	w.install()
+	w.admin("apply", "--namespace="+testbed.Namespace, "--filename=../../manifests/pd-access.yaml")
+	w.admin("label", "namespace", testbed.Namespace, "kvm.ng.tidbcloud.com/guard=in-place")
+	bed.Expect(testbed.OneNodeAtATime)
+	awaitStatus(`basic +in-place +yes`)
+
+	t.Log("A drain takes kuo's leader, and the other replica holds the database's pods while PD reports missing replicas")
+	leader, _, _ := strings.Cut(w.admin("get", "lease/kuo", "--namespace=kuo-system", "--output=jsonpath={.spec.holderIdentity}"), "_")
+	node := w.admin("get", "pod", leader, "--namespace=kuo-system", "--output=jsonpath={.spec.nodeName}")
+	onNode := strings.Fields(w.admin("get", "pods", "--namespace="+testbed.Namespace, "--field-selector=spec.nodeName="+node, "--output=name"))
+	require.GreaterOrEqual(t, len(onNode), 2, "every node has a PD and a TiKV")
+	bed.DownPeers.Store(5)
+	drain, err := bed.StartReboots(ctx, node)
+	require.NoError(t, err)
+	t.Cleanup(func() { t.Log(drain.Output()) })
+	w.admin("wait", "pod/"+leader, "--namespace=kuo-system", "--for=delete", "--timeout="+waitLimit.String())
+	awaitStatus(`(?s)basic +in-place +yes.*a drain has waited.*PD reports 5 regions short`)
+	require.Empty(t, bed.Departures(testbed.Namespace))
+	require.False(t, drain.Ended())
+
+	t.Log("Once PD is content, the node's pods hand over and are evicted")
+	bed.DownPeers.Store(0)
+	eventually(t, func() error {
+		if !drain.Ended() {
+			return fmt.Errorf("the drain has not ended:\n%s", w.laptop.run("kuo status"))
+		}
+		return nil
+	})
+	require.NoError(t, drain.Wait())
+	assert.Contains(t, drain.Output(), `admission webhook "guard.kvm.ng.tidbcloud.com" denied the request`)
+	eventually(t, func() error { return bed.Serving(ctx, testbed.PodsOnKubelets) })
+	var evicted []string
+	for _, departure := range bed.Departures(testbed.Namespace) {
+		assert.Equal(t, testbed.ByEviction, departure.How, departure.Pod)
+		evicted = append(evicted, "pod/"+departure.Pod)
+	}
+	assert.ElementsMatch(t, onNode, evicted)
+	assert.NoError(t, bed.Unmarked(ctx))
+	assert.NoError(t, bed.Damage()) // It fails if a pod stopped while it had leaders.
+	assert.NotRegexp(t, "(?i)forbidden", w.admin("logs", "--namespace=kuo-system", "--selector=app.kubernetes.io/name=kuo", "--tail=-1"))
+}
+
+func upgradeOnRealKubelets(t *testing.T) {
+	ctx, w := t.Context(), newKubeletsWorld(t)
+	bed := w.bed
 
 	t.Log("From outside the cluster, kuo plan reaches PD with the administrator's rights")
 	bed.DownPeers.Store(7)
@@ -93,7 +162,7 @@ func upgradeOnRealKubelets(t *testing.T) {
 	w.awaitRetry()
 	require.NoError(t, bed.UpgradeControlPlane(ctx))
 	bed.DownPeers.Store(5)
-	_, err = bed.AddNodes(ctx, "new")
+	_, err := bed.AddNodes(ctx, "new")
 	require.NoError(t, err)
 
 	t.Log("What PD says through the port-forward holds the first pod back")

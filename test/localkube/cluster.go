@@ -221,7 +221,8 @@ func (c *Cluster) startAPIServer(ctx context.Context) error {
 		"--feature-gates=WatchList=false", // etcd 3.4 cannot serve streaming lists.
 	)
 	if c.hasKubelets {
-		cmd.Args = append(cmd.Args, "--kubelet-preferred-address-types=InternalIP")
+		// There is no kube-proxy, so the API server itself picks one of a Service's endpoints.
+		cmd.Args = append(cmd.Args, "--kubelet-preferred-address-types=InternalIP", "--enable-aggregator-routing")
 	} else {
 		cmd.Args = append(cmd.Args, "--egress-selector-config-file="+c.path("egress.yaml"))
 	}

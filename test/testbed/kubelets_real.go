@@ -70,7 +70,7 @@ func (k *Kubelets) prepareControlPlane(ctx context.Context) (err error) {
 		return err
 	}
 	return k.StartControllers(ctx, "statefulset", "deployment", "replicaset", "disruption", "serviceaccount",
-		"garbagecollector", "nodelifecycle", "root-ca-cert-publisher")
+		"garbagecollector", "nodelifecycle", "root-ca-cert-publisher", "endpoint", "endpointslice")
 }
 
 func (k *Kubelets) deploy(ctx context.Context) error {

@@ -42,6 +42,9 @@ spec:
         {{- else if ne .Values.provider "none" }}
         - --provider={{ .Values.provider }}
         {{- end }}
+        {{- if include "kuo.guards" . }}
+        - --guard-address=:10250
+        {{- end }}
         {{- with .Values.operationsNamespace }}
         - --namespace={{ . }}
         {{- end }}
