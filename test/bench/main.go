@@ -45,6 +45,7 @@ var scenarios = []scenario{
 	{"components", (*bench).components},
 	{"backend", (*bench).openBackend},
 	{"move", (*bench).move},
+	{"guard", (*bench).guard},
 	{"plan", (*bench).plan},
 	{"check", (*bench).check},
 	{"limits", (*bench).limits},

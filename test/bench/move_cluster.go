@@ -53,14 +53,7 @@ func (l *lab) createLargeCluster(ctx context.Context, nodes, stores, otherPods i
 	if err := l.prepareForDatabases(ctx); err != nil {
 		return nil, err
 	}
-	if _, err := l.cluster.Kubectl(ctx, fmt.Appendf(nil, `
-apiVersion: v1
-kind: List
-items:
-- {apiVersion: v1, kind: Namespace, metadata: {name: %[1]s}}
-- {apiVersion: v1, kind: ServiceAccount, metadata: {name: default, namespace: %[1]s}}
-- {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: kuo-placeholder}, value: -1, preemptionPolicy: Never}`,
-		kuoNamespace), "create", "--filename=-"); err != nil {
+	if err := l.createKuoNamespace(ctx); err != nil {
 		return nil, err
 	}
 	if err := c.createNodeTemplate(ctx); err != nil {
@@ -74,6 +67,19 @@ items:
 		return nil, err
 	}
 	return c, c.addOtherPods(ctx, otherPods, c.nodes[databaseNodes:])
+}
+
+// createKuoNamespace adds what kuo's record and placeholders need.
+func (l *lab) createKuoNamespace(ctx context.Context) error {
+	_, err := l.cluster.Kubectl(ctx, fmt.Appendf(nil, `
+apiVersion: v1
+kind: List
+items:
+- {apiVersion: v1, kind: Namespace, metadata: {name: %[1]s}}
+- {apiVersion: v1, kind: ServiceAccount, metadata: {name: default, namespace: %[1]s}}
+- {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: kuo-placeholder}, value: -1, preemptionPolicy: Never}`,
+		kuoNamespace), "create", "--filename=-")
+	return err
 }
 
 // createNodeTemplate has the API server give a node its defaults and managed fields.
