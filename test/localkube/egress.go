@@ -11,7 +11,7 @@ import (
 )
 
 // egressConfig sends to a socket file all that the API server would dial in the cluster's
-// network: nodes, pods and Services. Unless ServePods listens there, that fails.
+// network: nodes, pods and Services. Unless a test listens there, that fails.
 const egressConfig = `apiVersion: apiserver.k8s.io/v1beta1
 kind: EgressSelectorConfiguration
 egressSelections:
@@ -23,10 +23,20 @@ func (c *Cluster) writeEgressConfig() error {
 	return os.WriteFile(c.path("egress.yaml"), fmt.Appendf(nil, egressConfig, c.path("egress.sock")), 0o600)
 }
 
+// ListenAsPods accepts each connection that the API server makes to a pod or a Service.
+// A connection's LocalAddr is the address that the API server dialled.
+func (c *Cluster) ListenAsPods() (net.Listener, error) {
+	listener, err := net.Listen("unix", c.path("egress.sock"))
+	if err != nil {
+		return nil, err
+	}
+	return tunnels{listener}, nil
+}
+
 // ServePods has a handler answer all that the API server proxies to a pod or a Service.
 // The request's Host is the pod's address and port.
 func (c *Cluster) ServePods(handler http.Handler) (stop func(), err error) {
-	listener, err := net.Listen("unix", c.path("egress.sock"))
+	listener, err := c.ListenAsPods()
 	if err != nil {
 		return nil, err
 	}
@@ -34,7 +44,7 @@ func (c *Cluster) ServePods(handler http.Handler) (stop func(), err error) {
 		r.Host = fmt.Sprint(r.Context().Value(http.LocalAddrContextKey))
 		handler.ServeHTTP(w, r)
 	})}
-	go func() { _ = server.Serve(tunnels{listener}) }()
+	go func() { _ = server.Serve(listener) }()
 	return func() { _ = server.Close() }, nil
 }
 
