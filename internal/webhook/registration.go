@@ -151,10 +151,10 @@ func (s *Server) register(ctx context.Context) error {
 func (s *Server) clientConfig(current admissionregistrationv1.WebhookClientConfig) admissionregistrationv1.WebhookClientConfig {
 	wanted := admissionregistrationv1.WebhookClientConfig{CABundle: s.credentials.Load().authority.bundle()}
 	if s.options.URL != nil {
-		wanted.URL = ptr.To("https://" + s.options.URL.Host + s.path())
+		wanted.URL = new("https://" + s.options.URL.Host + s.path())
 		return wanted
 	}
-	wanted.Service = &admissionregistrationv1.ServiceReference{Namespace: s.options.Namespace, Name: Name, Path: ptr.To(s.path()), Port: ptr.To[int32](443)}
+	wanted.Service = &admissionregistrationv1.ServiceReference{Namespace: s.options.Namespace, Name: Name, Path: new(s.path()), Port: ptr.To[int32](443)}
 	if current.Service != nil {
 		wanted.Service.Port = current.Service.Port
 	}
