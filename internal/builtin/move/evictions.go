@@ -130,6 +130,8 @@ func (g *guard) carryOn(db *database, asked []*pod) {
 	var d disruption
 	if first.InPlace {
 		d = g.wholeNode(db, first.Node)
+		// Once the node is back, it holds the replacements, which no drainer has asked for.
+		d.pods = slices.DeleteFunc(d.pods, func(each *pod) bool { return g.evictionOf(each).Move == nil && !slices.Contains(asked, each) })
 	} else if !first.isGone() {
 		d.pods = []*pod{first.pod()}
 	}
