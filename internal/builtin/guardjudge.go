@@ -63,7 +63,7 @@ func (g *Guard) Judge(ctx context.Context, eviction webhook.Eviction) webhook.An
 		return webhook.Answer{Message: "kuo could not note the eviction in its record; try again: " + text.Line(err.Error(), 200)}
 	case isAdmitted:
 		g.noteAnswered(pod)
-		return webhook.Answer{Verdict: webhook.Admit}
+		return webhook.Answer{Verdict: webhook.Admit, Warning: shared.warningFor(known)}
 	case eviction.Recorded: // An operation tries again by itself, and is no drain.
 		return webhook.Answer{Message: "kuo's record does not let " + pod.Name + " go now"}
 	}
@@ -108,11 +108,17 @@ func (g *Guard) refuse(pod *corev1.Pod, known indexedPod) webhook.Answer {
 	shared := g.shared.Load()
 	g.note(pod.Namespace, pod.Name, string(pod.UID), false)
 	wait := shared.waits[types.NamespacedName{Namespace: pod.Namespace, Name: pod.Name}]
-	answer := webhook.Answer{Message: "kuo holds this eviction until it is safe for the database: " + cmp.Or(wait, "it has only just been asked")}
-	if known.Pod != nil && shared.namespaces[pod.Namespace] == string(webhook.InPlace) && known.component.AwayWarning != "" {
-		answer.Warning = known.component.AwayWarning
+	return webhook.Answer{
+		Message: "kuo holds this eviction until it is safe for the database: " + cmp.Or(wait, "it has only just been asked"), Warning: shared.warningFor(known),
 	}
-	return answer
+}
+
+// warningFor goes with an admission too, because a pod that goes with its node may never have been refused.
+func (s *sharedState) warningFor(known indexedPod) string {
+	if known.Pod == nil || s.namespaces[known.Namespace] != string(webhook.InPlace) {
+		return ""
+	}
+	return known.component.AwayWarning
 }
 
 // admit stamps the pod's entry in the record, if the entry clears the pod. The leader cannot take the clearance back unawares, because its write would conflict.

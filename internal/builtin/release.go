@@ -55,7 +55,8 @@ func (v *visit) release(ctx context.Context, o ReleaseOptions, released *Release
 	if err != nil {
 		return err
 	}
-	if leaving := leavingPods(c.databases); len(leaving) > 0 {
+	leaving, withdrawals := handovers(c.databases)
+	if len(leaving) > 0 {
 		return fmt.Errorf("TiDB Operator is about to delete %s, and without the cordons the replacement could land on an old node; wait until the pod has moved", text.List(leaving))
 	}
 	mayRemove := func(owner record.Owner) bool { return o.AllInstallations || v.isOurs(owner) }
@@ -67,7 +68,7 @@ func (v *visit) release(ctx context.Context, o ReleaseOptions, released *Release
 			writes = append(writes, func() error { return v.client.DeletePlaceholder(ctx, placeholder) })
 		}
 	}
-	changes := record.FormerAnnotations(c.databases)
+	changes := slices.Concat(withdrawals, record.FormerAnnotations(c.databases))
 	for _, name := range sets.List(sets.KeySet(c.Nodes)) {
 		switch node := c.Nodes[name]; {
 		case record.GuardMarksOf(node) != record.GuardMarks{} && !record.IsMarked(node):
@@ -107,16 +108,20 @@ func (v *visit) release(ctx context.Context, o ReleaseOptions, released *Release
 	return errors.Join(errs...)
 }
 
-// leavingPods names the pods that are handing over, or being re-created empty.
-func leavingPods(databases []*driver.Database) (names []string) {
+// handovers names the pods that TiDB Operator is about to delete, and withdraws the guard's handovers, which delete nothing.
+func handovers(databases []*driver.Database) (leaving []string, withdrawals []cluster.Change) {
 	for _, db := range databases {
 		for _, pool := range db.ResourcePools {
 			for _, c := range pool.Components {
-				if i := slices.IndexFunc(c.Pods, func(pod *driver.Pod) bool { return pod.HandingOver || pod.BeingReplaced }); i >= 0 {
-					names = append(names, pool.Namespace+"/"+c.Pods[i].Name)
+				for _, pod := range c.Pods {
+					if pod.IsVacating() {
+						withdrawals = append(withdrawals, pod.Withdrawal)
+					} else if pod.HandingOver || pod.BeingReplaced {
+						leaving = append(leaving, pool.Namespace+"/"+pod.Name)
+					}
 				}
 			}
 		}
 	}
-	return names
+	return leaving, withdrawals
 }

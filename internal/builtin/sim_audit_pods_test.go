@@ -88,6 +88,8 @@ type journey struct {
 	course course
 	// peers are the others of its component, as they were when it went.
 	peers table[*corev1.Pod]
+	// nodesAtDrain are the nodes that there were, if a drainer took the pod. Such a journey has no course.
+	nodesAtDrain table[*corev1.Node]
 }
 
 func (a *auditor) otherPeers(pod *corev1.Pod) table[*corev1.Pod] {
@@ -111,7 +113,7 @@ func (a *auditor) checkReturn(pod *corev1.Pod, rooms table[*corev1.Node]) {
 	keepsSpread := func(node *corev1.Node) bool { return s.spreadWith(pod, node).covers(keep) }
 	a.must(len(rooms) == 0 || slices.ContainsFunc(rooms, keepsSpread), spreadStays, "%s went though its only room is beside its peers", pod.Name)
 	if isUp(pod) {
-		a.journeys[pod.Namespace+"/"+pod.Name] = journey{keep, a.reportedCourse(), a.otherPeers(pod)}
+		a.journeys[pod.Namespace+"/"+pod.Name] = journey{keep: keep, course: a.reportedCourse(), peers: a.otherPeers(pod)}
 	}
 }
 
@@ -122,7 +124,14 @@ func (a *auditor) bound(pod *corev1.Pod, node *corev1.Node) {
 	delete(a.journeys, id)
 	wasPending := len(pod.Status.Conditions) > 0
 	peersStayed := slices.EqualFunc(j.peers, a.otherPeers(pod), func(before, now *corev1.Pod) bool { return before.UID == now.UID })
-	if !isKuos || wasPending || !peersStayed || j.course.mayLeave(node) || a.nodesSeen.get("", node.Name) == nil {
+	if !isKuos || wasPending || !peersStayed {
+		return
+	}
+	couldBeClosed := j.nodesAtDrain.get("", node.Name) != nil
+	if j.nodesAtDrain == nil {
+		couldBeClosed = !j.course.mayLeave(node) && a.nodesSeen.get("", node.Name) != nil
+	}
+	if !couldBeClosed {
 		return
 	}
 	a.must(s.canMount(pod, node.Name), onlyIfItComesBack, "%s got %s, which lacks its CSI driver", pod.Name, node.Name)

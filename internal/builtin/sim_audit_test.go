@@ -36,7 +36,7 @@ const (
 // It allows for the minute for which a new process waits for the operator's first report.
 const grace = reportGrace + 3*tick
 
-// The auditor spells out kuo's public names, and does not read kuo's record.
+// The auditor spells out kuo's public names, and reads kuo's record only to judge the guard.
 const (
 	kuoPrefix          = "kvm.ng.tidbcloud.com/"
 	annotationFor      = kuoPrefix + "for"
@@ -50,7 +50,8 @@ type marks struct{ cordoned, protected, safeToDelete, nodeID, signed bool }
 
 func marksOn(node *corev1.Node) marks {
 	return marks{
-		cordoned: node.Spec.Unschedulable, protected: node.Annotations[doNotDisrupt] != "" || node.Annotations[scaleDownDisabled] != "",
+		cordoned:     node.Spec.Unschedulable && node.Annotations[annotationDrainersCordon] == "",
+		protected:    node.Annotations[doNotDisrupt] != "" || node.Annotations[scaleDownDisabled] != "",
 		safeToDelete: node.Labels[kuoPrefix+"safe-to-delete"] != "", nodeID: node.Labels[kuoPrefix+"node-id"] != "", signed: node.Annotations[annotationMarkedBy] != "",
 	}
 }
@@ -103,13 +104,15 @@ type auditor struct {
 	// waitState describes how far the running operation has come, as it has since waitBegan.
 	waitState string
 	waitBegan time.Time
+
+	guardAudit
 }
 
 func newAuditor(s *sim) auditor {
 	return auditor{
 		sim: s, workerRoles: sets.New("compute", "storage"), othersNodes: sets.New[string](),
 		wayBack: map[string]sets.Set[string]{}, everUsed: sets.New[string](), useless: map[string]types.UID{}, uselessNodes: map[string]string{},
-		began: map[string]spread{}, journeys: map[string]journey{},
+		began: map[string]spread{}, journeys: map[string]journey{}, guardAudit: guardAudit{lastNodes: map[string]string{}},
 	}
 }
 
@@ -202,7 +205,7 @@ func (a *auditor) patchedNode(before, after *corev1.Node) {
 		a.must(a.request().Delete != nil, onlyWhenAsked, "%s was labelled safe to delete", after.Name)
 		a.must(a.reportedCourse().mustLeave(after), onlyOldNodes, "%s was labelled safe to delete", after.Name)
 		pods := a.sim.podsOn(after.Name).where(isDatabasePod)
-		a.must(len(pods) == 0 && has.cordoned, onlyVacantNodes, "%s was labelled safe to delete, as %s and with %v", after.Name, has, pods.names())
+		a.must(len(pods) == 0 && after.Spec.Unschedulable, onlyVacantNodes, "%s was labelled safe to delete, as %s and with %v", after.Name, has, pods.names())
 	}
 }
 
@@ -236,7 +239,7 @@ func (a *auditor) patchedDatabase(before, after *customObject) {
 }
 
 func (a *auditor) createdPlaceholder(pod *corev1.Pod) {
-	a.must(a.request() != dpmgr.Request{}, onlyWhenAsked, "%s was created", describePod(pod))
+	a.must(a.request() != dpmgr.Request{} || isGuardsPlaceholder(pod), onlyWhenAsked, "%s was created", describePod(pod))
 }
 
 func (a *auditor) upgrading() {
@@ -291,6 +294,7 @@ func (a *auditor) departing(pod *corev1.Pod) {
 	}
 	a.checkDatabase(pod)
 	a.forgetReturnedPods()
+	a.checkDrains(pod)
 	for _, other := range a.taken {
 		a.must(databaseOf(other) != databaseOf(pod) || sameReplica(other, pod), onePodAtATime, "%s went before %s was back", pod.Name, other.Name)
 	}
@@ -310,9 +314,10 @@ func sameReplica(a, b *corev1.Pod) bool {
 }
 
 func (a *auditor) forgetReturnedPods() {
-	a.taken = slices.DeleteFunc(a.taken, func(taken *corev1.Pod) bool {
+	isBack := func(taken *corev1.Pod) bool {
 		return slices.ContainsFunc(a.sim.pods, func(pod *corev1.Pod) bool { return sameReplica(taken, pod) && isUp(pod) && !isHandingOver(pod) })
-	})
+	}
+	a.taken, a.drained = slices.DeleteFunc(a.taken, isBack), slices.DeleteFunc(a.drained, isBack)
 }
 
 // autoscaled is told of each node that the autoscaler adds. A round has at most one useless node for each pod.
@@ -321,7 +326,7 @@ func (a *auditor) autoscaled(node *corev1.Node, pod *corev1.Pod) {
 	switch {
 	case op.UID == "" || !a.reportedCourse().mustLeave(node):
 		clear(a.useless)
-	case isPlaceholder(pod):
+	case isPlaceholder(pod) && !isGuardsPlaceholder(pod):
 		earlier, again := a.useless[pod.Name]
 		a.must(!again || earlier == pod.UID, oneUselessRound, "%s has produced a second useless node, %s", describePod(pod), node.Name)
 		a.useless[pod.Name] = pod.UID
@@ -354,6 +359,7 @@ func (a *auditor) inspect() {
 	a.inspectPendingPods(suspect)
 	a.inspectPlaceholders(suspect)
 	a.inspectHandovers(suspect)
+	a.inspectGuard(suspect)
 	if !s.operator.away() {
 		for _, node := range s.nodes {
 			a.inspectNode(node, suspect)
@@ -398,7 +404,7 @@ func (a *auditor) inspectPlaceholders(suspect func(rule, string)) {
 		holdsRoom := pod.Spec.NodeName != "" && slices.ContainsFunc(a.taken, func(taken *corev1.Pod) bool {
 			return pod.Annotations[annotationFor] == taken.Namespace+"/"+taken.Name && a.onItsWay(taken)
 		})
-		if a.request() == (dpmgr.Request{}) && !holdsRoom {
+		if a.request() == (dpmgr.Request{}) && !holdsRoom && !isGuardsPlaceholder(pod) {
 			suspect(marksEnd, describePod(pod)+" is still there")
 		}
 	}

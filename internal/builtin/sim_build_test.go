@@ -31,6 +31,8 @@ type layout struct {
 	smallStores bool
 	// localPD gives the members of PD volumes that only their node can reach.
 	localPD bool
+	// hostLabels has PD keep the replicas of a region on different nodes.
+	hostLabels bool
 }
 
 type antiAffinity int

@@ -173,7 +173,7 @@ func (s *sim) runKubelets() {
 	}
 	for _, pod := range s.pods {
 		node := s.node(pod.Spec.NodeName)
-		crashes := isDatabasePod(pod) && s.cloud.badImage != "" && runs(node, s.cloud.badImage)
+		crashes := pod.UID == s.crashing || isDatabasePod(pod) && s.cloud.badImage != "" && runs(node, s.cloud.badImage)
 		switch {
 		case pod.Spec.NodeName == "" || isPlaceholder(pod):
 		case isDead(node):

@@ -40,6 +40,8 @@ type process struct {
 	restartAt time.Time
 	// conn is the connection whose watches are running, or nil.
 	conn *connection
+	// isGuard is whether it stands for the guard's part of a process.
+	isGuard bool
 }
 
 // passQueue has the one method that Backend.enqueue calls.
@@ -67,6 +69,10 @@ func (s *sim) newProcess() *process {
 func (s *sim) stopKuo(d time.Duration) {
 	s.note("kuo stops for %s", d)
 	s.kuo.dead, s.kuo.restartAt = true, s.now().Add(d)
+	if s.guard.replicas != nil {
+		leader := s.guard.leading().process
+		leader.dead, leader.restartAt = true, s.kuo.restartAt
+	}
 }
 
 func (s *sim) runKuo() {
@@ -149,6 +155,10 @@ func (p *process) write(what string, do func() error) error {
 		s.faults.beforeWrite = nil
 		hook()
 	}
+	if p.isGuard {
+		s.audit.guardWrites(what)
+		what = "(the guard) " + what
+	}
 	s.faults.writes++
 	fault, err := s.faults.at[s.faults.writes], errConnection
 	if fault != crashBefore && fault != failure {
@@ -160,8 +170,9 @@ func (p *process) write(what string, do func() error) error {
 	}
 	s.note("kuo %s, with %s", what, fault)
 	s.audit.disturbed()
+	s.audit.guardIsDisturbed()
 	if fault == crashBefore || fault == crashAfter {
-		s.stopKuo(tick)
+		s.crash(p)
 	}
 	return errConnection
 }
@@ -339,12 +350,15 @@ func (c *connection) SaveConfigMap(_ context.Context, configMap *corev1.ConfigMa
 		if err := check(s.configMaps, cluster.RefTo(schema.GroupVersionResource{}, configMap)); err != nil && !isNew {
 			return err
 		}
-		s.configMaps = s.configMaps.with(configMap)
-		events := s.events
-		s.stamp(configMap)
-		s.events = events // Nothing watches the record.
+		s.storeConfigMap(configMap)
 		return nil
 	})
+}
+
+func (s *sim) storeConfigMap(configMap *corev1.ConfigMap) {
+	events := s.events
+	put(s, &s.configMaps, configMap)
+	s.events = events // Only the guard watches ConfigMaps, and it has a connection for that.
 }
 
 func (c *connection) DeleteConfigMap(_ context.Context, configMap *corev1.ConfigMap) error {
@@ -369,6 +383,9 @@ func patch[O any, T interface {
 		if node, isNode := any(object).(*corev1.Node); isNode && change.Unschedulable != nil {
 			node.Spec.Unschedulable = *change.Unschedulable
 		}
+		if node, isNode := any(object).(*corev1.Node); isNode && change.Taints != nil {
+			node.Spec.Taints = *change.Taints
+		}
 	})
 	if *lagging != nil {
 		*lagging = lagging.with(after)
@@ -389,6 +406,9 @@ func describeChange(change cluster.Change) string {
 	if change.Unschedulable != nil {
 		words = append(words, fmt.Sprint("cordon=", *change.Unschedulable))
 	}
+	if change.Taints != nil {
+		words = append(words, fmt.Sprint("taints=", len(*change.Taints)))
+	}
 	for _, changes := range []map[string]*string{change.Labels, change.Annotations} {
 		for _, key := range slices.Sorted(maps.Keys(changes)) {
 			sign := "+"
@@ -407,11 +427,15 @@ func (c *connection) Apply(_ context.Context, change cluster.Change) error {
 		if err := s.check(change.Ref); err != nil {
 			return err
 		}
+		auditNode, auditPod := s.audit.patchedNode, s.audit.patchedPod
+		if c.process.isGuard {
+			auditNode, auditPod = s.audit.guardPatchedNode, s.audit.guardPatchedPod
+		}
 		switch change.Resource {
 		case cluster.Nodes:
-			patch(s, &s.nodes, &s.lag.nodes, change, s.audit.patchedNode)
+			patch(s, &s.nodes, &s.lag.nodes, change, auditNode)
 		case cluster.Pods:
-			patch(s, &s.pods, &s.lag.pods, change, s.audit.patchedPod)
+			patch(s, &s.pods, &s.lag.pods, change, auditPod)
 		default:
 			patch(s, &s.custom, &s.lag.custom, change, s.audit.patchedDatabase)
 		}
@@ -445,28 +469,13 @@ func (c *connection) DeletePlaceholder(_ context.Context, placeholder *corev1.Po
 	})
 }
 
-func (c *connection) Evict(ctx context.Context, pod *corev1.Pod, dryRun bool) error {
-	s := c.sim
+func (c *connection) Evict(_ context.Context, pod *corev1.Pod, dryRun bool) error {
 	evict := func() error {
-		current, err := c.Pod(ctx, pod.Namespace, pod.Name)
-		switch {
-		case err != nil:
-			return err
-		case current.UID != pod.UID:
-			return conflict(pod.Name)
-		case current.DeletionTimestamp != nil:
-		case s.refusingBudget(current) != "":
-			return apierrors.NewTooManyRequests("Cannot evict pod as it would violate the disruption budget "+s.refusingBudget(current), 0)
-		case !dryRun:
-			s.audit.departing(current)
-			s.deletePod(current)
-		}
-		return nil
+		_, err := c.sim.evict(webhook.Eviction{Namespace: pod.Namespace, Name: pod.Name, UID: pod.UID, Recorded: true}, dryRun, c.sim.audit.departing)
+		return err
 	}
 	if dryRun {
 		return evict()
 	}
 	return c.process.write("evicts "+pod.Name, evict)
 }
-
-func (*connection) ProbeGuard(context.Context, string) error { return webhook.ErrNotReached }

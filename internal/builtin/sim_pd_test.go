@@ -40,6 +40,7 @@ type placementDriver struct {
 	stores map[string]*simStore
 	// Until silentUntil, kuo cannot reach the members. TiDB Operator still can.
 	silentUntil time.Time
+	hostLabels  bool
 }
 
 type simStore struct {
@@ -48,9 +49,19 @@ type simStore struct {
 	started, lastHeartbeat time.Time
 	// Between those times it has pending peers.
 	behindSince, behindUntil time.Time
+	// isVacated is whether TiDB Operator has had its leaders moved away. host is the node that it last ran on.
+	isVacated bool
+	host      string
 }
 
 func (st *simStore) isBehind(now time.Time) bool { return st.up && now.Before(st.behindUntil) }
+
+func (st *simStore) leaders() int {
+	if st.isVacated {
+		return 0
+	}
+	return leadersPerStore
+}
 
 func (st *simStore) fallBehind(now time.Time, d time.Duration) {
 	if !st.isBehind(now) {
@@ -85,7 +96,7 @@ func (s *sim) runPDs() {
 	for _, pod := range s.pods.where(hasQuorum) {
 		p := s.pds[databaseOf(pod)]
 		if p == nil {
-			p = &placementDriver{stores: map[string]*simStore{}}
+			p = &placementDriver{stores: map[string]*simStore{}, hostLabels: s.layout.hostLabels}
 			s.pds[databaseOf(pod)] = p
 		}
 		if componentOf(pod) == "pd" {
@@ -117,7 +128,7 @@ func (p *placementDriver) hearFrom(pod *corev1.Pod, now time.Time) {
 		store.pod, store.started = pod.UID, started
 		store.fallBehind(now, catchUpTime)
 	}
-	store.up, store.lastHeartbeat = true, now
+	store.up, store.lastHeartbeat, store.host = true, now, pod.Spec.NodeName
 }
 
 // hasQuorum is true of the pods of PD and TiKV.
@@ -156,7 +167,9 @@ func (p pdServer) Get(_ context.Context, path string) (io.ReadCloser, error) {
 	case "config/schedule":
 		body = `{"low-space-ratio":0.8}`
 	case "config/rules":
-		body = `[{"count":3}]`
+		if body = `[{"count":3}]`; p.hostLabels {
+			body = `[{"count":3,"location_labels":["host"]}]`
+		}
 	case "regions/check/down-peer":
 		body = fmt.Sprintf(`{"count":%d}`, p.downPeers())
 	case "regions/check/miss-peer":
@@ -200,8 +213,8 @@ func (p pdServer) listStores() string {
 			state = "Disconnected"
 		}
 		entries = append(entries, fmt.Sprintf(
-			`{"store":{"id":%s,"state_name":%q},"status":{"region_count":%d,"leader_count":%d,"pending_peer_count":%d,"start_ts":%q,"last_heartbeat_ts":%q}}`,
-			storeID(name), state, p.regions(), leadersPerStore, p.regionsIf(store.isBehind(p.now)), store.started.Format(time.RFC3339), store.lastHeartbeat.Format(time.RFC3339)))
+			`{"store":{"id":%s,"state_name":%q,"labels":[{"key":"host","value":%q}]},"status":{"region_count":%d,"leader_count":%d,"pending_peer_count":%d,"start_ts":%q,"last_heartbeat_ts":%q}}`,
+			storeID(name), state, store.host, p.regions(), store.leaders(), p.regionsIf(store.isBehind(p.now)), store.started.Format(time.RFC3339), store.lastHeartbeat.Format(time.RFC3339)))
 	}
 	return `{"stores":[` + strings.Join(entries, ",") + `]}`
 }

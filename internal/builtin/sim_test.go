@@ -35,6 +35,7 @@ import (
 //	sim_provider_test.go  the provider, and the person who looks after self-managed nodes
 //	sim_operator_test.go  the operator, and what users do to operations
 //	sim_replacement_test.go  choices of nodes, and the copies of pools
+//	sim_guard_test.go     the guard's replicas, the eviction API and the drainers
 //	sim_audit*_test.go    the rules that kuo must keep
 
 const (
@@ -137,6 +138,9 @@ type sim struct {
 	// refused are the templates of the pods that Pod Security keeps their controllers from creating.
 	refused []*corev1.Pod
 
+	// crashing is the UID of a pod whose container crashes.
+	crashing types.UID
+
 	// replacements are all that have begun.
 	replacements []*replacement
 
@@ -148,6 +152,8 @@ type sim struct {
 	tidb       tidbOperator
 	operator   operator
 	kuo        *process
+	guard      guardSystem
+	drainers   []*drainer
 	faults     writeFaults
 	audit      auditor
 
@@ -171,7 +177,10 @@ func newEmptySim(t testingT) *sim {
 // step lets one tick pass. TiDB Operator goes before the kubelet, so its status is always a tick behind the pods.
 func (s *sim) step() {
 	s.t.Helper()
-	s.clock.Step(tick)
+	s.clock.Step(halfTick)
+	s.runGuard()
+	s.runDrainers()
+	s.clock.Step(halfTick)
 	s.runTiDBOperator()
 	s.registerDrivers()
 	s.runKubelets()
@@ -181,6 +190,8 @@ func (s *sim) step() {
 	s.cloud.run()
 	s.operator.run()
 	s.runKuo()
+	s.runGuard()
+	s.runDrainers()
 	s.audit.inspect()
 	if len(s.audit.objections) > 0 {
 		s.fail("the auditor objects: " + strings.Join(s.audit.objections, "; "))

@@ -24,6 +24,8 @@ var (
 	handoverAnnotations = map[string]string{
 		"pd": "tidb.pingcap.com/pd-transfer-leader", "tikv": "tidb.pingcap.com/evict-leader", "tidb": "tidb.pingcap.com/tidb-graceful-shutdown",
 	}
+	// expiryAnnotations have the times at which handovers lapse.
+	expiryAnnotations = map[string]string{"pd": "tidb.pingcap.com/pd-evict-leader-expiration-time", "tikv": "tidb.pingcap.com/tikv-evict-leader-expiration-time"}
 )
 
 // A customObject is an object of any of TiDB Operator's resources.
@@ -106,8 +108,41 @@ func databaseOf(pod *corev1.Pod) string {
 	return pod.Namespace + "/" + pod.Labels[labelInstance]
 }
 
-func isHandingOver(pod *corev1.Pod) bool {
-	return pod != nil && len(pod.Annotations) > 0 && pod.Annotations[handoverAnnotations[componentOf(pod)]] != ""
+func handoverOf(pod *corev1.Pod) string {
+	if pod == nil || len(pod.Annotations) == 0 {
+		return ""
+	}
+	return pod.Annotations[handoverAnnotations[componentOf(pod)]]
+}
+
+// isHandingOver is true of a pod that TiDB Operator deletes after the handover, and isVacating of one that it leaves running.
+func isHandingOver(pod *corev1.Pod) bool { return handoverOf(pod) == "delete-pod" }
+
+func isVacating(pod *corev1.Pod) bool { return handoverOf(pod) == "none" }
+
+// vacate follows pod_control.go of TiDB Operator 1.6. It begins nothing while a store is down, or PD has no member to spare.
+func (s *sim) vacate(pod *corev1.Pod) {
+	component, p := componentOf(pod), s.pds[databaseOf(pod)]
+	if value, has := pod.Annotations[expiryAnnotations[component]]; has {
+		if expiry, _ := time.Parse(time.RFC3339, value); s.now().After(expiry) {
+			s.note("the handover of %s lapses", pod.Name)
+			edit(s, &s.pods, pod, func(pod *corev1.Pod) {
+				delete(pod.Annotations, handoverAnnotations[component])
+				delete(pod.Annotations, expiryAnnotations[component])
+			})
+			return
+		}
+	}
+	peers := s.peersOf(pod)
+	switch up := peers.where(isUp); {
+	case p.leader == nil || s.now().Before(s.tidb.slowUntil):
+	case component == "tikv" && len(up) == len(peers):
+		p.stores[pod.Name].isVacated = true
+	case component == "pd" && len(up) > len(peers)/2+1 && p.leader.UID == pod.UID:
+		others := up.without(pod)
+		p.elect(others[s.random.IntN(len(others))], s.now())
+		s.note("%s is elected", p.leader.Name)
+	}
 }
 
 func (s *sim) runTiDBOperator() {
@@ -130,8 +165,15 @@ func (s *sim) runTiDBOperator() {
 		}
 	}
 	for _, pod := range s.pods {
+		if componentOf(pod) == "tikv" && !isVacating(pod) {
+			if p := s.pds[databaseOf(pod)]; p != nil && p.stores[pod.Name] != nil {
+				p.stores[pod.Name].isVacated = false
+			}
+		}
 		began, seen := s.tidb.handovers[pod.UID]
 		switch {
+		case isVacating(pod):
+			s.vacate(pod)
 		case pod.Annotations[annotationReplaceVolume] != "" && pod.DeletionTimestamp == nil:
 			s.deleteClaimOf(pod)
 			s.deletePod(pod)
@@ -159,7 +201,7 @@ func (s *sim) writeStatus(tc *customObject) {
 		if isUp(pod) {
 			state.WriteString(pod.Name)
 		}
-		if isHandingOver(pod) {
+		if handoverOf(pod) != "" {
 			state.WriteString("!")
 		}
 		state.WriteString(",")
@@ -181,7 +223,7 @@ func (s *sim) writeStatus(tc *customObject) {
 		case !isUp(pod):
 			group.Stores[pod.Name] = memberStatus{Name: pod.Name, ID: storeID(pod.Name), State: "Disconnected"}
 		default:
-			if group.Stores[pod.Name] = (memberStatus{Name: pod.Name, ID: storeID(pod.Name), State: "Up", LeaderCount: leadersPerStore}); isHandingOver(pod) {
+			if group.Stores[pod.Name] = (memberStatus{Name: pod.Name, ID: storeID(pod.Name), State: "Up", LeaderCount: leadersPerStore}); handoverOf(pod) != "" {
 				group.EvictLeader[pod.Name] = struct{}{}
 			}
 		}

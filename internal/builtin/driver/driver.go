@@ -162,6 +162,12 @@ type Pod struct {
 	ReplacementObstacle string
 }
 
+// IsVacating reports whether the pod has a handover of the guard's. Only those lapse.
+func (p *Pod) IsVacating() bool {
+	_, lapses := p.Annotations[p.VacateExpiry]
+	return lapses && p.Annotations[p.Vacate.Key] == p.Vacate.Value
+}
+
 // A Problem is a reason that a component is not healthy.
 type Problem struct {
 	// Pod is empty if the problem is not one pod's.

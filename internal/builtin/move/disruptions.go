@@ -115,6 +115,44 @@ func (g *guard) review(d *disruption) objection {
 	return o
 }
 
+// goesInPlace reports whether any database has given its turn to the node.
+func (g *guard) goesInPlace(node string) bool {
+	return slices.ContainsFunc(g.databases, func(db *database) bool { return g.nodeInPlace(db) == node })
+}
+
+// nodeInPlace returns the node that has the database's turn, or "".
+func (g *guard) nodeInPlace(db *database) string {
+	if evictions := g.evictions[db]; len(evictions) > 0 && evictions[0].InPlace {
+		return evictions[0].Node
+	}
+	return ""
+}
+
+// neighboursObjection keeps a pod up while another database would hold up the drain of its node. The pod would be away
+// for all that time, and two databases that had each begun on a different node would wait for each other for ever.
+func (g *guard) neighboursObjection(of *pod) objection {
+	node := of.Spec.NodeName
+	if g.goesInPlace(node) {
+		return objection{}
+	}
+	for _, c := range g.components {
+		neighbour := c.find(func(each *pod) bool { return each.Spec.NodeName == node && g.isGuarded(each) })
+		if neighbour == nil || c.db == of.component.db {
+			continue
+		}
+		_, isAsked := g.asks[string(neighbour.UID)]
+		mustWait := g.nodeInPlace(c.db) != ""
+		if isAsked && !mustWait {
+			d := g.disruptionOf(neighbour)
+			mustWait = !d.inPlace || c.db.takenBy != nil || g.review(&d).cause != ""
+		}
+		if mustWait {
+			return objection{cause: of.Name + " stays up until " + neighbour.id() + " of another database can leave " + node + " too"}
+		}
+	}
+	return objection{}
+}
+
 func (g *guard) objectionToEvicting(of *pod) objection {
 	if blockers := of.component.Blockers; len(blockers) > 0 {
 		return objection{cause: "kuo cannot tell whether " + of.Name + " may go: " + text.List(blockers)}

@@ -113,9 +113,17 @@ func (g *guard) isBack(e eviction) bool {
 
 // beginFirst gives the database's turn to the first of the pods that may go. Each pod before it has asked for room meanwhile.
 func (g *guard) beginFirst(asked []*pod) {
+	// Other databases are without their pods until a node that goes in place has been emptied, so that node comes first.
+	if i := slices.IndexFunc(asked, func(each *pod) bool { return g.goesInPlace(each.Spec.NodeName) }); i > 0 {
+		asked = slices.Concat(asked[i:i+1], asked[:i], asked[i+1:])
+	}
 	for _, each := range asked {
 		d := g.disruptionOf(each)
-		if o := g.review(&d); o.cause != "" {
+		o := g.review(&d)
+		if o.cause == "" && d.inPlace {
+			o = g.neighboursObjection(each)
+		}
+		if o.cause != "" {
 			g.waits[string(each.UID)] = o.String()
 			continue
 		}
@@ -173,7 +181,7 @@ func (g *guard) withdrawAll(db *database) {
 		e.State, e.Closed = record.HandingOver, nil
 		e.showToOtherDatabases()
 		withdrawal := Withdrawal{of.UID, cluster.Change{Ref: cluster.RefTo(cluster.Pods, of)}}
-		if _, isOurs := of.handoverExpiry(); isOurs {
+		if of.IsVacating() {
 			withdrawal.Change = of.Withdrawal
 		} else if g.Outcomes.Withdrawn.Has(of.UID) {
 			return true
@@ -225,8 +233,8 @@ func (g *guard) handOver(of *pod) string {
 	if of.Vacate.Key == "" || !of.CanHandOver || isImpossible {
 		return ""
 	}
-	expiry, isOurs := of.handoverExpiry()
-	if hasDuties && !of.HandingOver || isOurs && expiry.Sub(g.Now) < handoverLifetime-handoverRenewal {
+	expiry, _ := time.Parse(time.RFC3339, of.Annotations[of.VacateExpiry]) // A time that cannot be read has passed, for TiDB Operator too.
+	if hasDuties && !of.HandingOver || of.IsVacating() && expiry.Sub(g.Now) < handoverLifetime-handoverRenewal {
 		g.plan.Departures = append(g.plan.Departures, Departure{Pod: of.Pod.Pod, Confirm: of.component.evidence(), Handover: cluster.Change{
 			Ref:         cluster.RefTo(cluster.Pods, of),
 			Annotations: map[string]*string{of.Vacate.Key: &of.Vacate.Value, of.VacateExpiry: new(g.Now.Add(handoverLifetime).UTC().Format(time.RFC3339))},
@@ -236,11 +244,4 @@ func (g *guard) handOver(of *pod) string {
 		return ""
 	}
 	return "waiting for TiDB Operator to hand over the duties of " + of.Name + stillLeads(of)
-}
-
-// handoverExpiry returns when the pod's handover lapses. A handover without such a time is not the guard's.
-func (p *pod) handoverExpiry() (_ time.Time, has bool) {
-	value, has := p.Annotations[p.VacateExpiry]
-	expiry, _ := time.Parse(time.RFC3339, value) // A time that cannot be read has passed, for TiDB Operator too.
-	return expiry, has
 }
