@@ -101,11 +101,19 @@ func (s *sim) addSecondDatabase() {
 	s.run(time.Minute)
 }
 
+// addFourthStore has basic-tikv-0 and basic-tikv-1 share a node.
+func (s *sim) addFourthStore() {
+	s.editTidbCluster(func(_ *customObject, spec *tidbClusterSpec) { spec.TiKV.Replicas++ })
+	s.addStatefulPod("basic", "tikv", 3, "storage", "1")
+	s.run(time.Minute)
+	s.place("tikv", 0, 0, 1, 2)
+}
+
 func TestAllNodesAreDrainedAtOnce(t *testing.T) {
 	inBothModes(t, func(t *testing.T, mode webhook.Mode) {
-		for name, kind := range map[string]drainerKind{"kubectl": kubectlDrain, "Karpenter": karpenterDrain, "every 20 seconds": slowDrain} {
+		for name, kind := range map[string]drainerKind{"kubectl": kubectlDrain, "Karpenter": karpenterDrain, "every 20 seconds": slowDrain, "pod by pod": serialDrain} {
 			t.Run(name, func(t *testing.T) {
-				s := newGuardedSim(t, mode, layout{})
+				s := newGuardedSim(t, mode, layout{sharedNodes: true, smallStores: true})
 				s.place("tidb", 0, 1)
 				s.drainAll(kind)
 				s.finishDrains()
@@ -135,6 +143,18 @@ func TestAnAutoscalerAddsTheNodesThatDrainsNeed(t *testing.T) {
 	assert.Len(t, s.workersOn(oldVersion), 6)
 }
 
+func TestADrainStopsAskingForNodesThatAnOperationCordons(t *testing.T) {
+	s := newSim(t, karpenter)
+	s.labelNamespace(webhook.Replace)
+	s.untilGate("TIKV")
+	s.autoscaler.pinnedImage, s.autoscaler.added = oldVersion, 0
+	d := s.drain(s.nodeOf("basic-pd-0"), karpenterDrain)
+	s.requireHeld(d, "basic-pd-0", "cordoned by an operation")
+	assert.LessOrEqual(t, s.autoscaler.added, 2)
+	s.autoscaler.pinnedImage = ""
+	s.finishDrains()
+}
+
 func TestTwoDatabasesThatShareNodesAreDrained(t *testing.T) {
 	inBothModes(t, func(t *testing.T, mode webhook.Mode) {
 		s := newGuardedSim(t, mode, layout{})
@@ -156,13 +176,16 @@ func TestNoPodGoesInPlaceWhileAnotherDatabaseHoldsItsNode(t *testing.T) {
 
 func TestAPodThatIsDownOnTheDrainedNodeHoldsNothingUp(t *testing.T) {
 	inBothModes(t, func(t *testing.T, mode webhook.Mode) {
-		for _, down := range []string{"basic-pd-0", "basic-tidb-0"} {
-			s := newGuardedSim(t, mode, layout{})
+		for _, down := range []string{"basic-pd-0", "basic-tidb-0", "the store"} {
+			s := newGuardedSim(t, mode, layout{sharedNodes: true, smallStores: true})
+			if down == "the store" {
+				down = s.podsOn(s.nodeOf("basic-pd-0")).where(func(pod *corev1.Pod) bool { return componentOf(pod) == "tikv" })[0].Name
+			}
 			s.place("tidb", slices.Index(s.workersOn(oldVersion), s.nodeOf("basic-pd-0")), slices.Index(s.workersOn(oldVersion), s.nodeOf("basic-pd-1")))
 			s.crashPod(down)
 			s.drainNodeOf(down, kubectlDrain)
 			s.finishDrains()
-			assert.Len(t, s.audit.evicted, 1, "the pod beside it goes in its turn")
+			assert.Len(t, s.audit.evicted, 2, "the pods beside it go in their turn")
 		}
 	})
 }
@@ -199,15 +222,23 @@ func TestTwoStoresGoWithTheirNodeOnlyIfPDKeepsReplicasApart(t *testing.T) {
 		l := crowded
 		l.hostLabels = hostLabels
 		s := newGuardedSim(t, webhook.InPlace, l)
-		s.editTidbCluster(func(_ *customObject, spec *tidbClusterSpec) { spec.TiKV.Replicas++ })
-		s.addStatefulPod("basic", "tikv", 3, "storage", "1")
-		s.run(time.Minute)
-		s.place("tikv", 0, 0, 1, 2)
+		s.addFourthStore()
 		s.drainNodeOf("basic-tikv-0", kubectlDrain)
 		s.until("a store goes", func() bool { return len(s.audit.evicted) > 0 })
 		assert.Equal(t, hostLabels, len(s.audit.drained) == 2)
 		s.finishDrains()
 	}
+}
+
+func TestAStoreGoesWithItsLeadersOnlyBesideAStoreThatIsDown(t *testing.T) {
+	l := crowded
+	l.hostLabels = true
+	s := newGuardedSim(t, webhook.InPlace, l)
+	s.addFourthStore()
+	s.crashPod("basic-tikv-0")
+	s.drainNodeOf("basic-tikv-0", kubectlDrain)
+	s.finishDrains()
+	assert.Contains(t, s.audit.evicted, "basic-tikv-1")
 }
 
 func TestLocalVolumesAreDrainedOnlyInPlace(t *testing.T) {
@@ -409,6 +440,25 @@ func TestTheGuardLeavesAnOperationsRecordAsItIs(t *testing.T) {
 	assert.Empty(t, s.markedNodes())
 	assert.Equal(t, evictions, s.recordEntries().Evictions, "the end of an operation leaves the guard's part")
 	assert.Len(t, s.pods.where(isGuardsPlaceholder), 1)
+}
+
+func TestAMoveThatAnEarlierReleaseBeganSurvivesTheGuardsRecord(t *testing.T) {
+	s := newGuardedSim(t, webhook.Replace, layout{})
+	s.addSecondDatabase()
+	s.tidb.slowUntil = s.now().Add(time.Hour)
+	s.drainNodeOf("second-tikv-0", kubectlDrain)
+	s.until("the guard has written the record", func() bool { return len(s.recordEntries().Evictions) > 0 })
+	s.editTidbCluster(func(tc *customObject, _ *tidbClusterSpec) {
+		tc.Annotations[kuoPrefix+"moving"] = fmt.Sprintf(`{"group":"tidb","pod":"basic-tidb-1","uid":%q}`, s.pods.get("db", "basic-tidb-1").UID)
+	})
+	edit(s, &s.pods, s.pods.get("db", "basic-tidb-1"), func(pod *corev1.Pod) { pod.Annotations[handoverAnnotations["tidb"]] = "delete-pod" })
+	evictions := s.recordEntries().Evictions
+
+	w, err := s.kuo.visitTo(&s.cloud).readView(s.ctx)
+	require.NoError(t, err)
+	require.Len(t, w.record.Moves, 1)
+	assert.Equal(t, "basic-tidb-1", w.record.Moves[0].Pod)
+	assert.Len(t, w.record.Evictions, len(evictions))
 }
 
 func TestReleaseRemovesWhatTheGuardHasLeft(t *testing.T) {

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -111,7 +112,7 @@ func (a *auditor) draining(pod *corev1.Pod) {
 	}
 	for _, other := range s.pods.where(isServing) {
 		matters := databaseOf(other) == databaseOf(pod) && (hasQuorum(other) || componentOf(other) == componentOf(pod))
-		goesAlong := inPlace && (a.lastNodes[other.Name] == pod.Spec.NodeName || other.Spec.NodeName == "" && a.couldRunOn(other, pod.Spec.NodeName))
+		goesAlong := inPlace && (cmp.Or(other.Spec.NodeName, a.lastNodes[other.Name]) == pod.Spec.NodeName || other.Spec.NodeName == "" && a.couldRunOn(other, pod.Spec.NodeName))
 		a.must(!matters || isUp(other) || goesAlong, oneDisruption, "%s went while %s was down", pod.Name, other.Name)
 	}
 	a.checkSurvivors(pod)
@@ -204,7 +205,8 @@ func (a *auditor) checkDrains(pod *corev1.Pod) {
 }
 
 func (a *auditor) guardWrites(what string) {
-	a.must(len(a.sim.drainers) > 0 || a.sim.clock.Since(a.lastWork) <= guardGrace, guardRests, "it %s", what)
+	hasNewDatabase := a.databases != len(a.sim.custom)
+	a.must(len(a.sim.drainers) > 0 || hasNewDatabase || a.sim.clock.Since(a.lastWork) <= guardGrace, guardRests, "it %s", what)
 }
 
 func (a *auditor) inspectGuard(suspect func(rule, string)) {

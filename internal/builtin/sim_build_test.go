@@ -31,6 +31,8 @@ type layout struct {
 	smallStores bool
 	// localPD gives the members of PD volumes that only their node can reach.
 	localPD bool
+	// sharedNodes puts the stores on the compute nodes too, as on bare metal. They must be small.
+	sharedNodes bool
 	// hostLabels has PD keep the replicas of a region on different nodes.
 	hostLabels bool
 }
@@ -128,6 +130,9 @@ func (s *sim) addDatabase(name, computeRole, storageRole string, size databaseSi
 	put(s, &s.custom, &customObject{ObjectMeta: metav1.ObjectMeta{Namespace: "db", Name: name}, resource: tidbClusters, Spec: tidbClusterSpec{
 		PD: replicas{size.pd}, TiKV: replicas{size.tikv}, TiDB: replicas{size.tidb},
 	}})
+	if s.layout.sharedNodes {
+		storageRole = computeRole
+	}
 	for i := range size.pd {
 		s.addStatefulPod(name, "pd", i, computeRole, "500m")
 	}

@@ -205,6 +205,7 @@ func (s *sim) evict(eviction webhook.Eviction, dryRun bool, audit func(*corev1.P
 	replicas := s.answering(eviction.Namespace)
 	if len(replicas) > 0 && !dryRun {
 		s.guard.requests++
+		s.audit.guardIsBusy()
 		answer := replicas[s.guard.requests%len(replicas)].Judge(s.ctx, eviction)
 		switch warning = answer.Warning; answer.Verdict {
 		case webhook.Wait:
@@ -249,6 +250,8 @@ type drainerKind struct {
 	every time.Duration
 	// A drainer that is likeKarpenter taints the node where others cordon it, and names each pod's UID.
 	likeKarpenter bool
+	// A drainer that isSerial asks for a pod only when it has had the one before.
+	isSerial bool
 	// givesUpAfter is zero if it waits for ever.
 	givesUpAfter time.Duration
 }
@@ -257,6 +260,7 @@ var (
 	kubectlDrain   = drainerKind{every: 5 * time.Second}
 	karpenterDrain = drainerKind{every: 5 * time.Second, likeKarpenter: true}
 	slowDrain      = drainerKind{every: 20 * time.Second}
+	serialDrain    = drainerKind{every: 5 * time.Second, isSerial: true}
 	impatientDrain = drainerKind{every: 5 * time.Second, givesUpAfter: 2 * time.Minute}
 )
 
@@ -344,6 +348,12 @@ func (s *sim) runDrainer(d *drainer) {
 		s.closeNode(d) // kuo may have lifted a cordon that was its own first.
 		if len(d.waiting) == 0 {
 			d.waiting = s.podsOn(d.node).where(func(pod *corev1.Pod) bool { return pod.DeletionTimestamp == nil })
+		}
+		if d.isSerial && len(d.waiting) > 0 {
+			if s.evictFor(d, d.waiting[0]) {
+				d.waiting = d.waiting[1:]
+			}
+			return
 		}
 		d.waiting = d.waiting.where(func(pod *corev1.Pod) bool { return !s.evictFor(d, pod) })
 	case d.reboots:

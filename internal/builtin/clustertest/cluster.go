@@ -194,6 +194,9 @@ func (c *Cluster) Apply(change cluster.Change) {
 		if change.Unschedulable != nil {
 			node.Spec.Unschedulable = *change.Unschedulable
 		}
+		if change.Taints != nil {
+			node.Spec.Taints = *change.Taints
+		}
 		target = &node.ObjectMeta
 	} else {
 		target = &c.Pod(change.Name).ObjectMeta

@@ -59,7 +59,7 @@ func MissingNodes(in Input) (list Checklist) {
 	for _, s := range p.shortfalls() {
 		list.Nodes, list.Count = append(list.Nodes, s.String()), list.Count+s.count()
 		if p.stoppedFor(s.nodes[0].withVolumes, p.unusableNodes(s.nodes[0].pod)) {
-			list.Stopped, list.Remedy = uselessCause(p.plan.Record.UselessNode), uselessRemedy(p.plan.Record.UselessNode)
+			list.Stopped, list.Remedy = uselessCause(p.plan.Record.UselessNode), p.uselessRemedy(p.plan.Record.UselessNode)
 		}
 	}
 	return list

@@ -75,6 +75,14 @@ func newGuard(in Input) *guard {
 		open.Nodes[name] = record.WithoutGuardTaint(node)
 	}
 	in.Snapshot, in.Nodes, in.Record = &open, nodeclass.ForDrains(open.Nodes), record.Record{UselessNode: stored.UselessNode}
+	for _, n := range in.Nodes.All { // An autoscaler would go on adding such nodes, and the operation on cordoning them.
+		if record.MarksOf(n.Node).Cordoned {
+			n.Unsuitable = "has been cordoned by an operation"
+		}
+	}
+	if useless := stored.UselessNode; useless != nil && in.Now.Sub(useless.Created) >= in.Settings.ScheduleTimeout+in.Settings.WaitTimeout {
+		in.Record.UselessNode = nil // A drain cannot be paused and resumed, so it tries again by itself.
+	}
 	g := &guard{planner: newPlanner(in), asks: map[string]record.Ask{}, evictions: map[*database][]eviction{}, waits: map[string]string{}}
 	g.Record.Moves = stored.Evictions // reopenNodes looks there for the nodes that are closed.
 	g.noteTurns(slices.DeleteFunc(stored.Moves, func(m record.Move) bool { return m.State != record.Leaving }))

@@ -58,7 +58,7 @@ func (r *reservation) room(needed string) room {
 	switch refusal := p.Outcomes.PlaceholderErrors[r.wanted.Name]; {
 	case p.stoppedFor(r.pod, r.unusable):
 		useless := p.plan.Record.UselessNode
-		return room{reason: "it needs " + needed + "; " + uselessCause(useless), remedy: uselessRemedy(useless), needsPerson: true, lacksNode: true}
+		return room{reason: "it needs " + needed + "; " + uselessCause(useless), remedy: p.uselessRemedy(useless), needsPerson: true, lacksNode: true}
 	case r.current != nil:
 		return noRoom(r.pod, needed, placeholder.WhyPending(r.current))
 	case refusal != "":
@@ -126,7 +126,10 @@ func uselessCause(n *record.UselessNode) string {
 	return fmt.Sprintf("kuo has stopped asking the autoscaler, because the node %s that it added %s", n.Name, n.Why)
 }
 
-func uselessRemedy(n *record.UselessNode) string {
+func (p *planner) uselessRemedy(n *record.UselessNode) string {
+	if p.guarding {
+		return "add the node yourself, or remove that cause; kuo asks again after " + text.Duration(p.Settings.ScheduleTimeout+p.Settings.WaitTimeout)
+	}
 	return fmt.Sprintf("fix the autoscaler, whose node %s %s; then run kuo pause and kuo resume, or add the nodes yourself", n.Name, n.Why)
 }
 

@@ -1,12 +1,14 @@
 package pd
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/kuo/kuo/internal/builtin/clustertest"
 	"github.com/kuo/kuo/internal/builtin/driver"
@@ -97,4 +99,42 @@ func TestTheWaiverDoesNotExtendToEmptyingAStore(t *testing.T) {
 	assert.Contains(t, s.ask(0, 0).Drains["1"].Obstacle, "raise replicas by 1")
 	s.PD.Unreachable = assert.AnError
 	assert.Contains(t, s.ask(time.Second, 0).Drains["1"].Obstacle, "PD cannot be asked whether the other stores can take its data")
+}
+
+func TestWhichStoresHoldAtMostOneReplicaOfARegionBetweenThem(t *testing.T) {
+	const unlabelled = `{"count": 3}`
+	for name, each := range map[string]struct {
+		rules string
+		// stores are "ZONE HOST [ENGINE]", with - for no label.
+		stores, domains []string
+	}{
+		"no location labels":            {unlabelled, []string{"a 1", "a 1", "b 2", "c 3"}, []string{"", "", "", ""}},
+		"a zone for each replica":       {labelled, []string{"a 1", "a 2", "b 3", "c 4"}, []string{"/a", "/a", "/b", "/c"}},
+		"two zones, and enough hosts":   {labelled, []string{"a 1", "a 1", "a 2", "b 3"}, []string{"/a/1", "/a/1", "/a/2", "/b/3"}},
+		"fewer hosts than replicas":     {labelled, []string{"a 1", "a 1", "b 2", "b 2"}, []string{"", "", "", ""}},
+		"a store without its host":      {byHost, []string{"a 1", "a 1", "b 2", "c 3", "c -"}, []string{"", "", "", "", ""}},
+		"no zones, and enough hosts":    {labelled, []string{"- 1", "- 1", "- 2", "- 3"}, []string{"/1", "/1", "/2", "/3"}},
+		"two rules use the same stores": {byHost + "," + byHost, []string{"a 1", "a 1", "b 2", "c 3"}, []string{"", "", "", ""}},
+		"TiFlash does not count as a place for TiKV": {
+			byHost + "," + tiflashRule(1), []string{"a 1", "a 1", "b 2", "c 3 tiflash"}, []string{"", "", "", ""},
+		},
+		"TiFlash has the same rule for two tables": {
+			strings.Repeat(`{"count": 2, "location_labels": ["host"], "label_constraints": [{"key": "engine", "op": "in", "values": ["tiflash"]}]},`, 2) + byHost,
+			[]string{"a 1 tiflash", "a 1 tiflash", "b 2 tiflash"}, []string{"/1", "/1", "/2"},
+		},
+	} {
+		var s settings
+		require.NoError(t, json.Unmarshal([]byte("["+each.rules+"]"), &s.rules))
+		stores := make([]store, len(each.stores))
+		for i, row := range each.stores {
+			stores[i].Store.ID = json.Number(fmt.Sprint(i))
+			for j, value := range strings.Fields(row) {
+				stores[i].Store.Labels = append(stores[i].Store.Labels, struct{ Key, Value string }{[]string{"zone", "host", "engine"}[j], strings.Trim(value, "-")})
+			}
+		}
+		domains := s.domains(stores)
+		for i, want := range each.domains {
+			assert.Equal(t, want, domains[fmt.Sprint(i)], "%s: store %d", name, i)
+		}
+	}
 }
