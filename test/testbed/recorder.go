@@ -46,6 +46,8 @@ type history struct {
 	// unschedulable has the scheduler's words, by pod.
 	unschedulable map[string]string
 	preemptors    sets.Set[string]
+	// handedOver has the names of the pods that have been asked to hand over, and have not gone.
+	handedOver map[types.UID]string
 }
 
 // Damage returns all the harm that has been done, such as two servers of one
@@ -84,6 +86,13 @@ func (r *recorder) Preemptors(id string) []string {
 	return sets.List(r.planes[id].preemptors)
 }
 
+// HandedOverInVain returns the pods of a data plane that have been asked to hand over, and are still there.
+func (r *recorder) HandedOverInVain(id string) []string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Sorted(maps.Values(r.planes[id].handedOver))
+}
+
 // healthy forgets that pods waited for their first volumes.
 func (r *recorder) healthy(id string) {
 	r.mu.Lock()
@@ -106,7 +115,7 @@ func (r *recorder) watch(id string) {
 		r.planes = map[string]*history{}
 	}
 	r.planes[id] = &history{
-		gone: sets.New[types.UID](), unschedulable: map[string]string{}, preemptors: sets.New[string](),
+		gone: sets.New[types.UID](), unschedulable: map[string]string{}, preemptors: sets.New[string](), handedOver: map[types.UID]string{},
 	}
 }
 
@@ -158,7 +167,11 @@ func (r *recorder) note(pod *corev1.Pod, going bool) {
 	} else if scheduled.Reason == corev1.PodReasonUnschedulable {
 		h.unschedulable[pod.Name] = scheduled.Message
 	}
+	if RequestOf(pod) != "" {
+		h.handedOver[pod.UID] = pod.Name
+	}
 	if going {
+		delete(h.handedOver, pod.UID)
 		how := ByDeletion
 		if condition(pod, corev1.DisruptionTarget).Reason == "EvictionByEvictionAPI" {
 			how = ByEviction

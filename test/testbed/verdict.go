@@ -50,7 +50,7 @@ func (b *Bed) upgraded(ctx context.Context, id, version string, want, moves int)
 	return errors.Join(errs...)
 }
 
-var mark = regexp.MustCompile(`^(kvm\.ng\.tidbcloud\.com|tidb\.pingcap\.com|cluster-autoscaler\.kubernetes\.io|karpenter\.sh)/`)
+var mark = regexp.MustCompile(`^(kvm\.ng\.tidbcloud\.com|tidb\.pingcap\.com|cluster-autoscaler\.kubernetes\.io)/|^karpenter\.sh/do-not-disrupt$`)
 
 // operatorsOwn are those that the real TiDB Operator gives to pods.
 var operatorsOwn = regexp.MustCompile(`^tidb\.pingcap\.com/(cluster|member|store)-id$`)
