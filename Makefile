@@ -7,7 +7,7 @@ FUZZTIME ?= 100000x
 standalone = $(if $(filter-out 0,$(STANDALONE)),manifests/standalone.yaml)
 backend = $(if $(filter-out 0,$(BACKEND)),manifests/backend.yaml)
 
-.PHONY: bench soak help build test test-quick test-real fuzz lint demo demo-open demo-nodes demo-eks manifests image install
+.PHONY: bench soak help build test test-quick test-real fuzz lint demo demo-open demo-nodes demo-eks demo-guard manifests image install
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -65,6 +65,10 @@ demo-nodes: build ## Upgrade a cluster and then replace one node, with the provi
 demo-eks: build ## Upgrade a cluster by two minor versions with the provider eks, on a fake EKS; KEEP=1 stays up afterwards
 	go build -o bin/kuo-demo ./test/demo
 	@bin/kuo-demo -eks $(if $(filter-out 0,$(KEEP)),-keep)
+
+demo-guard: build ## Drain all of a database's nodes at once, without and with the guard, on the test bed; KEEP=1 stays up afterwards
+	go build -o bin/kuo-demo ./test/demo
+	@bin/kuo-demo -guard $(if $(filter-out 0,$(KEEP)),-keep)
 
 manifests: ## Render manifests/ from manifests/chart and the CRD; installs Helm if need be
 	go generate ./...

@@ -1,6 +1,7 @@
 // Command demo is `make demo`: it starts a private API server, the simulator
 // and the operator, applies the example, and follows it to its end. With -open
-// it is `make demo-open`, with -nodes `make demo-nodes`, and with -eks `make demo-eks`.
+// it is `make demo-open`, with -nodes `make demo-nodes`, with -eks `make demo-eks`,
+// and with -guard `make demo-guard`.
 package main
 
 import (
@@ -37,6 +38,7 @@ func main() {
 	open := flag.Bool("open", false, "use the open backend and its test bed, not the simulator")
 	nodes := flag.Bool("nodes", false, "use the nodes provider, on a cluster without Cluster API; with -keep, you add the nodes")
 	eks := flag.Bool("eks", false, "use the eks provider, on a fake EKS")
+	guard := flag.Bool("guard", false, "drain every node at once, without and with the guard")
 	cloudURL := flag.String("cloud", "", "send the arguments to the cloud of a running -nodes -keep")
 	flag.Parse()
 	demo := run
@@ -47,6 +49,8 @@ func main() {
 		demo = runNodes
 	case *eks:
 		demo = runEKS
+	case *guard:
+		demo = runGuard
 	case *open:
 		demo = runOpen
 	}

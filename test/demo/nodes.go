@@ -112,13 +112,19 @@ Or replace them all: kuo plan --replace-older-than 0s, and cloud add-nodes.
 Logs: %[5]s/*.log
 `
 
-func (d *nodesDemo) handOver(ctx context.Context) error {
+// linkPrograms returns a folder for the user's PATH, with kuo and kubectl in it.
+func (d *nodesDemo) linkPrograms() (string, error) {
 	bin := filepath.Join(d.bed.Dir, "bin")
 	program, err := filepath.Abs(binary)
 	if err != nil {
-		return err
+		return "", err
 	}
-	if err := errors.Join(os.Mkdir(bin, 0o700), os.Symlink(program, filepath.Join(bin, "kuo")), os.Symlink(d.bed.KubectlPath(), filepath.Join(bin, "kubectl"))); err != nil {
+	return bin, errors.Join(os.Mkdir(bin, 0o700), os.Symlink(program, filepath.Join(bin, "kuo")), os.Symlink(d.bed.KubectlPath(), filepath.Join(bin, "kubectl")))
+}
+
+func (d *nodesDemo) handOver(ctx context.Context) error {
+	bin, err := d.linkPrograms()
+	if err != nil {
 		return err
 	}
 	stop, err := d.serve(ctx, bin)
@@ -127,6 +133,11 @@ func (d *nodesDemo) handOver(ctx context.Context) error {
 	}
 	defer stop()
 	fmt.Printf(nodesHelp, d.bed.Kubeconfig(), bin, d.name, cloudUsage, d.bed.Dir, retiringNode, addSuccessor)
+	return d.stayUp(ctx)
+}
+
+// stayUp returns when the user interrupts the demo, or the operator ends.
+func (d *nodesDemo) stayUp(ctx context.Context) error {
 	select {
 	case <-ctx.Done():
 		return nil
