@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -23,8 +24,12 @@ import (
 	"github.com/kuo/kuo/internal/webhook"
 )
 
-// serviceLag is how long a Service may go on sending to a pod that is terminating.
-const serviceLag = 8 * time.Second
+const (
+	// serviceLag is how long a Service may go on sending to a pod that is terminating, or not ready.
+	serviceLag = 8 * time.Second
+	// probeLag is how long the kubelet takes to believe that a pod is not ready: three probes, as the manifest times them.
+	probeLag = 15 * time.Second
+)
 
 // guardFlags say whether and where kuo run serves the guard's webhook.
 type guardFlags struct {
@@ -82,6 +87,7 @@ type runningGuard struct {
 	server        *webhook.Server
 	behindService bool
 	stop          func()
+	isLeaving     atomic.Bool
 }
 
 // start watches, serves and probes until the guard is stopped, which may be after ctx has ended.
@@ -123,13 +129,20 @@ func (g *guardFlags) start(ctx context.Context, cluster *rest.Config, options bu
 	return &runningGuard{Guard: guard, server: server, behindService: g.url == nil, stop: func() { stopServing(); running.Wait() }}, nil
 }
 
-// linger goes on answering until the Service has stopped sending to this replica. An eviction
-// that was sent to a replica that has gone would pass.
-func (r *runningGuard) linger() {
+func (r *runningGuard) isReady() bool { return r.Ready() && !r.isLeaving.Load() }
+
+// linger goes on answering until the Service has stopped sending to this replica. An eviction that was sent to a replica
+// that has gone would pass. A pod that is not terminating, as when kuo has lost its Lease, has to fail its probes first.
+func (r *runningGuard) linger(isTerminating bool) {
 	if !r.behindService || len(r.Namespaces()) == 0 {
 		return
 	}
-	klog.InfoS("Answering evictions until the Service has stopped sending them here", "wait", serviceLag)
+	wait := serviceLag
+	if !isTerminating {
+		wait += probeLag
+	}
+	klog.InfoS("Answering evictions until the Service has stopped sending them here", "wait", wait)
+	r.isLeaving.Store(true)
 	r.server.StopKeepingConnections()
-	time.Sleep(serviceLag)
+	time.Sleep(wait)
 }

@@ -140,17 +140,18 @@ func (o *runOptions) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	stop, err := serveMonitoring(ctx, o.metricsAddress, registry, func() bool { return operator.Ready() && (guard == nil || guard.Ready()) })
+	stop, err := serveMonitoring(ctx, o.metricsAddress, registry, func() bool { return operator.Ready() && (guard == nil || guard.isReady()) })
 	if err != nil {
 		return err
 	}
 	defer stop()
 	err = operator.Run(working) // It gives up the Lease before it returns.
-	if ctx.Err() == nil {
-		return cmp.Or(err, context.Cause(working))
+	isTerminating := ctx.Err() != nil
+	if !isTerminating {
+		err = cmp.Or(err, context.Cause(working))
 	}
 	if guard != nil {
-		guard.linger()
+		guard.linger(isTerminating)
 	}
 	return err
 }

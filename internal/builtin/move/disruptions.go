@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/kuo/kuo/internal/builtin/cluster"
 	"github.com/kuo/kuo/internal/builtin/driver"
 	"github.com/kuo/kuo/internal/builtin/placeholder"
@@ -64,7 +67,7 @@ func (g *guard) waitsFor(of *pod, node string) bool {
 func cannotLose(lost []*pod) string {
 	for _, each := range lost {
 		c := each.component
-		alike := slices.DeleteFunc(slices.Clone(lost), func(other *pod) bool { return other.component.ID != c.ID || other.Tombstone })
+		alike := c.alike(lost)
 		if len(alike) < 2 || each.Spec.NodeName == "" || each.terminating() || each.servesNobody() || c.isAnnotated(driver.AnnotationAllowDowntime) {
 			continue
 		}
@@ -80,6 +83,20 @@ func cannotLose(lost []*pod) string {
 		}
 	}
 	return ""
+}
+
+// alike returns those of the pods that are the component's, or its like's in a joined TidbCluster.
+func (c *component) alike(pods []*pod) []*pod {
+	return slices.DeleteFunc(slices.Clone(pods), func(other *pod) bool { return other.component.ID != c.ID || other.Tombstone })
+}
+
+// hasLostPD reports whether PD's majority has left with the node, which only a waiver allows. Nothing is
+// healthy after that, and nothing will be until the node's other pods have left too, and it has come back.
+func (g *guard) hasLostPD(db *database) bool {
+	gone := slices.DeleteFunc(slices.Clone(g.evictions[db]), func(e eviction) bool {
+		return !e.InPlace || !e.isGone() || e.component.Role != driver.PlacementDriver || !e.component.isAnnotated(driver.AnnotationAllowDowntime)
+	})
+	return len(gone) > 0 && 2*len(gone) >= gone[0].component.podsInDatabase()
 }
 
 // podsInDatabase counts the component's pods, and their like in joined TidbClusters.
@@ -100,7 +117,7 @@ func (g *guard) review(d *disruption) objection {
 		return objection{cause: "the database cannot lose the node, because " + why}
 	}
 	for _, each := range d.pods {
-		each.withNode = d.lost
+		each.withNode, each.databaseHasStopped = d.lost, g.hasLostPD(each.component.db)
 		if o := g.objectionToEvicting(each); o.cause != "" {
 			return o
 		}
@@ -128,12 +145,15 @@ func (g *guard) nodeInPlace(db *database) string {
 	return ""
 }
 
-// neighboursObjection keeps a pod up while another database would hold up the drain of its node. The pod would be away
+// neighboursObjection keeps a pod up while another workload, kuo included, would hold up the drain of its node. The pod would be away
 // for all that time, and two databases that had each begun on a different node would wait for each other for ever.
 func (g *guard) neighboursObjection(of *pod) objection {
 	node := of.Spec.NodeName
 	if g.goesInPlace(node) {
 		return objection{}
+	}
+	if held := g.podThatItsBudgetHolds(node); held != nil {
+		return objection{cause: of.Name + " stays up until the disruption budget of " + held.ID() + " lets that pod leave " + node + " too"}
 	}
 	for _, c := range g.components {
 		neighbour := c.find(func(each *pod) bool { return each.Spec.NodeName == node && g.isGuarded(each) })
@@ -151,6 +171,21 @@ func (g *guard) neighboursObjection(of *pod) objection {
 		}
 	}
 	return objection{}
+}
+
+// podThatItsBudgetHolds returns a pod of another workload that cannot be evicted from the node now, or nil.
+func (g *guard) podThatItsBudgetHolds(node string) *cluster.PodSummary {
+	for _, other := range g.Snapshot.AllPods {
+		if other.Node != node || other.StaysWithNode || other.Terminating || other.Finished {
+			continue
+		}
+		budgets := g.budgets.of(&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: other.Namespace, Labels: other.Labels}})
+		isHeld := slices.ContainsFunc(budgets, func(b budget) bool { return b.Status.DisruptionsAllowed == 0 })
+		if isHeld && !slices.ContainsFunc(g.Snapshot.DatabasePods, func(pod *corev1.Pod) bool { return pod.UID == other.UID }) {
+			return other
+		}
+	}
+	return nil
 }
 
 func (g *guard) objectionToEvicting(of *pod) objection {

@@ -19,6 +19,7 @@ import (
 //	              +-------------+-------------+--the drainer gives up, or a rule objects--> (none)
 //
 // Waiting only keeps a place in line behind an operation's pod, and is skipped if there is none.
+// An eviction that has run out of time is Waiting too, for a while, so that the database's other pods get their turn.
 // In place, a database has one eviction for each of its pods on the node. Otherwise it has at most one.
 
 const (
@@ -36,7 +37,7 @@ func (g *guard) decideFor(db *database) {
 	case len(g.evictions[db]) > 0:
 		g.carryOn(db, asked)
 	case db.takenBy == nil:
-		g.beginFirst(asked)
+		g.beginFirst(g.withoutGivenUp(asked, all))
 	}
 	if len(asked) == 0 {
 		return
@@ -58,6 +59,32 @@ func (g *guard) decideFor(db *database) {
 	} else if db.takenBy != nil {
 		g.add(asked[0], record.Waiting, false)
 	}
+}
+
+// withoutGivenUp leaves out the pods whose last turn has run out of time a moment ago.
+func (g *guard) withoutGivenUp(asked []*pod, earlier []eviction) []*pod {
+	return slices.DeleteFunc(slices.Clone(asked), func(each *pod) bool {
+		hasGivenUp := slices.ContainsFunc(earlier, func(e eviction) bool {
+			return e.State == record.Waiting && !e.GaveUp.IsZero() && (e.UID == string(each.UID) || e.InPlace && e.Node == each.Spec.NodeName)
+		})
+		if hasGivenUp {
+			g.waits[string(each.UID)] = gaveUp(each)
+		}
+		return hasGivenUp
+	})
+}
+
+func gaveUp(of *pod) string {
+	return "the last turn of " + of.Name + " ran out of time" + stillLeads(of) + ", and kuo will try again; " +
+		"see TiDB Operator's log if it did not hand over, or the drainer's if its eviction failed"
+}
+
+// hasRunOutOfTime is true of a pod that has not handed over in time, or that is still up long after it was cleared.
+func (g *guard) hasRunOutOfTime(e eviction) bool {
+	if e.State == record.Leaving {
+		return !e.isGone() && g.Now.Sub(e.Left) >= g.Settings.ScheduleTimeout
+	}
+	return g.Now.Sub(e.Since) >= g.Settings.HandoverTimeout
 }
 
 func (g *guard) keepPlaceInLine(e eviction) {
@@ -150,6 +177,15 @@ func (g *guard) carryOn(db *database, asked []*pod) {
 		g.withdrawAll(db)
 		return
 	}
+	// Once a pod has gone, the turn is its node's until that is back, so giving up would help nobody.
+	hasBegun := slices.ContainsFunc(g.evictions[db], eviction.isGone)
+	if !hasBegun && (!first.GaveUp.IsZero() || slices.ContainsFunc(g.evictions[db], g.hasRunOutOfTime)) {
+		for _, e := range g.evictions[db] {
+			e.GaveUp, g.waits[e.UID] = cmp.Or(e.GaveUp, g.Now), gaveUp(e.pod())
+		}
+		g.withdrawAll(db)
+		return
+	}
 	o := g.review(&d)
 	if o.cause == "" {
 		g.proceed(d)
@@ -158,7 +194,7 @@ func (g *guard) carryOn(db *database, asked []*pod) {
 	for _, each := range d.pods {
 		g.waits[string(each.UID)] = o.String()
 	}
-	if !slices.ContainsFunc(g.evictions[db], eviction.isGone) {
+	if !hasBegun {
 		g.withdrawAll(db)
 		return
 	}
@@ -184,7 +220,8 @@ func (g *guard) withdrawAll(db *database) {
 		if of.IsVacating() {
 			withdrawal.Change = of.Withdrawal
 		} else if g.Outcomes.Withdrawn.Has(of.UID) {
-			return true
+			e.State, e.Left = record.Waiting, g.Now
+			return e.GaveUp.IsZero()
 		}
 		g.plan.Withdrawals = append(g.plan.Withdrawals, withdrawal)
 		return false
@@ -228,8 +265,9 @@ func (g *guard) handOver(of *pod) string {
 	if of.component.Role == driver.PlacementDriver {
 		hasDuties = db.pd.Leader == of.Name || db.pd.Leader == "" && of.Leader
 	}
-	// TiDB Operator hands over no TiKV while any store is down, so waiting for that would never end.
-	isImpossible := of.component.Role == driver.Store && slices.ContainsFunc(of.withNode, (*pod).isStoreThatIsDown)
+	// TiDB Operator hands over no TiKV while any store is down, and nothing if no peer is left. Waiting for that would never end.
+	isImpossible := of.component.Role == driver.Store && slices.ContainsFunc(of.withNode, (*pod).isStoreThatIsDown) ||
+		len(of.component.alike(of.withNode)) >= of.component.podsInDatabase() || of.databaseHasStopped
 	if of.Vacate.Key == "" || !of.CanHandOver || isImpossible {
 		return ""
 	}

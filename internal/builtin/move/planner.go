@@ -81,6 +81,8 @@ type pod struct {
 	rescued bool
 	// withNode has the pods that go together with their node, this one included. It is empty unless the guard drains in place.
 	withNode []*pod
+	// databaseHasStopped is whether PD's majority has gone with that node already.
+	databaseHasStopped bool
 }
 
 func newPlanner(in Input) *planner {

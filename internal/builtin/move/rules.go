@@ -37,7 +37,7 @@ type scope int
 const (
 	// servingPods leaves out a pod that is down, which may be the very thing that makes the database unhealthy.
 	servingPods scope = iota
-	// podsInTurn leaves out only the pods that a rollback rescues.
+	// podsInTurn leaves out only the pods that a rollback rescues, and those whose database a waiver has let stop.
 	podsInTurn
 	allPods
 )
@@ -81,7 +81,7 @@ var rules = []rule{
 
 func (r rule) covers(of *pod) bool {
 	switch {
-	case of.rescued:
+	case of.rescued, of.databaseHasStopped:
 		return r.scope == allPods
 	case of.servesNobody() && !of.isEmptiedFirst():
 		return r.scope >= podsInTurn
@@ -260,7 +260,14 @@ func (p *planner) downtimeIsAllowed(of *pod) objection {
 	return objection{cause: "that would cause downtime: " + c.downtime(), remedy: "add replicas, or " + waiver, urgent: true}
 }
 
-func (c *component) isAnnotated(waiver string) bool { return c.pool.Annotations[waiver] == "true" }
+// isAnnotated asks the owner of PD about PD and the stores, because a tenant who has joined a database cannot waive for the others.
+func (c *component) isAnnotated(waiver string) bool {
+	owner := c.pool
+	if i := slices.IndexFunc(c.db.components, func(pd *component) bool { return pd.Role == driver.PlacementDriver && pd.Replicas > 0 }); i >= 0 && c.Role.HoldsQuorum() {
+		owner = c.db.components[i].pool
+	}
+	return owner.Annotations[waiver] == "true"
+}
 
 func (p *planner) databaseIsHealthy(of *pod) objection {
 	var together []string

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/kuo/kuo/internal/builtin/cluster"
 	"github.com/kuo/kuo/internal/builtin/driver"
 )
@@ -140,10 +142,26 @@ func (db database) problemsOutside(of *group) (problems driver.Problems) {
 			for _, peer := range living(g.status.PeerMembers, g.status.PeerStores) {
 				if !peer.healthy() {
 					message := fmt.Sprintf("%s reports its %s peer %s as %s", in, g.name, peer.pod(), cmp.Or(peer.State, "unhealthy"))
-					problems = append(problems, driver.Problem{Message: message})
+					problems = append(problems, driver.Problem{Pod: db.localPod(peer.pod()), Message: message})
 				}
 			}
 		}
 	}
 	return problems
+}
+
+// localPod returns NAMESPACE/NAME if exactly one pod of the database in this Kubernetes cluster has the name, and otherwise "".
+func (db database) localPod(name string) string {
+	var found []string
+	for _, in := range db {
+		for _, g := range in.groups {
+			if slices.ContainsFunc(g.pods, func(pod *corev1.Pod) bool { return pod.Name == name }) {
+				found = append(found, in.Namespace+"/"+name)
+			}
+		}
+	}
+	if len(found) != 1 {
+		return ""
+	}
+	return found[0]
 }
