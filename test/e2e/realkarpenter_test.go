@@ -127,7 +127,10 @@ func startKarpenterUpgrade(t *testing.T, planFlags string) *karpenterWorld {
 	return w
 }
 
-func newKarpenterWorld(t *testing.T) *karpenterWorld {
+// karpenterPace gives Karpenter time to launch a node.
+var karpenterPace = []string{"--interval=500ms", "--schedule-timeout=2m"}
+
+func startKarpenter(t *testing.T) *testbed.Karpenter {
 	t.Helper()
 	bed, err := testbed.StartKarpenter(t.Context())
 	require.NoError(t, err)
@@ -137,11 +140,18 @@ func newKarpenterWorld(t *testing.T) *karpenterWorld {
 		}
 		assert.NoError(t, bed.Stop())
 	})
+	return bed
+}
+
+func newKarpenterWorld(t *testing.T) *karpenterWorld {
+	t.Helper()
+	bed := startKarpenter(t)
 	w := &karpenterWorld{&nodesWorld{world: &world{namespace: newNamespace(t, bed.Cluster)}, bed: bed.SelfManaged}, bed}
 	w.laptop = w.adminLaptop()
+	var err error
 	w.kubeconfig, err = bed.InstallStandalone(t.Context(), "../../manifests")
 	require.NoError(t, err)
-	w.startStandalone("--interval=500ms", "--schedule-timeout=2m") // Karpenter needs time to launch a node.
+	w.startStandalone(karpenterPace...)
 	return w
 }
 

@@ -35,7 +35,7 @@ type nodePool struct {
 	Zones    []string
 }
 
-// nodePools cover the same roles and zones as Groups. Only AwaitConsolidation uses the spare pool.
+// nodePools cover the same roles and zones as Groups. The spare pool is for AwaitConsolidation and AddSmallDatabase.
 var nodePools = []nodePool{
 	{"pd", sizes["pd"].cpu, sizes["pd"].memory, zones},
 	{"tikv", sizes["tikv"].cpu, sizes["tikv"].memory, zones},
@@ -204,6 +204,33 @@ func (k *Karpenter) AllowDrains() {
 // drifts, but Karpenter's consolidation replaces each node of those pools that is not protected.
 func (k *Karpenter) OfferCheaperMachines(ctx context.Context) error {
 	return k.applyNodePools(ctx, OldVersion, true)
+}
+
+// SmallDatabasePods counts the 3 PD, 3 TiKV and discovery that AddSmallDatabase adds. Only the PD run on Karpenter's nodes.
+const SmallDatabasePods = 7
+
+// AddSmallDatabase adds the TidbCluster "small", whose three PD are on three nodes though nothing requires that.
+// Other pods fill those nodes until RemoveBallast; then Karpenter wants to pack the three PD onto one node.
+func (k *Karpenter) AddSmallDatabase(ctx context.Context) error {
+	k.turn.Lock()
+	k.zones = nil
+	k.turn.Unlock()
+	if err := k.apply(ctx, "ballast", nil); err != nil {
+		return err
+	}
+	if _, err := k.Kubectl(ctx, nil, "rollout", "status", "deployment/ballast", "--namespace=default", "--timeout=3m"); err != nil {
+		return err
+	}
+	if err := k.apply(ctx, "smallDatabase", struct{ Namespace string }{Namespace}); err != nil {
+		return err
+	}
+	return k.Await(ctx, func() error { return k.Serving(ctx, Pods+SmallDatabasePods) })
+}
+
+// RemoveBallast leaves the small database's nodes nearly empty.
+func (k *Karpenter) RemoveBallast(ctx context.Context) error {
+	_, err := k.Kubectl(ctx, nil, "delete", "deployment/ballast", "--namespace=default")
+	return err
 }
 
 // AwaitConsolidation has Karpenter launch a spare node, empties the node, and waits until Karpenter
