@@ -64,5 +64,10 @@ END
 
 PATH=$CONTAINERD/usr/bin:$CONTAINERD/usr/sbin:$PATH
 containerd --config=/run/containerd.toml --log-level=warn &
-ctr --connect-timeout=2m --namespace=k8s.io images import "$IMAGES"
+# ctr waits for the socket to appear, but gives up if containerd is not listening on it yet.
+for _ in $(seq 20); do
+	ctr --connect-timeout=2m version >/dev/null && break
+	sleep 1
+done
+ctr --namespace=k8s.io images import "$IMAGES"
 "$KUBELET" --config=/run/kubelet.yaml --kubeconfig="$KUBECONFIG" --node-ip="$ADDRESS" --node-labels="$LABELS"
