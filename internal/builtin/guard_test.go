@@ -201,6 +201,16 @@ func TestAPodThatIsDownElsewhereHoldsTheDrain(t *testing.T) {
 	})
 }
 
+func TestAPendingPodThatHasNoRoomOnTheDrainedNodeHoldsTheDrain(t *testing.T) {
+	s := newGuardedSim(t, webhook.InPlace, layout{sharedNodes: true, smallStores: true})
+	s.addStatefulPod("basic", "pd", 3, "compute", "100")
+	s.addStatefulPod("basic", "pd", 4, "compute", "500m")
+	s.cloud.add(s.cloud.shapes[0], oldVersion)
+	s.editTidbCluster(func(_ *customObject, spec *tidbClusterSpec) { spec.PD.Replicas = 5 })
+	s.run(time.Minute)
+	s.requireHeld(s.drainNodeOf("basic-pd-1", kubectlDrain), "basic-pd-1", "basic-pd-3")
+}
+
 func TestPodsThatTheDatabaseCannotLoseTogetherGoOneAtATime(t *testing.T) {
 	inBothModes(t, func(t *testing.T, mode webhook.Mode) {
 		for component, indexes := range map[string][]int{"pd": {0, 0, 1}, "tikv": {0, 0, 1}, "tidb": {0, 0}} {

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"fmt"
 	"maps"
 	"math/rand/v2"
 	"runtime/debug"
@@ -17,6 +18,7 @@ import (
 
 	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/dpmgr"
+	"github.com/kuo/kuo/internal/webhook"
 	"github.com/kuo/kuo/test/histories"
 )
 
@@ -30,7 +32,8 @@ func TestRandomHistoriesOfMoves(t *testing.T) {
 	relaxGC(t)
 	tally, planned := histories.Play(t, playHistory)
 	if planned > 0 && !testing.Short() && !t.Failed() {
-		assert.Subset(t, slices.Collect(maps.Keys(tally)), []string{"upgraded", "rolled back", "replaced", "undid a replacement", "a second replacement", "a useless node", "a rescue", "asked a person"})
+		assert.Subset(t, slices.Collect(maps.Keys(tally)), []string{"upgraded", "rolled back", "replaced", "undid a replacement", "a second replacement", "a useless node", "a rescue", "asked a person",
+			"drained", "drained in place", "drained during an operation"})
 	}
 }
 
@@ -48,6 +51,11 @@ func playHistory(t *rapid.T) map[string]bool {
 	h := &history{sim: newEmptySim(t), draw: t, reached: map[string]bool{}}
 	h.random = rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "scheduler"), 0))
 	h.layout = layout{antiAffinity: antiAffinity(h.pick("anti-affinity", 3)), regionalVolumes: h.chance("regional volumes"), smallStores: h.chance("small stores")}
+	mode := []webhook.Mode{webhook.Replace, webhook.InPlace, "", "", "", ""}[h.pick("guard", 6)]
+	if mode != "" {
+		h.layout.sharedNodes, h.layout.hostLabels = h.chance("shared nodes"), h.chance("host labels")
+		h.layout.smallStores = h.layout.smallStores || h.layout.sharedNodes
+	}
 	h.build(rapid.SampledFrom(allPlatforms).Draw(t, "platform"))
 	h.cloud.oneAtATime = h.chance("one node at a time")
 	h.note("%+v", h.layout)
@@ -64,15 +72,87 @@ func playHistory(t *rapid.T) map[string]bool {
 		h.addQuorumBudgets()
 	}
 	h.replaces = h.pick("replaces", 3) == 2
-	h.startOperation()
-	h.run(h.ticks(0, 70))
+	if mode != "" {
+		h.labelNamespace(mode)
+	}
+	if mode == "" || h.chance("an operation") {
+		h.startOperation()
+		h.run(h.ticks(0, 70))
+	}
 	for range rapid.IntRange(1, 10).Draw(t, "events") {
+		if mode != "" && h.chance("a drain") {
+			drainEvents[h.pick("drain event", len(drainEvents))](h)
+			h.run(h.ticks(0, 12))
+		}
 		name := eventNames[h.pick("event", len(eventNames))]
 		events[name](h)
 		h.run(h.ticks(0, 8))
+		h.reached["drained during an operation"] = h.reached["drained during an operation"] || len(h.audit.drained) > 0 && h.operator.running() != nil
 	}
 	h.recover()
+	h.reached["drained"], h.reached["drained in place"] = mode == webhook.Replace && len(h.audit.evicted) > 0, mode == webhook.InPlace && len(h.audit.evicted) > 0
 	return h.reached
+}
+
+// drainEvents happen only in a guarded namespace.
+var drainEvents = []func(*history){
+	func(h *history) { h.drainNodes(1) },
+	func(h *history) { h.drainNodes(2) },
+	func(h *history) { h.drainNodes(6) },
+	func(h *history) {
+		h.drainNodes(1)
+		h.note("a replica's watches lag")
+		h.guard.replicas[h.pick("replica", 2)].staleUntil = h.now().Add(h.ticks(1, 12))
+	},
+	func(h *history) {
+		h.drainNodes(2)
+		h.faults.at = map[int]fault{h.faults.writes + 1 + h.pick("write", 12): allFaults[h.pick("fault", len(allFaults))]}
+	},
+}
+
+func (h *history) drainNodes(count int) {
+	kind := []drainerKind{kubectlDrain, karpenterDrain, slowDrain, impatientDrain, serialDrain}[h.pick("drainer", 5)]
+	for range count {
+		h.withPod(func(pod *corev1.Pod) bool {
+			isDrained := slices.ContainsFunc(h.drainers, func(d *drainer) bool { return d.node == pod.Spec.NodeName })
+			return isServing(pod) && isUp(pod) && pod.Spec.NodeName != systemNode && !isDrained
+		}, func(pod *corev1.Pod) {
+			if h.modeOf("db") == webhook.Replace && h.pick("surge", 4) > 0 {
+				h.addTwin(pod.Spec.NodeName)
+			}
+			h.drain(pod.Spec.NodeName, kind)
+		})
+	}
+}
+
+// completeDrains expects every drain to end, once a person has repaired the cluster and supplied the nodes.
+func (h *history) completeDrains() {
+	for attempt := 0; len(h.drainers) > 0; attempt++ {
+		began := h.now()
+		h.until("the drains have had their time", func() bool { return len(h.drainers) == 0 || h.clock.Since(began) > 5*time.Minute })
+		if len(h.drainers) == 0 {
+			return
+		}
+		if attempt == 6 {
+			h.fail(fmt.Sprint("a drain does not end: ", h.drainers[0].refusals))
+		}
+		h.repair()
+		h.cloud.badImage = ""
+		for _, node := range h.nodes.where(isDead) {
+			if !slices.ContainsFunc(h.drainers, func(d *drainer) bool { return d.node == node.Name && !d.bootedAt.IsZero() }) {
+				h.removeNode(node, "is dead, and a person deletes it")
+			}
+		}
+		for _, tc := range h.custom.where(func(tc *customObject) bool { return tc.Spec.(tidbClusterSpec).PD.Replicas == 1 }) {
+			edit(h.sim, &h.custom, tc, func(tc *customObject) { tc.Annotations[kuoPrefix+"allow-downtime"] = "true" })
+		}
+		for _, shape := range h.cloud.shapes {
+			h.cloud.add(shape, h.cloud.controlPlane)
+		}
+		if op := h.operator.running(); op != nil && op.current().back && attempt > 0 {
+			h.operator.abort(op) // It cordons the nodes that the drains need.
+		}
+	}
 }
 
 func (h *history) chance(label string) bool { return rapid.Bool().Draw(h.draw, label) }
@@ -332,6 +412,7 @@ func (h *history) recover() {
 	h.note("the faults stop")
 	h.faults.at, h.operator.silentUntil, h.tidb.slowUntil, h.tidb.staleUntil = nil, time.Time{}, time.Time{}, time.Time{}
 	h.editTidbCluster(func(_ *customObject, spec *tidbClusterSpec) { spec.Paused = false })
+	h.completeDrains()
 	if op := h.operator.latest(); op != nil && op.state != dpmgr.OperationCompleted {
 		if op.paused || op.state == dpmgr.OperationStopped {
 			h.settle()
@@ -388,8 +469,9 @@ func (h *history) complete(op *operation) {
 }
 
 // hasNoWayBack reports whether kuo says that adding nodes would not help a rollback, which is all that the simulated person does.
-func (*history) hasNoWayBack(op *operation) bool {
-	return op.replacement != nil && op.current().back && strings.Contains(strings.Join(op.checklist, ""), "or abort the rollback")
+func (h *history) hasNoWayBack(op *operation) bool {
+	wereAllDrained := strings.Contains(op.message, "there are no ready worker pools") && len(h.audit.evicted) > 0
+	return op.replacement != nil && op.current().back && (wereAllDrained || strings.Contains(strings.Join(op.checklist, ""), "or abort the rollback"))
 }
 
 // repair ends the faults that wait for a person.

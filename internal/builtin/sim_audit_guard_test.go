@@ -88,11 +88,11 @@ func (s *sim) isWaived(pod *corev1.Pod, waiver string) bool {
 	return s.custom.get(pod.Namespace, pod.Labels[labelInstance]).Annotations[kuoPrefix+waiver] == "true"
 }
 
-// disruptionsBeside returns the other serving pods of the database that an operation or a drain has taken, and that are not back.
+// disruptionsBeside returns the other serving pods of the database that an operation or a drain took while they were up, and that are not back.
 func (a *auditor) disruptionsBeside(pod *corev1.Pod) []*corev1.Pod {
 	a.forgetReturnedPods()
 	return slices.DeleteFunc(slices.Concat(a.taken, a.drained), func(other *corev1.Pod) bool {
-		return !isServing(other) || databaseOf(other) != databaseOf(pod) || sameReplica(other, pod)
+		return !isServing(other) || !isUp(other) || databaseOf(other) != databaseOf(pod) || sameReplica(other, pod)
 	})
 }
 
@@ -112,7 +112,10 @@ func (a *auditor) draining(pod *corev1.Pod) {
 	}
 	for _, other := range s.pods.where(isServing) {
 		matters := databaseOf(other) == databaseOf(pod) && (hasQuorum(other) || componentOf(other) == componentOf(pod))
-		goesAlong := inPlace && (cmp.Or(other.Spec.NodeName, a.lastNodes[other.Name]) == pod.Spec.NodeName || other.Spec.NodeName == "" && a.couldRunOn(other, pod.Spec.NodeName))
+		wentFirst := slices.ContainsFunc(a.drained, func(gone *corev1.Pod) bool {
+			return sameReplica(gone, other) && gone.Spec.NodeName == pod.Spec.NodeName
+		})
+		goesAlong := inPlace && (wentFirst || cmp.Or(other.Spec.NodeName, a.lastNodes[other.Name]) == pod.Spec.NodeName || other.Spec.NodeName == "" && a.couldRunOn(other, pod.Spec.NodeName))
 		a.must(!matters || isUp(other) || goesAlong, oneDisruption, "%s went while %s was down", pod.Name, other.Name)
 	}
 	a.checkSurvivors(pod)
@@ -127,10 +130,13 @@ func (a *auditor) draining(pod *corev1.Pod) {
 	}
 }
 
+// couldRunOn reports whether the node would have room for the pod if it were open, attachments aside.
 func (a *auditor) couldRunOn(pod *corev1.Pod, name string) bool {
 	open := *a.sim.node(name)
 	open.Spec = newNode(open.Labels[labelRole], "").Spec
-	return a.sim.fits(pod, &open, func(*corev1.Pod) bool { return false })
+	unlimited := *a.sim
+	unlimited.csiNodes = nil
+	return unlimited.fits(pod, &open, cannotBePreempted)
 }
 
 // checkSurvivors judges what is left of the component without the pod.

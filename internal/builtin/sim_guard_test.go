@@ -344,6 +344,8 @@ func (s *sim) runDrainer(d *drainer) {
 		}
 	case d.givesUpAfter > 0 && s.clock.Since(d.began) >= d.givesUpAfter:
 		s.giveUp(d)
+	case len(d.waiting) == 0 && marksOn(node).cordoned && slices.ContainsFunc(s.podsOn(d.node), func(pod *corev1.Pod) bool { return pod.DeletionTimestamp == nil }):
+		s.giveUp(d) // The cordon is an operation's, and has given way to a Pending pod.
 	case len(d.waiting) > 0 || len(s.podsOn(d.node)) > 0:
 		s.closeNode(d) // kuo may have lifted a cordon that was its own first.
 		if len(d.waiting) == 0 {

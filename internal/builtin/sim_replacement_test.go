@@ -162,7 +162,7 @@ func (c *cloud) CopyPools(ctx context.Context, names []string) error {
 	}
 	return c.sim.kuo.write("copies the pool "+copies[i].Of, func() error {
 		a := &c.sim.audit
-		a.must(a.request().AddNodes != nil, onlyWhenAsked, "the pool %s was copied", copies[i].Of)
+		a.must(a.request().AddNodes != nil || a.request().Move != nil, onlyWhenAsked, "the pool %s was copied", copies[i].Of)
 		a.must(a.reportedCourse().replacement.wholePools.Has(copies[i].Of), onlyWorkerPools, "the pool %s was copied", copies[i].Of)
 		family, rest, _ := strings.Cut(copies[i].Of, "-v")
 		c.generation[family]++

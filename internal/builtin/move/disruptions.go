@@ -60,7 +60,7 @@ func (g *guard) waitsFor(of *pod, node string) bool {
 		return false
 	}
 	withVolumes, err := g.withVolumes(of)
-	return err == nil && placeholder.Fits(withVolumes, cluster.Booted(g.Nodes.ByName[node].Node))
+	return err == nil && len(placeholder.NodesWithRoom(withVolumes, g.Snapshot, []*corev1.Node{cluster.Booted(g.Nodes.ByName[node].Node)})) > 0
 }
 
 // cannotLose says why the database must not be without all these pods at once, or returns "". The rules judge a single pod of a component.

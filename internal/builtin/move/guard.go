@@ -85,7 +85,7 @@ func newGuard(in Input) *guard {
 	}
 	g := &guard{planner: newPlanner(in), asks: map[string]record.Ask{}, evictions: map[*database][]eviction{}, waits: map[string]string{}}
 	g.Record.Moves = stored.Evictions // reopenNodes looks there for the nodes that are closed.
-	g.noteTurns(slices.DeleteFunc(stored.Moves, func(m record.Move) bool { return m.State != record.Leaving }))
+	g.noteTurns(slices.DeleteFunc(stored.Moves, func(m record.Move) bool { return !g.isUnderWay(m) }))
 	for _, ask := range in.Request.Asks {
 		if ask.IsCurrent(in.Now) {
 			g.asks[ask.UID] = ask
@@ -101,6 +101,13 @@ func newGuard(in Input) *guard {
 		}
 	}
 	return g
+}
+
+// isUnderWay reports whether an operation's move has the database's turn. A replacement that
+// has landed on an old node is Waiting to move again, and may not have started yet.
+func (g *guard) isUnderWay(move record.Move) bool {
+	isStarting := func(each *pod) bool { return string(each.UID) == move.UID && !cluster.PodReady(each.Pod.Pod) }
+	return move.State == record.Leaving || move.Returns > 0 && slices.ContainsFunc(g.components, func(c *component) bool { return c.find(isStarting) != nil })
 }
 
 // showToOtherDatabases makes the eviction its component's move while it competes with other databases for nodes.

@@ -83,6 +83,18 @@ func TestUnderV2TheGuardClearsPDsLeaderWithoutRestartingIt(t *testing.T) {
 	})
 }
 
+func TestAnOperationKeepsItsTurnUntilAPodThatHasReturnedIsReady(t *testing.T) {
+	s := newScene(t)
+	s.guardAs(webhook.Replace)
+	s.addGroup("tidb", 2)
+	s.recordMove("tidb-1", record.Waiting)
+	s.record.Moves[0].Returns = 1
+	s.Set("tidb-1", corev1.PodReady, corev1.ConditionFalse, time.Second)
+	assert.Empty(t, s.evict("pd-0"))
+	s.Set("tidb-1", corev1.PodReady, corev1.ConditionTrue, time.Minute)
+	assert.Equal(t, []string{"pd-0"}, s.evict("pd-0"))
+}
+
 func TestAPlanWarnsOfAnAutoscalerThatNothingHoldsBack(t *testing.T) {
 	for name, each := range map[string]struct {
 		arrange func(*Input)
