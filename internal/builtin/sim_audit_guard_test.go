@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kuo/kuo/internal/webhook"
 )
@@ -36,6 +37,8 @@ type guardAudit struct {
 	// drained are the serving pods that the guard has let drainers take, and that are not back yet. evicted names all there have been.
 	drained []*corev1.Pod
 	evicted []string
+	// wanted are the pods that have been on a node while a drainer asked for any pod of that node.
+	wanted sets.Set[types.UID]
 	// lastNodes has, by name, the node that each serving pod was last on.
 	lastNodes map[string]string
 	// guardHasLooked is whether the leader has just seen the cluster as it is. If not, a decision from a few seconds ago may still stand.
@@ -195,6 +198,7 @@ func (a *auditor) guardPatchedPod(before, after *corev1.Pod) {
 	if !isVacating(after) || isVacating(before) {
 		return
 	}
+	a.must(a.wanted.Has(after.UID), onlyWhenAsked, "%s hands over, and no drainer wants it", after.Name)
 	a.must(after.Annotations[expiryAnnotations[componentOf(after)]] != "", guardRests, "the handover of %s would never lapse", after.Name)
 	for _, other := range slices.Concat(a.disruptionsBeside(after), a.sim.pods.where(isVacating).without(after)) {
 		goesAlong := a.sim.modeOf(after.Namespace) == webhook.InPlace && other.Spec.NodeName == after.Spec.NodeName

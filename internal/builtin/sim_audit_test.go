@@ -112,7 +112,7 @@ func newAuditor(s *sim) auditor {
 	return auditor{
 		sim: s, workerRoles: sets.New("compute", "storage"), othersNodes: sets.New[string](),
 		wayBack: map[string]sets.Set[string]{}, everUsed: sets.New[string](), useless: map[string]types.UID{}, uselessNodes: map[string]string{},
-		began: map[string]spread{}, journeys: map[string]journey{}, guardAudit: guardAudit{lastNodes: map[string]string{}},
+		began: map[string]spread{}, journeys: map[string]journey{}, guardAudit: guardAudit{wanted: sets.New[types.UID](), lastNodes: map[string]string{}},
 	}
 }
 

@@ -380,6 +380,9 @@ func (s *sim) evictFor(d *drainer, listed *corev1.Pod) bool {
 	if d.likeKarpenter {
 		eviction.UID = listed.UID
 	}
+	for _, pod := range s.podsOn(d.node) {
+		s.audit.wanted.Insert(pod.UID)
+	}
 	isGuarded := len(s.answering(listed.Namespace)) > 0
 	warning, err := s.evict(eviction, false, func(pod *corev1.Pod) {
 		s.note("the drainer of %s evicts %s", d.node, pod.Name)
