@@ -81,6 +81,7 @@ linters:
             - github.com/kuo/kuo/internal/builtin/placeholder$
             - github.com/kuo/kuo/internal/builtin/record$
             - github.com/kuo/kuo/internal/text$
+            - github.com/kuo/kuo/internal/webhook$ # for the label and its modes
         no-standard-io:
           files:
             - "**/controller/internal/decide/*.go"

@@ -247,7 +247,10 @@ var events = map[string]func(*history){
 		})
 	},
 	"delete a claim": func(h *history) {
-		h.withPod(func(pod *corev1.Pod) bool { return hasQuorum(pod) && isUp(pod) }, h.deleteClaimOf)
+		h.withPod(func(pod *corev1.Pod) bool { return hasQuorum(pod) && isUp(pod) }, func(pod *corev1.Pod) {
+			h.deleteClaimOf(pod)
+			delete(h.audit.journeys, pod.Namespace+"/"+pod.Name) // If it is leaving already, its new volume can be in any zone.
+		})
 	},
 	"tolerate cordons": func(h *history) {
 		h.withPod(func(pod *corev1.Pod) bool { return isServing(pod) && isUp(pod) && !isHandingOver(pod) }, h.tolerateCordons)

@@ -380,8 +380,10 @@ func (s *sim) evictFor(d *drainer, listed *corev1.Pod) bool {
 	if d.likeKarpenter {
 		eviction.UID = listed.UID
 	}
-	for _, pod := range s.podsOn(d.node) {
-		s.audit.wanted.Insert(pod.UID)
+	if named := s.pods.get(listed.Namespace, listed.Name); named != nil { // It may be a replacement, on another node.
+		for _, pod := range s.podsOn(named.Spec.NodeName) {
+			s.audit.wanted.Insert(pod.UID)
+		}
 	}
 	isGuarded := len(s.answering(listed.Namespace)) > 0
 	warning, err := s.evict(eviction, false, func(pod *corev1.Pod) {

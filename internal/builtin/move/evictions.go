@@ -97,7 +97,7 @@ func (g *guard) keepPlaceInLine(e eviction) {
 	g.evictions[db] = append(g.evictions[db], e)
 }
 
-func (g *guard) add(of *pod, state record.MoveState, inPlace bool) eviction {
+func (g *guard) add(of *pod, state record.MoveState, inPlace bool) {
 	c := of.component
 	e := eviction{component: c, Move: &record.Move{
 		ResourcePool: c.pool.ID(), Component: c.ID, Type: c.Type, Pod: of.Name, UID: string(of.UID), State: state,
@@ -107,7 +107,6 @@ func (g *guard) add(of *pod, state record.MoveState, inPlace bool) eviction {
 		e.Controller = owner.Name
 	}
 	g.evictions[c.db] = append(g.evictions[c.db], e)
-	return e
 }
 
 // evictionOf returns the zero value if the record has none for the pod.

@@ -246,13 +246,13 @@ func (p *planner) depart(moving *pod, room room) {
 	}
 	move.Leaders, move.Process, move.Closed = max(move.Leaders, moving.leaders()), moving.Process, p.nodesToClose(moving)
 	departure := Departure{Pod: moving.Pod.Pod, Confirm: slices.Concat(room.evidence, c.evidence())}
-	_, isGuarded := p.modeOf(moving)
-	if moving.replace {
+	switch _, isGuarded := p.modeOf(moving); {
+	case moving.replace:
 		move.Member = moving.Member
 		departure.Handover = cluster.Change{Ref: cluster.RefTo(cluster.Pods, moving), Annotations: map[string]*string{c.Replacement.Key: &c.Replacement.Value}}
-	} else if moving.CanHandOver {
+	case moving.CanHandOver:
 		departure.Handover = moving.Handover
-	} else if isGuarded { // The guard's webhook makes no exception for kuo.
+	case isGuarded: // The guard's webhook makes no exception for kuo.
 		move.ClearedUntil = p.Now.Add(ClearanceTime)
 	}
 	p.plan.Departures = append(p.plan.Departures, departure)
