@@ -82,7 +82,8 @@ func gaveUp(of *pod) string {
 // hasRunOutOfTime is true of a pod that has not handed over in time, or that is still up long after it was cleared.
 func (g *guard) hasRunOutOfTime(e eviction) bool {
 	if e.State == record.Leaving {
-		return !e.isGone() && g.Now.Sub(e.Left) >= g.Settings.ScheduleTimeout
+		// However short the timeout is, the drainer must have had time for its next attempt.
+		return !e.isGone() && g.Now.Sub(e.Left) >= max(g.Settings.ScheduleTimeout, record.AskLifetime)
 	}
 	return g.Now.Sub(e.Since) >= g.Settings.HandoverTimeout
 }
