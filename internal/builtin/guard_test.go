@@ -416,6 +416,19 @@ func TestAHopelessDrainDoesNotStopAnOperation(t *testing.T) {
 	s.requireHeld(d, "basic-pd-0", "no-pd")
 }
 
+func TestAnOperationBehindADrainNamesTheDeadNodeThatHoldsBoth(t *testing.T) {
+	s := newGuardedSim(t, webhook.Replace, layout{})
+	op := s.untilGate("PD")
+	s.cloud.personIsAway = true
+	s.drainNodeOf("basic-tikv-0", kubectlDrain)
+	s.until("the store goes", func() bool { return len(s.audit.evicted) > 0 })
+	s.killNode(s.nodeOf("basic-tikv-1"))
+	s.operator.resume(op)
+	s.run(5 * time.Minute)
+	assert.Contains(t, op.message, "the drain of")
+	assert.Contains(t, strings.Join(op.checklist, "\n"), "delete the Node")
+}
+
 func TestADrainerThatRetriesByNameLeavesTheReplacementAlone(t *testing.T) {
 	s := newGuardedSim(t, webhook.Replace, layout{})
 	op := s.operator.upgrade()

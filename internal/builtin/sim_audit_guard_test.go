@@ -125,7 +125,7 @@ func (a *auditor) draining(pod *corev1.Pod) {
 	a.checkDuties(pod)
 	a.must(s.tidbOperatorRuns() && !s.isBeingBackedUp(pod), nothingInterrupted, "%s was drained", pod.Name)
 	a.must(!s.podSecurityRefuses(pod), onlyIfItComesBack, "%s was drained though Pod Security refuses it", pod.Name)
-	if p := s.pds[databaseOf(pod)]; componentOf(pod) == "tikv" {
+	if p := s.pds[databaseOf(pod)]; componentOf(pod) == "tikv" && (!inPlace || !s.isWaived(pod, "allow-downtime")) { // PD may have gone first.
 		a.must(p.leader != nil && !s.now().Before(p.silentUntil) && s.clock.Since(p.elected) >= blindTime, onlyWithPDsWord, "%s was drained", pod.Name)
 	}
 	if !inPlace {

@@ -1,6 +1,7 @@
 package move
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -49,7 +50,11 @@ func (p *planner) drainsGoFirst(of *pod) objection {
 	if hasTurn := move != nil && move.State == record.Leaving && !wasRefused; eviction == nil || hasTurn || p.guarding {
 		return objection{}
 	}
-	return objection{cause: "the drain of " + eviction.Node + " is taking " + eviction.Pod, remedy: "let that drain end; kuo status says what it is waiting for"}
+	// A dead node holds up the drain too, and its remedy belongs on the operation's checklist.
+	o := p.databaseIsHealthy(of)
+	o.cause = "the drain of " + eviction.Node + " is taking " + eviction.Pod
+	o.remedy = cmp.Or(o.remedy, "let that drain end; kuo status says what it is waiting for")
+	return o
 }
 
 // mayStillBeEvicted reports whether an eviction that has been admitted could yet take the pod of the move.
