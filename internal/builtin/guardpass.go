@@ -159,6 +159,8 @@ func guardedDatabases(index *databaseIndex) (guarded []record.GuardedDatabase) {
 			for _, c := range pool.Components {
 				if mode == webhook.InPlace {
 					entry.Warning = cmp.Or(entry.Warning, c.AwayWarning)
+				} else {
+					entry.Warning = cmp.Or(entry.Warning, move.RepackWarning(pool, c, index.Nodes))
 				}
 			}
 			if isGuarded {
