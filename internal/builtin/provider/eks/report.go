@@ -46,6 +46,7 @@ func (c *eksCluster) Read(ctx context.Context, w provider.Workload, target *prov
 		}
 		info.Message, info.Error = next.message, next.failure
 	}
+	c.reportOwners(info)
 	c.reportPreflight(ctx, info)
 	return state, nil
 }
