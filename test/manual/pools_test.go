@@ -56,7 +56,7 @@ func TestTheEksctlExampleCopiesPingCAPsGroup(t *testing.T) {
 // The values are those of the pool tikv in PingCAP's "Deploy TiDB on Azure AKS".
 func TestTheAzExampleCopiesPingCAPsPool(t *testing.T) {
 	flags := map[string]string{}
-	for _, flag := range strings.Split(example(t, `az aks nodepool add (.*)`), "--") {
+	for flag := range strings.SplitSeq(example(t, `az aks nodepool add (.*)`), "--") {
 		name, value, _ := strings.Cut(flag, " ")
 		flags[name] = strings.TrimSpace(value)
 	}
