@@ -162,6 +162,7 @@ func (v *visit) EachPod(ctx context.Context, visit func(*corev1.Pod)) error {
 func (v *visit) forProvider(c *contents) *provider.Contents {
 	return &provider.Contents{
 		Nodes: c.Nodes, LocalClaims: c.Volumes.Local, DatabasePods: c.DatabasePods, ServingPods: c.servingPods(), InOperation: v.asked.running != nil,
+		ForOperator: v.installation != "",
 	}
 }
 

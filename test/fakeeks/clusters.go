@@ -44,6 +44,19 @@ func listInsights(r request) (reply, *Error) {
 	return page("insights", r.cluster.Insights, in.NextToken)
 }
 
+func (s *Server) startInsightsRefresh(r request) (reply, *Error) {
+	c := r.cluster
+	s.begin(stage{}, stage{}, stage{change: func() {
+		for i := range c.Insights {
+			insight := &c.Insights[i]
+			if insight.RefreshedAt = max(s.tick(), insight.RefreshedAt+1); insight.Fixed {
+				insight.Status = InsightStatus{Status: "PASSING"}
+			}
+		}
+	}})
+	return reply{"status": "IN_PROGRESS"}, nil
+}
+
 // minorOf returns 34 for 1.34, and 19 for v1.19.2.
 func minorOf(version string) int {
 	minor, _ := strconv.Atoi(append(strings.Split(version, "."), "")[1])

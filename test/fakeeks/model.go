@@ -140,6 +140,10 @@ type Insight struct {
 	Name    string        `json:"name"`
 	Version string        `json:"kubernetesVersion"`
 	Status  InsightStatus `json:"insightStatus"`
+	// RefreshedAt is when EKS last checked the cluster.
+	RefreshedAt float64 `json:"lastRefreshTime,omitempty"`
+	// Fixed makes the insight pass at its next refresh, and not before.
+	Fixed bool `json:"-"`
 }
 
 // InsightStatus is such as PASSING or ERROR.

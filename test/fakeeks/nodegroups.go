@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -80,6 +81,8 @@ func (s *Server) createNodegroup(r request) (reply, *Error) {
 	switch err := cmp.Or(r.decode(g), checkTags(g.Tags), s.checkImage(c, g.LaunchTemplate, g.AMIType, g.Version)); {
 	case err != nil:
 		return nil, err
+	case c.Status != "ACTIVE":
+		return nil, invalidRequest("Cluster '%s' is not in ACTIVE status", c.Name)
 	case c.Nodegroups[g.Name] != nil:
 		return nil, inUse("NodeGroup already exists with name %s and cluster name %s", g.Name, c.Name)
 	case !groupName.MatchString(g.Name) || g.NodeRole == "" || len(g.Subnets) == 0 || g.Scaling.Max < 1:
@@ -95,10 +98,16 @@ func (s *Server) createNodegroup(r request) (reply, *Error) {
 		s.begin(stage{}, stage{change: func() { g.Status, g.Health = "CREATE_FAILED", Health{[]Issue{*failure}} }})
 	} else {
 		launched, kubelet := *g, s.kubelet(g.LaunchTemplate, g.Version)
+		if t := g.LaunchTemplate; t != nil {
+			launched.Name = cmp.Or(s.UserDataGroups[t.ID+"/"+t.Version], g.Name)
+		}
 		s.begin(stage{}, stage{work: func(ctx context.Context) error { return c.Machines.Launch(ctx, launched, kubelet) }}, stage{change: func() { g.Status = "ACTIVE" }})
 	}
 	return reply{"nodegroup": g}, nil
 }
+
+// updatableIssues are the health issues with which EKS still accepts an update of a group's version.
+var updatableIssues = []string{"AsgInstanceLaunchFailures", "InstanceLimitExceeded", "InsufficientFreeAddresses", "ClusterUnreachable", "Ec2LaunchTemplateVersionMismatch"}
 
 func (s *Server) updateNodegroupVersion(r request) (reply, *Error) {
 	var in struct {
@@ -114,6 +123,8 @@ func (s *Server) updateNodegroupVersion(r request) (reply, *Error) {
 		return nil, err
 	} else if c.updating(g.Name) || g.Status != "ACTIVE" && g.Status != "DEGRADED" {
 		return nil, inUse("Nodegroup cannot be updated as it is currently not in Active State")
+	} else if slices.ContainsFunc(g.Health.Issues, func(issue Issue) bool { return !slices.Contains(updatableIssues, issue.Code) }) {
+		return nil, invalidRequest("Nodegroup health has issues other than [ %s ]", strings.Join(updatableIssues, ", "))
 	}
 	next, params := *g, []Param{{"Version", c.Version}}
 	if next.Version = c.Version; in.LaunchTemplate != nil {
@@ -136,7 +147,7 @@ func (s *Server) updateNodegroupVersion(r request) (reply, *Error) {
 		},
 		end: func(failure *Issue) {
 			if g.Status = "ACTIVE"; failure == nil {
-				g.Version, g.LaunchTemplate = next.Version, next.LaunchTemplate
+				g.Version, g.LaunchTemplate, g.Health = next.Version, next.LaunchTemplate, Health{}
 			}
 		},
 	})

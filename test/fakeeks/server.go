@@ -50,6 +50,8 @@ type Account struct {
 	AddonVersions map[string][]AddonVersion
 	// Images has the kubelet of each launch template version that has a custom image, as "ID/VERSION".
 	Images map[string]string
+	// UserDataGroups has the group name that a launch template version's user data gives its nodes as their label, by "ID/VERSION".
+	UserDataGroups map[string]string
 	// Quota is that of node groups in a cluster; 0 is the default.
 	Quota int
 	// Allowed, unless it is nil, has the IAM actions that the caller may use.
@@ -87,6 +89,10 @@ func (e *Error) Error() string { return e.Code + ": " + e.Message }
 
 func invalid(format string, args ...any) *Error {
 	return &Error{http.StatusBadRequest, "InvalidParameterException", fmt.Sprintf(format, args...)}
+}
+
+func invalidRequest(format string, args ...any) *Error {
+	return &Error{http.StatusBadRequest, "InvalidRequestException", fmt.Sprintf(format, args...)}
 }
 
 func inUse(format string, args ...any) *Error {
@@ -129,6 +135,7 @@ func Start() *Server {
 		{"GET /clusters/{cluster}/updates", "eks:ListUpdates", listUpdates},
 		{"GET /clusters/{cluster}/updates/{id}", "eks:DescribeUpdate", describeUpdate},
 		{"POST /clusters/{cluster}/insights", "eks:ListInsights", listInsights},
+		{"POST /clusters/{cluster}/insights-refresh", "eks:StartInsightsRefresh", s.startInsightsRefresh},
 		{"POST /tags/{arn}", "eks:TagResource", s.tagResource},
 		{"DELETE /tags/{arn}", "eks:UntagResource", s.untagResource},
 		{"GET /addons/supported-versions", "eks:DescribeAddonVersions", s.describeAddonVersions},

@@ -89,6 +89,8 @@ type Contents struct {
 	ServingPods []*corev1.Pod
 	// InOperation is true while an operation runs on the cluster, also one that is moving pods back.
 	InOperation bool
+	// ForOperator is false in a backend that only reads, as for a plan. Upgrade will not be called there.
+	ForOperator bool
 }
 
 // State is a data plane's infrastructure.

@@ -35,6 +35,18 @@ func (a addon) health() string {
 	return strings.Join(words, ": ")
 }
 
+// busy reports whether the add-on has a status that ends by itself.
+func (a addon) busy() bool {
+	return a.Status == types.AddonStatusCreating || a.Status == types.AddonStatusUpdating || a.Status == types.AddonStatusDeleting
+}
+
+func (a addon) blocker() string {
+	if a.Status == types.AddonStatusUpdateFailed {
+		return a.health() + "; fix the cause and repeat its update with aws eks update-addon, or remove it"
+	}
+	return a.health() + "; fix or remove it"
+}
+
 func (c *eksCluster) readAddon(ctx context.Context, name string) (addon, error) {
 	out, err := c.eks.DescribeAddon(ctx, &eks.DescribeAddonInput{ClusterName: c.Name, AddonName: &name})
 	if err != nil {
@@ -111,13 +123,17 @@ func (c *eksCluster) addonAction(ctx context.Context, a addon) (action, error) {
 		return action{failure: err.Error()}, nil
 	} else if len(path) == 0 && a.Status == types.AddonStatusActive {
 		return action{}, nil
+	} else if a.Status == types.AddonStatusCreateFailed || a.Status == types.AddonStatusDeleteFailed {
+		return action{failure: a.blocker()}, nil
 	}
 	all, err := c.readUpdates(ctx, eks.ListUpdatesInput{AddonName: a.AddonName}, a.CreatedAt, types.UpdateTypeAddonUpdate)
 	if err != nil {
 		return action{}, err
 	}
-	if a.Status == types.AddonStatusUpdateFailed && asksFor(all.last(), types.UpdateParamTypeAddonVersion, a.version()) {
-		path = []string{a.version()} // It shows the version that it failed to reach.
+	// It shows the version that it failed to reach, and only another update makes it ACTIVE again.
+	if runnable, _ := a.compatible(c.running); a.Status == types.AddonStatusUpdateFailed && slices.Contains(runnable, a.version()) &&
+		(len(path) == 0 || asksFor(all.last(), types.UpdateParamTypeAddonVersion, a.version())) {
+		path = []string{a.version()}
 	}
 	if len(path) == 0 || !slices.Contains([]types.AddonStatus{types.AddonStatusActive, types.AddonStatusDegraded, types.AddonStatusUpdateFailed}, a.Status) {
 		return action{message: a.health()}, nil

@@ -60,8 +60,9 @@ func (c *eksCluster) versionBlockers(to crd.Version, found *preflight) []string 
 		return []string{notOffered}
 	}
 	if hop {
-		blockers = append(blockers, c.insightBlockers(to, found)...)
+		blockers = append(blockers, c.insightBlockers(to, found.insights)...)
 	}
+	blockers = append(blockers, c.healthBlockers(to)...)
 	for _, a := range c.addons {
 		version := a.version()
 		for next := min(c.running.Minor+1, to.Minor); next <= to.Minor; next++ {
@@ -71,10 +72,6 @@ func (c *eksCluster) versionBlockers(to crd.Version, found *preflight) []string 
 			} else if len(path) > 0 {
 				version = path[len(path)-1]
 			}
-		}
-		// The upgrade would wait for it for ever. An update may fix one that is only degraded.
-		if a.Status == types.AddonStatusCreateFailed || a.Status == types.AddonStatusDeleteFailed || a.Status == types.AddonStatusDegraded && version == a.version() {
-			blockers = append(blockers, a.health()+"; fix or remove it")
 		}
 	}
 	admins, parents := c.admins(), c.toCopy(to)
@@ -118,13 +115,3 @@ func selectsByNameBlocker(pods []string) string {
 }
 
 const notOffered = "EKS does not offer that version in this region; aim lower"
-
-// insightBlockers are kuo's own to enforce: EKS may or may not.
-func (c *eksCluster) insightBlockers(to crd.Version, found *preflight) (blockers []string) {
-	for _, insight := range c.relevantInsights(found) {
-		if insight.status == types.InsightStatusValueError && insight.version.CompareMinor(to) == 0 {
-			blockers = append(blockers, fmt.Sprintf("%s; fix it, or add %s to the cluster's tag %s", insight, insight.id, tagIgnoreInsights))
-		}
-	}
-	return blockers
-}

@@ -45,6 +45,7 @@ func TestPreflightFindsWhatWouldFailLater(t *testing.T) {
 	for want, setUp := range map[string]func(*world){
 		"custom has a custom image; make a version of its launch template for 1.33": func(w *world) { w.group("custom", w.customImage("1.34=3")) },
 		"of the node group custom cannot be read":                                   func(w *world) { w.group("custom", w.customImage("1.33=latest")) },
+		"which is the one that gives its nodes the kubelet v1.32":                   func(w *world) { w.group("custom", w.customImage("1.33=1")) },
 		"and no launch template":                                                    func(w *world) { w.group("plain", tagged(tagTemplates, "1.33=2")) },
 		"old runs Amazon Linux 2":                                                   func(w *world) { w.group("old", func(g *fakeeks.Nodegroup) { g.AMIType = "AL2_ARM_64" }) },
 		"tools runs Amazon Linux 2": func(w *world) {
@@ -68,10 +69,10 @@ func TestPreflightFindsWhatWouldFailLater(t *testing.T) {
 				}
 			})
 		},
-		"by its name, which a copy does not have; select another label: default/pinned": func(w *world) { w.selecting(labelGroup, "tikv-a") },
-		`"Deprecated APIs" for 1.33 is ERROR: Some are in use; fix it, or add id-ERROR`: func(w *world) { w.insight("1.33", "ERROR") },
-		"admin would destroy the local data of default/data":                            func(w *world) { w.localClaim("admin") },
-		"tikv-a and twin would share one copy":                                          func(w *world) { w.group("twin", tagged(tagFamily, "tikv-a")) },
+		"by its name, which a copy does not have; select another label: default/pinned":                                                            func(w *world) { w.selecting(labelGroup, "tikv-a") },
+		`"Deprecated APIs" for 1.33 is ERROR: Some are in use; fix it and run aws eks start-insights-refresh --cluster-name tidb, or add id-ERROR`: func(w *world) { w.insight("1.33", "ERROR") },
+		"admin would destroy the local data of default/data":                                                                                       func(w *world) { w.localClaim("admin") },
+		"tikv-a and twin would share one copy":                                                                                                     func(w *world) { w.group("twin", tagged(tagFamily, "tikv-a")) },
 		"coredns is CREATE_FAILED; fix or remove it": func(w *world) {
 			w.edit(func(*fakeeks.Account) { w.cluster.Addons["coredns"].Status = "CREATE_FAILED" })
 		},

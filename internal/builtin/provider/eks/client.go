@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -85,9 +86,14 @@ func hasCode(err error, codes ...string) bool {
 	return ok && slices.Contains(codes, reply.ErrorCode())
 }
 
+// isRefusal reports whether waiting does not fix the error. Only its words tell a cluster that is being updated from other invalid requests.
+func isRefusal(err error) bool {
+	return hasCode(err, refusals...) && !strings.Contains(err.Error(), "is not in ACTIVE status")
+}
+
 // markRefusal turns an error that waiting does not fix into a RefusedError.
 func markRefusal(err error) error {
-	if hasCode(err, refusals...) {
+	if isRefusal(err) {
 		return provider.Refuse("%v", err)
 	}
 	return err

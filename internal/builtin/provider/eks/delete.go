@@ -1,6 +1,7 @@
 package eks
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/eks/types"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/kuo/kuo/dpmgr"
 	"github.com/kuo/kuo/internal/builtin/provider"
 	"github.com/kuo/kuo/internal/text"
 )
@@ -55,7 +57,11 @@ func (c *eksCluster) Delete(ctx context.Context, pools []provider.Pool) (errs er
 			return ctx.Err()
 		}
 		if g := c.deletable(pool); g != nil {
-			errs = errors.Join(errs, c.deleteGroup(ctx, g, pool))
+			err := c.deleteGroup(ctx, g, pool)
+			if err != nil && c.await(g.deletionWork(), "its start") {
+				err = provider.RefusedError(stillWaiting(err.Error()))
+			}
+			errs = errors.Join(errs, err)
 		}
 	}
 	return errs
@@ -77,7 +83,7 @@ func (c *eksCluster) deleteGroup(ctx context.Context, g *group, drained provider
 		return fmt.Errorf("waiting for the database pod %s/%s to leave the node group %s", pod.Namespace, pod.Name, g.name())
 	}
 	_, err := c.eks.DeleteNodegroup(ctx, &eks.DeleteNodegroupInput{ClusterName: c.Name, NodegroupName: g.NodegroupName}, noRetries)
-	if hasCode(err, refusals...) {
+	if isRefusal(err) {
 		return provider.Refuse("let kuo delete the node group %s, or delete it yourself: %v", g.name(), awsError(err))
 	}
 	return awsError(err)
@@ -109,4 +115,19 @@ func (r *reading) failedDeletions() (items []string) {
 		items = append(items, "delete the node group "+g.name()+" again, which is DELETE_FAILED"+g.issues())
 	}
 	return items
+}
+
+// deletionWork names the group's deletion among the waits. A later group of the same name is another group.
+func (g *group) deletionWork() string {
+	return fmt.Sprintf("the deletion of %s, created at %d", g.name(), aws.ToTime(g.CreatedAt).Unix())
+}
+
+// reportDeletions names a deletion that is under way, and calls a person for those that take too long.
+func (c *eksCluster) reportDeletions(info *dpmgr.K8sInformation) {
+	for _, g := range c.where(func(g *group) bool { return g.Status == types.NodegroupStatusDeleting }) {
+		info.Message = cmp.Or(info.Message, g.state())
+		if c.await(g.deletionWork(), "its end") {
+			info.WaitingForUser = append(info.WaitingForUser, stillWaiting(g.state()))
+		}
+	}
 }

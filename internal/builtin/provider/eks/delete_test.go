@@ -21,14 +21,6 @@ func upgraded(t *testing.T) *world {
 	return w
 }
 
-func (w *world) failDeletions(failure *fakeeks.Error) {
-	w.edit(func(a *fakeeks.Account) {
-		a.Before = func(call fakeeks.Call) *fakeeks.Error {
-			return map[string]*fakeeks.Error{"eks:DeleteNodegroup": failure}[call.Action]
-		}
-	})
-}
-
 func TestAGroupThatHasChangedSinceItWasDrainedIsWaitedFor(t *testing.T) {
 	for name, c := range map[string]struct {
 		change func(*world)
@@ -75,7 +67,7 @@ func TestAGroupIsDeletingOnlyOnceEKSDeletesIt(t *testing.T) {
 
 func TestARefusedDeletionSaysWhatToDo(t *testing.T) {
 	w := upgraded(t)
-	w.failDeletions(&fakeeks.Error{Status: 403, Code: accessDenied, Message: "No"})
+	w.refuse("DeleteNodegroup", &fakeeks.Error{Status: 403, Code: accessDenied, Message: "No"})
 	err := w.cleanUp("1.32")
 	assert.ErrorAs(t, err, new(provider.RefusedError))
 	assert.ErrorContains(t, err, "let kuo delete the node group tikv-a, or delete it yourself: DeleteNodegroup: AccessDeniedException: No")
@@ -96,7 +88,7 @@ func TestNothingComesBetweenTheLastLookAndTheDeletion(t *testing.T) {
 	w := upgraded(t)
 	var looked int
 	w.workload = lastLook{w, &looked}
-	w.failDeletions(&fakeeks.Error{Status: 503, Code: "ServiceUnavailableException", Message: "Try later"})
+	w.refuse("DeleteNodegroup", &fakeeks.Error{Status: 503, Code: "ServiceUnavailableException", Message: "Try later"})
 	plane, pools := w.drained("1.32")
 	require.ErrorContains(t, plane.Delete(t.Context(), pools[:1]), "Try later")
 	require.Len(t, w.aws.Calls(), looked+1, "nor does the SDK try again")

@@ -127,7 +127,11 @@ func (w *world) Launch(_ context.Context, g fakeeks.Nodegroup, kubelet string) e
 	}
 	labels := map[string]string{labelGroup: g.Name, corev1.LabelInstanceTypeStable: append(g.InstanceTypes, defaultType)[0]}
 	maps.Copy(labels, g.Labels)
-	return w.Tracker().Add(readyNode(g.Name+"."+kubelet, kubelet, labels))
+	node := readyNode(g.Name+"."+kubelet, kubelet, labels)
+	if _, err := w.Tracker().Get(nodeResource, "", node.Name); err == nil { // Another group's user data has this group's name.
+		node.Name += ".stray"
+	}
+	return w.Tracker().Add(node)
 }
 
 func (w *world) Drain(ctx context.Context, group, kubelet string) error {

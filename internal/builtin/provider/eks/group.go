@@ -28,6 +28,8 @@ type group struct {
 	nodes []*corev1.Node
 	// lostTypes is whether it is a copy that got EKS's default instance type, which its parent does not have.
 	lostTypes bool
+	// joinedAs names the earlier group whose label this copy's nodes seem to have, or is empty.
+	joinedAs string
 }
 
 func (g *group) name() string    { return aws.ToString(g.NodegroupName) }
@@ -80,8 +82,14 @@ func (g *group) whyNotReady() string {
 		}
 	}
 	switch old := g.oldNode(); {
+	case g.joinedAs != "":
+		return fmt.Sprintf("the nodes of the node group %s seem to have joined as nodes of %s%s; %s", g.name(), g.joinedAs, g.issues(), userDataRemedy)
+	case g.custom() && g.Status == types.NodegroupStatusCreateFailed:
+		return g.state() + "; " + userDataRemedy
 	case !g.active():
-		return fmt.Sprintf("the node group %s is %s%s", g.name(), g.Status, g.issues())
+		return g.state()
+	case g.lacksLabelledNodes():
+		return fmt.Sprintf("the node group %s has no node with its label%s; %s", g.name(), g.issues(), userDataRemedy)
 	case old != nil:
 		return fmt.Sprintf("the node group %s should be on %s, but its node %s runs the kubelet %s", g.name(), g.version(), old.Name, old.Status.NodeInfo.KubeletVersion)
 	case g.lostTypes:
@@ -94,7 +102,7 @@ func (g *group) whyNotReady() string {
 
 // failure says why a copy will never be ready, or returns "".
 func (g *group) failure() string {
-	if g.Status == types.NodegroupStatusCreateFailed || g.active() && (g.oldNode() != nil || g.lostTypes) {
+	if g.Status == types.NodegroupStatusCreateFailed || g.joinedAs != "" || g.active() && (g.oldNode() != nil || g.lostTypes) {
 		return g.whyNotReady() + "; fix the cause and delete that group, and a retry makes it again"
 	}
 	return ""
@@ -133,7 +141,7 @@ func (r *reading) noteLostTypes() {
 func (g *group) issues() (words string) {
 	if g.Health != nil {
 		for _, issue := range g.Health.Issues {
-			words += fmt.Sprintf(": %s: %s", issue.Code, aws.ToString(issue.Message))
+			words += fmt.Sprintf(": %s: %s", issue.Code, strings.TrimSuffix(aws.ToString(issue.Message), "."))
 		}
 	}
 	return words

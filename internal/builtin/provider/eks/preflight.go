@@ -2,15 +2,12 @@ package eks
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/eks"
-	"github.com/aws/aws-sdk-go-v2/service/eks/types"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -46,22 +43,6 @@ type podFindings struct {
 	undrainable []string
 }
 
-type insight struct {
-	id, name, reason string
-	status           types.InsightStatusValue
-	version          crd.Version
-}
-
-func (i insight) String() string {
-	return fmt.Sprintf("the upgrade insight %q for %s is %s: %s", i.name, i.version, i.status, strings.TrimSuffix(i.reason, "."))
-}
-
-// relevantInsights leaves out the insights on versions that have been reached, and those that the user has chosen to ignore.
-func (c *eksCluster) relevantInsights(found *preflight) []insight {
-	ignored := strings.Fields(c.Tags[tagIgnoreInsights])
-	return slices.DeleteFunc(slices.Clone(found.insights), func(i insight) bool { return c.running.Reached(i.version) || slices.Contains(ignored, i.id) })
-}
-
 // reportPreflight returns no error, because a move must not depend on it. What cannot be read blocks every upgrade.
 func (c *eksCluster) reportPreflight(ctx context.Context, info *dpmgr.K8sInformation) {
 	maxAge := c.MaxAge
@@ -78,11 +59,7 @@ func (c *eksCluster) reportPreflight(ctx context.Context, info *dpmgr.K8sInforma
 		info.VersionBlockers = append(info.VersionBlockers, dpmgr.VersionBlockers{Version: v.String(), Blockers: c.versionBlockers(v, found)})
 	}
 	info.VersionBlockers = append(info.VersionBlockers, dpmgr.VersionBlockers{Blockers: []string{notOffered}})
-	for _, i := range c.relevantInsights(found) {
-		if i.status != types.InsightStatusValueError {
-			info.Warnings = append(info.Warnings, i.String())
-		}
-	}
+	info.Warnings = slices.Concat(info.Warnings, c.insightWarnings(found.insights), c.groupWarnings())
 	if len(found.undrainable) > 0 {
 		info.Warnings = append(info.Warnings, "the cleanup will wait for you to move these pods, which kuo cannot evict safely: "+text.List(found.undrainable))
 	}
@@ -140,25 +117,6 @@ func (r *region) readVersions(ctx context.Context) ([]crd.Version, error) {
 		})
 	slices.SortFunc(offered, crd.Version.Compare)
 	return offered, err
-}
-
-func (c *eksCluster) readInsights(ctx context.Context) ([]insight, error) {
-	filter := &types.InsightsFilter{Categories: []types.Category{types.CategoryUpgradeReadiness}}
-	return pages(ctx, eks.NewListInsightsPaginator(c.eks, &eks.ListInsightsInput{ClusterName: c.Name, Filter: filter}), func(page *eks.ListInsightsOutput) (found []insight) {
-		for _, summary := range page.Insights {
-			i := insight{id: aws.ToString(summary.Id), name: aws.ToString(summary.Name), status: types.InsightStatusValueUnknown, version: minor(c.running.Major, c.running.Minor+1)}
-			if summary.InsightStatus != nil {
-				i.status, i.reason = summary.InsightStatus.Status, aws.ToString(summary.InsightStatus.Reason)
-			}
-			if v, err := crd.ParseVersion(aws.ToString(summary.KubernetesVersion)); err == nil {
-				i.version = v
-			}
-			if i.status != types.InsightStatusValuePassing {
-				found = append(found, i)
-			}
-		}
-		return found
-	})
 }
 
 func (c *eksCluster) readPodFindings(ctx context.Context) (*podFindings, error) {

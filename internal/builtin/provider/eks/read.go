@@ -25,6 +25,8 @@ type inventory struct {
 	addons     []addon           // by name
 	// history has the upgrades and rollbacks of the control plane.
 	history updates
+	// waits is kuo's own, and does change. Each inventory hands it on to the next.
+	waits *waits
 }
 
 // A reading is a cluster as EKS and its API server have it.
@@ -44,7 +46,8 @@ func (c *eksCluster) read(ctx context.Context, maxAge time.Duration, contents fu
 	if r.running, err = crd.ParseVersion(aws.ToString(c.Version)); err != nil {
 		return nil, fmt.Errorf("the cluster %s is %s, and EKS reports no version for it", *c.Name, c.Status)
 	}
-	if r.inventory, err = c.memory.inventory.get(c.clock, maxAge, func() (*inventory, error) { return c.takeInventory(ctx) }); err != nil {
+	take := func() (*inventory, error) { return c.takeInventory(ctx, c.memory.inventory.value) }
+	if r.inventory, err = c.memory.inventory.get(c.clock, maxAge, take); err != nil {
 		return nil, err
 	}
 	if r.contents, err = contents(ctx); err != nil {
@@ -59,6 +62,7 @@ func (c *eksCluster) read(ctx context.Context, maxAge time.Duration, contents fu
 		r.groups = append(r.groups, &group{Nodegroup: described, nodes: nodesOf[aws.ToString(described.NodegroupName)]})
 	}
 	r.noteLostTypes()
+	r.noteStrayNodes()
 	return r, nil
 }
 
@@ -93,8 +97,11 @@ func (c *eksCluster) refresh(ctx context.Context) error {
 	return nil
 }
 
-func (c *eksCluster) takeInventory(ctx context.Context) (*inventory, error) {
-	i := &inventory{}
+func (c *eksCluster) takeInventory(ctx context.Context, previous *inventory) (*inventory, error) {
+	i := &inventory{waits: &waits{}}
+	if previous != nil {
+		i.waits = previous.waits
+	}
 	names, err := pages(ctx, eks.NewListNodegroupsPaginator(c.eks, &eks.ListNodegroupsInput{ClusterName: c.Name}),
 		func(page *eks.ListNodegroupsOutput) []string { return page.Nodegroups })
 	if err != nil {

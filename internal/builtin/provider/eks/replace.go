@@ -3,6 +3,7 @@ package eks
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -30,7 +31,7 @@ func (c *eksCluster) Copies(ctx context.Context, pools []string) (copies []provi
 		}
 		template := s.Parent.templateVersion(c.running)
 		copies = append(copies, s.Describe(provider.Copy{
-			Nodes: s.Parent.size(), NotReady: "the node group " + s.Name + " has yet to be created", Blocker: blockers[s.Name],
+			Nodes: s.Parent.size(), NotReady: c.whyNotCreated(s.Name), Blocker: blockers[s.Name],
 			NamesTemplates: len(s.Parent.templateEntries()) > 0,
 			OtherTemplate:  template != "" && s.Parent.LaunchTemplate != nil && template != aws.ToString(s.Parent.LaunchTemplate.Version),
 		})...)
@@ -40,7 +41,9 @@ func (c *eksCluster) Copies(ctx context.Context, pools []string) (copies []provi
 
 // CopyPools implements provider.PoolCopier. One copy that cannot be made stops them all, because the replacement could not finish.
 func (c *eksCluster) CopyPools(ctx context.Context, pools []string) error {
-	return c.carryOut(ctx, func() (action, error) {
+	var creating bool
+	err := c.carryOut(ctx, func() (action, error) {
+		creating = false
 		if blockers := c.blockers(); len(blockers) > 0 {
 			return action{failure: text.List(blockers)}, nil
 		}
@@ -58,11 +61,47 @@ func (c *eksCluster) CopyPools(ctx context.Context, pools []string) error {
 				requests = append(requests, s.Parent.copy(c.running, s.Generation))
 			}
 		}
-		if len(requests) == 0 {
+		if len(requests) == 0 || c.whyBusy() != "" {
 			return action{}, nil
 		}
+		creating = true
 		return action{change: func(ctx context.Context) error { return c.createGroups(ctx, requests) }}, nil
 	})
+	subject, reason := c.awaitedCopy(pools)
+	if creating && err == nil {
+		subject = subjectReadiness
+		c.waits.byWork.Delete(workReplacement) // A new copy gets the whole time.
+	}
+	if !c.await(workReplacement, subject) || errors.As(err, new(provider.RefusedError)) {
+		return err
+	} else if err != nil {
+		reason += ": " + err.Error()
+	}
+	return provider.RefusedError(stillWaiting(reason))
+}
+
+// awaitedCopy says what the replacement of the pools is waiting for, if anything.
+func (c *eksCluster) awaitedCopy(pools []string) (subject, reason string) {
+	all := provider.Successions(c.workers(), pools)
+	if missing := withoutCopy(all); len(missing) > 0 {
+		return subjectCreation, c.whyNotCreated(missing[0].Name)
+	}
+	for _, s := range all {
+		if why := s.Copy.whyNotReady(); why != "" {
+			return subjectReadiness, why
+		}
+	}
+	return "", ""
+}
+
+func (c *eksCluster) whyNotCreated(name string) string {
+	why := "the node group " + name + " has yet to be created"
+	if namesakes := c.where(func(g *group) bool { return g.name() == name }); len(namesakes) > 0 {
+		return fmt.Sprintf("%s, because an earlier group of that name is %s", why, namesakes[0].Status)
+	} else if c.whyBusy() != "" {
+		return why + ", because " + c.whyBusy()
+	}
+	return why
 }
 
 func withoutCopy(all []succession) []succession {
@@ -86,7 +125,7 @@ func (c *eksCluster) successionBlockers(ctx context.Context, missing []successio
 	blockers := map[string]string{}
 	for _, s := range missing {
 		g := s.Parent
-		blockers[s.Name] = cmp.Or(c.versionBlocker(g), g.imageBlocker(c.running), c.copyBlocker(g, c.running, s.Generation),
+		blockers[s.Name] = cmp.Or(c.versionBlocker(g), g.imageBlocker(c.running), g.healthBlocker(), c.copyBlocker(g, c.running, s.Generation),
 			c.stuckDeletion(s.Name), selectsByNameBlocker(pods.lostByReplacement[g.name()]), overQuota)
 	}
 	return blockers, nil

@@ -156,7 +156,7 @@ func TestACopyIsMadeAgainOnceItsNameIsFree(t *testing.T) {
 	w.replace("tikv-a")
 	w.editGroup("tikv-a-v1-32-r2", func(g *fakeeks.Nodegroup) { g.Status = "DELETING" })
 	require.NoError(t, w.copyPools("tikv-a"))
-	assert.Equal(t, "the node group tikv-a-v1-32-r2 has yet to be created", w.copyOf("tikv-a").NotReady)
+	assert.Equal(t, "the node group tikv-a-v1-32-r2 has yet to be created, because an earlier group of that name is DELETING", w.copyOf("tikv-a").NotReady)
 	w.edit(func(*fakeeks.Account) { delete(w.cluster.Nodegroups, "tikv-a-v1-32-r2") })
 	require.NoError(t, w.copyPools("tikv-a"))
 	assert.Len(t, w.accepted("CreateNodegroup"), 2)

@@ -45,6 +45,14 @@ func (c *eksCluster) Read(ctx context.Context, w provider.Workload, target *prov
 			return nil, err
 		}
 		info.Message, info.Error = next.message, next.failure
+		if next.forUser != "" {
+			info.WaitingForUser = append(info.WaitingForUser, next.forUser)
+		}
+	}
+	if c.inOperation {
+		c.reportDeletions(info)
+	} else {
+		c.waits.byWork.Clear()
 	}
 	c.reportOwners(info)
 	c.reportPreflight(ctx, info)

@@ -47,7 +47,7 @@ func (c *eksCluster) readUpdate(ctx context.Context, in *eks.DescribeUpdateInput
 	} else if out.Update == nil || out.Update.Id == nil || out.Update.CreatedAt == nil {
 		return types.Update{}, fmt.Errorf("EKS does not describe the update %s in full", *in.UpdateId)
 	}
-	if out.Update.Status == types.UpdateStatusSuccessful || failed(*out.Update) {
+	if !unfinished(*out.Update) {
 		c.finished.Store(*in.UpdateId, *out.Update)
 	}
 	return *out.Update, nil
@@ -55,6 +55,11 @@ func (c *eksCluster) readUpdate(ctx context.Context, in *eks.DescribeUpdateInput
 
 func failed(u types.Update) bool {
 	return u.Status == types.UpdateStatusFailed || u.Status == types.UpdateStatusCancelled
+}
+
+// unfinished includes a status that kuo does not know.
+func unfinished(u types.Update) bool {
+	return u.Id != nil && u.Status != types.UpdateStatusSuccessful && !failed(u)
 }
 
 // last returns an empty update if there is none.
@@ -73,7 +78,7 @@ func asksFor(u types.Update, param types.UpdateParamType, value string) bool {
 func (all updates) versionInProgress() string {
 	last := all.last()
 	for _, p := range last.Params {
-		if last.Status == types.UpdateStatusInProgress && p.Type == types.UpdateParamTypeVersion {
+		if unfinished(last) && p.Type == types.UpdateParamTypeVersion {
 			return aws.ToString(p.Value)
 		}
 	}
@@ -108,7 +113,7 @@ func (c *eksCluster) updateAction(wanted wantedUpdate, all updates) action {
 	last := all.last()
 	id, ours := aws.ToString(last.Id), asksFor(last, wanted.param, wanted.value)
 	switch {
-	case id != "" && last.Status != types.UpdateStatusSuccessful && !failed(last):
+	case unfinished(last):
 		return action{message: fmt.Sprintf("the update %s of %s is %s", id, wanted.what, last.Status)}
 	case ours && last.Status == types.UpdateStatusSuccessful:
 		return action{message: fmt.Sprintf("the update %s of %s was successful, and EKS has yet to report %s", id, wanted.what, wanted.version)}

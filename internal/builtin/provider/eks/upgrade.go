@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/eks"
@@ -22,12 +23,18 @@ type action struct {
 	change func(context.Context) error
 	// failure is why the upgrade cannot go on. failedUpdate is the ID of the update that caused it, if any.
 	failure, failedUpdate string
+	// failedInsight is whether an upgrade insight caused the failure.
+	failedInsight bool
+	// subject names the part of the upgrade that the action belongs to. Each part may take up to waitLimit.
+	subject string
+	// forUser is set once the part has taken longer.
+	forUser string
 }
 
 // none reports whether there is nothing to do or to wait for.
 func (a action) none() bool { return a.message == "" && a.failure == "" }
 
-// CheckUpgrade implements provider.DataPlane. After a failed update, it allows one more attempt.
+// CheckUpgrade implements provider.DataPlane. After a failed update or insight, it allows one more attempt.
 func (c *eksCluster) CheckUpgrade(ctx context.Context, target provider.Target) error {
 	to := target.Version
 	if to.HasPatch() {
@@ -54,13 +61,21 @@ func (c *eksCluster) CheckUpgrade(ctx context.Context, target provider.Target) e
 	next, err := c.nextAction(ctx, to)
 	if next.failedUpdate != "" {
 		c.retryableUpdate.Store(next.failedUpdate)
+	} else if next.failedInsight {
+		c.waits.refresh.Store(nil)
 	}
 	return err
 }
 
 // Upgrade implements provider.DataPlane.
 func (c *eksCluster) Upgrade(ctx context.Context, target provider.Target) error {
-	return c.carryOut(ctx, func() (action, error) { return c.nextAction(ctx, target.Version) })
+	return c.carryOut(ctx, func() (action, error) {
+		next, err := c.nextAction(ctx, target.Version)
+		if err == nil {
+			c.await(workUpgrade, next.subject) // The clock starts only here, so not while the step awaits approval.
+		}
+		return next, err
+	})
 }
 
 // RestorePools implements provider.PoolRestorer. EKS can make a group only on the control plane's version.
@@ -110,8 +125,48 @@ func mustMatch(behind []*group, running crd.Version) string {
 	return fmt.Sprintf("EKS wants every managed node group on %s first; finish that upgrade and its cleanup, for %s", running, text.List(namesOf(behind)))
 }
 
-// nextAction goes in order: the control plane, each add-on, each admin group, and then the new worker groups.
-func (c *eksCluster) nextAction(ctx context.Context, to crd.Version) (next action, err error) {
+// The subjects of an upgrade, beside each add-on and each admin group.
+const (
+	subjectControlPlane = "the control plane"
+	subjectCreation     = "the creation of the copies"
+	subjectReadiness    = "the readiness of the copies"
+)
+
+func (a action) about(subject string) action {
+	if a.failure == "" {
+		a.subject = subject
+	}
+	return a
+}
+
+// nextAction gives every wait an end. Copies that do not become ready fail the step.
+// Anything else calls a person, because EKS may still finish an update, and nobody can cancel one.
+func (c *eksCluster) nextAction(ctx context.Context, to crd.Version) (action, error) {
+	next, err := c.firstUnfinished(ctx, to)
+	if err != nil {
+		return next, err
+	}
+	if next.change != nil && c.whyBusy() != "" {
+		next.message, next.change = c.whyBusy(), nil
+	}
+	if overdue := c.isOverdue(workUpgrade, next.subject); overdue && next.subject == subjectReadiness {
+		next.failure = stillWaiting(next.message)
+	} else if overdue {
+		next.forUser = stillWaiting(next.message)
+	}
+	return next, nil
+}
+
+// whyBusy says why EKS would take no change of the cluster now, or returns "".
+func (c *eksCluster) whyBusy() string {
+	if c.Status == types.ClusterStatusUpdating {
+		return fmt.Sprintf("the cluster %s is %s", *c.Name, c.Status)
+	}
+	return ""
+}
+
+// firstUnfinished goes in order: the control plane, each add-on, each admin group, and then the new worker groups.
+func (c *eksCluster) firstUnfinished(ctx context.Context, to crd.Version) (next action, err error) {
 	to = minor(to.Major, to.Minor)
 	if blockers := append(c.blockers(), c.upgradeBlockers()...); len(blockers) > 0 {
 		return action{failure: text.List(blockers)}, nil
@@ -119,28 +174,44 @@ func (c *eksCluster) nextAction(ctx context.Context, to crd.Version) (next actio
 	if !to.Reached(c.running) {
 		return action{}, nil // Someone has taken the control plane further, so nothing of this upgrade is left to do.
 	}
-	if next = c.controlPlaneAction(to); !next.none() {
-		return next, nil
+	if next = c.controlPlaneAction(to); next.change != nil {
+		return c.holdControlPlane(ctx, to, next).about(subjectControlPlane), nil
+	} else if !next.none() {
+		return next.about(subjectControlPlane), nil
 	}
 	for _, a := range c.addons {
 		if next, err = c.addonAction(ctx, a); err != nil || !next.none() {
-			return next, err
+			return next.about("the add-on " + a.name()), err
 		}
 	}
 	for _, g := range c.admins() {
 		if next, err = c.adminAction(ctx, g); err != nil || !next.none() {
-			return next, err
+			return next.about("the node group " + g.name()), err
 		}
 	}
 	if next = c.copyAction(); !next.none() {
-		return next, nil
+		return next.about(subjectCreation), nil
 	}
-	return c.awaitCopies(), nil
+	if next = c.awaitCopies(); !next.none() {
+		return next.about(subjectReadiness), nil
+	}
+	return action{}, nil
+}
+
+// holdControlPlane returns the update of the control plane only if nothing that is known now would stop the upgrade after it.
+func (c *eksCluster) holdControlPlane(ctx context.Context, to crd.Version, update action) action {
+	if hold := c.healthAction(to); !hold.none() {
+		return hold
+	}
+	if hold := c.insightAction(ctx, to); !hold.none() {
+		return hold
+	}
+	return update
 }
 
 func (c *eksCluster) controlPlaneAction(to crd.Version) action {
 	switch behind := c.behind(); {
-	case c.running.Reached(to) && c.history.last().Status == types.UpdateStatusInProgress:
+	case c.running.Reached(to) && unfinished(c.history.last()):
 		return action{message: "EKS is finishing the update " + *c.history.last().Id + " of the control plane"}
 	case c.running.Reached(to):
 		return action{}
@@ -197,7 +268,14 @@ func (c *eksCluster) adminAction(ctx context.Context, g *group) (action, error) 
 	if g.custom() {
 		in.Version, wanted.param, wanted.value = nil, types.UpdateParamTypeLaunchTemplateVersion, g.templateVersion(c.running)
 	}
-	return c.updateAction(wanted, all), err
+	switch next := c.updateAction(wanted, all); {
+	case next.change != nil && g.busy():
+		return action{message: g.state()}, err
+	case next.change != nil && g.healthBlocker() != "":
+		return action{failure: g.healthBlocker()}, err
+	default:
+		return next, err
+	}
 }
 
 // copyAction creates the copies that are missing on the control plane's version.
@@ -208,10 +286,16 @@ func (c *eksCluster) copyAction() action {
 	}
 	var requests []*eks.CreateNodegroupInput
 	for _, g := range parents {
-		if blocker := cmp.Or(g.imageBlocker(c.running), c.copyBlocker(g, c.running, provider.FirstGeneration)); blocker != "" {
+		name := g.copyName(c.running, provider.FirstGeneration)
+		if blocker := cmp.Or(g.imageBlocker(c.running), g.healthBlocker(), c.copyBlocker(g, c.running, provider.FirstGeneration), c.stuckDeletion(name)); blocker != "" {
 			return action{failure: blocker}
 		}
-		requests = append(requests, g.copy(c.running, provider.FirstGeneration))
+		if !slices.Contains(namesOf(c.groups), name) { // Otherwise the name comes free when a deletion ends.
+			requests = append(requests, g.copy(c.running, provider.FirstGeneration))
+		}
+	}
+	if len(requests) == 0 {
+		return action{message: c.whyNotCreated(parents[0].copyName(c.running, provider.FirstGeneration))}
 	}
 	return action{message: "asking EKS for copies of " + text.List(namesOf(parents)), change: func(ctx context.Context) error { return c.createGroups(ctx, requests) }}
 }
@@ -223,7 +307,7 @@ func (c *eksCluster) createGroups(ctx context.Context, requests []*eks.CreateNod
 		}
 		// One group's error holds up no other group. A refusal is the error that is worth reporting.
 		_, createErr := c.eks.CreateNodegroup(ctx, request)
-		if createErr != nil && (err == nil || hasCode(createErr, refusals...)) {
+		if createErr != nil && (err == nil || isRefusal(createErr)) {
 			err = awsError(createErr)
 		}
 	}

@@ -247,6 +247,7 @@ func TestAnUnhealthyAddonIsWaitedFor(t *testing.T) {
 	w := newWorld(t)
 	w.aws.AddAddon(w.cluster, fakeeks.Addon{Name: "kube-proxy", Version: "v1.33.3-eksbuild.4"})
 	require.NoError(t, w.accept("1.33"))
+	w.passes(1)
 	w.edit(func(*fakeeks.Account) {
 		a := w.cluster.Addons["kube-proxy"]
 		a.Status, a.Health.Issues = "DEGRADED", []fakeeks.Issue{{Code: "InsufficientNumberOfReplicas", Message: "Too few"}}
@@ -315,7 +316,8 @@ func TestACustomImage(t *testing.T) {
 	})
 	t.Run("with the old kubelet is a failure", func(t *testing.T) {
 		w := newWorld(t)
-		w.group("custom", w.customImage("1.33=1"))
+		w.group("custom", w.customImage("1.33=2"))
+		w.edit(func(a *fakeeks.Account) { a.Images["lt-1/2"] = "1.32" })
 		w.upgrade("1.33")
 		assert.Contains(t, w.info().Error, "should be on 1.33, but its node custom-v1-33.1.32 runs the kubelet v1.32.1")
 		assert.False(t, w.done("1.33"))

@@ -24,6 +24,7 @@ type Workload struct {
 	// ControlPlane is what Version returns.
 	ControlPlane string
 	InOperation  bool
+	ForOperator  bool
 	// PodLists counts the calls of EachPod.
 	PodLists int
 }
@@ -71,7 +72,7 @@ func (w *Workload) contents(ctx context.Context, databases []*corev1.Pod) (*prov
 	if err != nil {
 		return nil, err
 	}
-	contents := &provider.Contents{Nodes: map[string]*corev1.Node{}, DatabasePods: databases, ServingPods: databases, InOperation: w.InOperation}
+	contents := &provider.Contents{Nodes: map[string]*corev1.Node{}, DatabasePods: databases, ServingPods: databases, InOperation: w.InOperation, ForOperator: w.ForOperator}
 	for _, node := range pointers(nodes.Items) {
 		contents.Nodes[node.Name] = node
 	}

@@ -1,0 +1,170 @@
+package eks
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/eks/types"
+
+	"github.com/kuo/kuo/crd"
+	"github.com/kuo/kuo/internal/builtin/cluster"
+	"github.com/kuo/kuo/internal/builtin/object"
+	"github.com/kuo/kuo/internal/text"
+)
+
+// issuesThatAllowARoll are the only health issues with which EKS accepts UpdateNodegroupVersion.
+// They are no blockers, because a group can keep one long after its cause has gone.
+var issuesThatAllowARoll = []types.NodegroupIssueCode{
+	types.NodegroupIssueCodeAsgInstanceLaunchFailures, types.NodegroupIssueCodeInstanceLimitExceeded, types.NodegroupIssueCodeInsufficientFreeAddresses,
+	types.NodegroupIssueCodeClusterUnreachable, types.NodegroupIssueCodeEc2LaunchTemplateVersionMismatch,
+}
+
+// issuesThatAllowACopy adds the issues of a group's own Auto Scaling group and nodes, which a copy does not share.
+var issuesThatAllowACopy = slices.Concat(issuesThatAllowARoll, []types.NodegroupIssueCode{
+	types.NodegroupIssueCodeAutoScalingGroupNotFound, types.NodegroupIssueCodeAutoScalingGroupInvalidConfiguration,
+	types.NodegroupIssueCodeAutoScalingGroupInstanceRefreshActive, types.NodegroupIssueCodePodEvictionFailure, types.NodegroupIssueCodeNodeTerminationFailure,
+})
+
+// state is the group's status and health in EKS's words.
+func (g *group) state() string {
+	return fmt.Sprintf("the node group %s is %s%s", g.name(), g.Status, g.issues())
+}
+
+// busy reports whether the group has a status that ends by itself.
+func (g *group) busy() bool {
+	return g.Status == types.NodegroupStatusCreating || g.Status == types.NodegroupStatusUpdating || g.Status == types.NodegroupStatusDeleting
+}
+
+// healthBlocker says why the roll of an admin group, or the copy of a worker group, would fail. An unknown status or issue counts.
+func (g *group) healthBlocker() string {
+	allowed, change := issuesThatAllowACopy, "its copy would fail"
+	if g.admin() {
+		allowed, change = issuesThatAllowARoll, "EKS would not update it"
+	}
+	var issues []types.Issue
+	if g.Health != nil {
+		issues = g.Health.Issues
+	}
+	usable := g.active() || g.busy() || g.Status == types.NodegroupStatusDegraded && len(issues) > 0
+	if !usable || slices.ContainsFunc(issues, func(issue types.Issue) bool { return !slices.Contains(allowed, issue.Code) }) {
+		return fmt.Sprintf("%s; %s, so repair or replace the group first", g.state(), change)
+	}
+	if g.lacksLabelledNodes() {
+		return g.whyNotReady()
+	}
+	return ""
+}
+
+// userDataRemedy is needed because EKS adds nothing to the user data of a custom image, so that user data sets the node's labels.
+const userDataRemedy = "the user data of its launch template must join the cluster, and give the label " + labelGroup + " the name of the group that uses it"
+
+func (g *group) lacksLabelledNodes() bool {
+	return g.custom() && g.active() && g.size() > 0 && len(g.nodes) == 0
+}
+
+// noteStrayNodes finds the copies with a custom image that have no node, while an earlier group of the family has nodes that cannot be its own.
+func (r *reading) noteStrayNodes() {
+	for _, g := range r.groups {
+		if !g.custom() || g.size() == 0 || len(g.nodes) > 0 || g.busy() {
+			continue
+		}
+		for _, earlier := range r.groups {
+			if earlier.family() == g.family() && earlier.Lineage().Compare(g.Lineage()) < 0 && len(earlier.nodes) >= earlier.size()+g.size() {
+				g.joinedAs = earlier.name()
+			}
+		}
+	}
+}
+
+// sameImageBlocker finds a custom image that is known to have an older kubelet, because the group runs that image now.
+func (g *group) sameImageBlocker(v crd.Version) string {
+	if !g.custom() || g.LaunchTemplate == nil || g.busy() || g.templateVersion(v) != aws.ToString(g.LaunchTemplate.Version) {
+		return ""
+	}
+	for _, node := range g.nodes {
+		if kubelet := node.Status.NodeInfo.KubeletVersion; kubelet != "" && !object.Reached(kubelet, v.String()) {
+			return fmt.Sprintf("the node group %s names version %s of its launch template for %s, which is the one that gives its nodes the kubelet %s; name a version with a newer image in its tag %s",
+				g.name(), g.templateVersion(v), v, kubelet, tagTemplates)
+		}
+	}
+	return ""
+}
+
+// healthBlockers are the states of add-ons and groups that would stop the upgrade to a version after the control plane has moved.
+func (r *reading) healthBlockers(to crd.Version) (blockers []string) {
+	hop := !r.running.Reached(to)
+	for _, a := range r.addons {
+		path, _ := a.path(a.version(), to) // An add-on with no path is a blocker of its own.
+		switch {
+		case a.Status == types.AddonStatusActive || a.busy():
+		case a.Status == types.AddonStatusDegraded && len(path) > 0: // The update may fix it.
+		case a.Status == types.AddonStatusUpdateFailed && (!hop || r.halfUpgraded()): // kuo sends it again before any further hop.
+		default:
+			blockers = append(blockers, a.blocker())
+		}
+	}
+	for _, g := range slices.Concat(r.admins(), r.newest()) {
+		if !g.reached(to) {
+			blockers = append(blockers, g.healthBlocker(), g.sameImageBlocker(to))
+		}
+	}
+	if hop {
+		blockers = append(blockers, r.failedDeletions()...)
+	}
+	return slices.DeleteFunc(blockers, func(b string) bool { return b == "" })
+}
+
+// healthAction holds the control plane while an add-on or a group is broken, or might yet turn out to be.
+func (r *reading) healthAction(to crd.Version) action {
+	if blockers := r.healthBlockers(to); len(blockers) > 0 {
+		return action{failure: text.List(blockers)}
+	}
+	if i := slices.IndexFunc(r.addons, addon.busy); i >= 0 {
+		return action{message: r.addons[i].health()}
+	}
+	if busy := r.where((*group).busy); len(busy) > 0 {
+		return action{message: busy[0].state()}
+	}
+	return action{}
+}
+
+// groupWarnings are what may make a roll or a copy fail, and cannot be known for certain beforehand.
+func (r *reading) groupWarnings() (warnings []string) {
+	for _, g := range slices.Concat(r.admins(), r.newest()) {
+		if g.issues() != "" && g.healthBlocker() == "" {
+			warnings = append(warnings, g.state()+"; its new nodes may meet the same trouble")
+		}
+	}
+	var spanning, custom []string
+	for _, g := range r.newest() {
+		if len(g.Subnets) > 1 && r.hasZonalVolumes(g) {
+			spanning = append(spanning, g.name())
+		}
+		if g.custom() {
+			custom = append(custom, g.name())
+		}
+	}
+	if len(spanning) > 0 {
+		warnings = append(warnings, "the copy of a node group with several subnets may get no node in the zone of a database volume, and that pod then waits; "+
+			"be ready to enlarge the copy, or use one group for each zone: "+text.List(spanning))
+	}
+	if len(custom) > 0 {
+		warnings = append(warnings, "kuo cannot read the user data of a custom image, and a copy fails if that gives the label "+labelGroup+
+			" the old group's name; check the launch templates of these groups: "+text.List(custom))
+	}
+	return warnings
+}
+
+// hasZonalVolumes reports whether a database pod on the group has a volume that follows it. An EBS volume does so only within its zone.
+func (r *reading) hasZonalVolumes(g *group) bool {
+	nodes := g.nodeNames()
+	for _, pod := range r.contents.ServingPods {
+		for _, claim := range cluster.ClaimNames(pod) {
+			if _, isLocal := r.contents.LocalClaims[pod.Namespace+"/"+claim]; !isLocal && nodes.Has(pod.Spec.NodeName) {
+				return true
+			}
+		}
+	}
+	return false
+}
