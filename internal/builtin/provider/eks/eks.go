@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -18,6 +20,7 @@ import (
 
 	"github.com/kuo/kuo/crd"
 	"github.com/kuo/kuo/internal/builtin/provider"
+	"github.com/kuo/kuo/internal/text"
 )
 
 // The tags that users set.
@@ -32,7 +35,7 @@ const (
 // tagFamily is on each copy of a node group. It names the group that the copy first descends from.
 const tagFamily = crd.Group + "/pool-family"
 
-// listLifetime is how long kuo remembers which cluster has which ID, and which versions EKS offers.
+// listLifetime is how long kuo goes without a new list of the clusters, or of the versions that EKS offers.
 const listLifetime = 10 * time.Minute
 
 // Options are the provider's settings.
@@ -52,7 +55,7 @@ type region struct {
 	ownConfig *rest.Config
 	clock     clock.PassiveClock
 
-	names         cached[map[string][]string] // of the clusters, by ID
+	directory     *directory
 	versions      cached[[]crd.Version]
 	addonVersions sync.Map // of *cached[[]types.AddonVersionInfo], by add-on
 	memories      sync.Map // of *memory, by ARN
@@ -63,7 +66,9 @@ func New(config aws.Config, ownConfig *rest.Config, o Options) (provider.Provide
 	if config.Region == "" {
 		return nil, errors.New("--provider eks needs a region; set AWS_REGION, or one in your AWS profile")
 	}
-	return &region{Options: o, clients: newClients(config, o.Rate), ownConfig: ownConfig, clock: clock.RealClock{}}, nil
+	r := &region{Options: o, clients: newClients(config, o.Rate), ownConfig: ownConfig, clock: clock.RealClock{}}
+	r.directory = &directory{region: r, clock: clock.RealClock{}, entries: map[string]entry{}}
+	return r, nil
 }
 
 // CheckAccess implements provider.Provider. It has nothing to check at start-up, because
@@ -71,72 +76,57 @@ func New(config aws.Config, ownConfig *rest.Config, o Options) (provider.Provide
 func (r *region) CheckAccess(context.Context) error { return nil }
 
 // List implements provider.Provider.
-func (r *region) List(ctx context.Context) (planes []provider.DataPlane, err error) {
-	var found []*eksCluster
-	_, err = r.names.get(r.clock, 0, func() (names map[string][]string, err error) {
-		found, names, err = r.optedIn(ctx)
-		return names, err
-	})
+func (r *region) List(ctx context.Context) (planes []provider.DataPlane, _ error) {
+	if r.Own != "" {
+		c, err := r.directory.describe(ctx, r.Own)
+		if err != nil || c.ID() == "" {
+			return nil, err
+		}
+		return []provider.DataPlane{c}, nil
+	}
+	tagged, err := r.directory.scanNow(ctx)
 	seen := map[string]bool{}
-	for _, c := range found {
+	for _, c := range slices.SortedFunc(slices.Values(tagged), func(a, b *eksCluster) int { return strings.Compare(*a.Name, *b.Name) }) {
 		if !seen[c.ID()] {
-			seen[c.ID()], planes = true, append(planes, c)
+			own := *c // The callers of one scan share its results, and Read changes a cluster.
+			seen[c.ID()], planes = true, append(planes, &own)
 		}
 	}
 	return planes, err
 }
 
-// optedIn describes every cluster, because EKS cannot list them by tag.
-func (r *region) optedIn(ctx context.Context) (found []*eksCluster, byID map[string][]string, err error) {
-	names := []string{r.Own}
-	if r.Own == "" {
-		names, err = pages(ctx, eks.NewListClustersPaginator(r.eks, &eks.ListClustersInput{}), func(page *eks.ListClustersOutput) []string { return page.Clusters })
-		if err != nil {
-			return nil, nil, err
-		}
+// Get implements provider.Provider. After the first scan of the region, a known ID costs one request, and an unknown ID none.
+func (r *region) Get(ctx context.Context, id string) (provider.DataPlane, error) {
+	if r.Own != "" {
+		return r.getOwn(ctx, id)
 	}
-	byID = map[string][]string{}
-	for _, name := range names {
-		c := &eksCluster{region: r}
-		// Other teams' clusters may be hidden from these credentials.
-		if err := c.describe(ctx, name); r.Own == "" && hasCode(err, notFound, accessDenied) {
-			continue
-		} else if err != nil {
-			return nil, nil, err
-		}
-		if id := c.ID(); id != "" {
-			found, byID[id] = append(found, c), append(byID[id], name)
-		}
+	if err := r.directory.awaitFirstScan(ctx); err != nil {
+		return nil, err
 	}
-	return found, byID, nil
+	found, err := r.directory.find(ctx, id)
+	if len(found) > 1 {
+		return nil, provider.Refuse("the clusters %s and %s both have the tag %s=%s; give each an ID of its own", *found[0].Name, *found[1].Name, tagDataPlane, id)
+	} else if len(found) == 1 {
+		_ = r.directory.refresh(ctx, listLifetime) // The scan would find a second cluster with the ID. Its failure stops no known cluster.
+		return found[0], nil
+	}
+	if scanErr := r.directory.refresh(ctx, scanPause); err != nil {
+		return nil, err
+	} else if scanErr != nil {
+		return nil, fmt.Errorf("looking for the cluster that has the tag %s with the value %.100q: %w", tagDataPlane, id, scanErr)
+	}
+	return nil, provider.NotFoundError(fmt.Sprintf("no cluster in %s that these credentials may describe has the tag %s with the value %.100q; "+
+		"check the spelling, or allow %s for kuo to see a new tag", r.eks.Options().Region, tagDataPlane, id, text.Duration(r.directory.timeToNotice())))
 }
 
-// Get implements provider.Provider. It looks at all clusters again only if the one that had the ID no longer does.
-func (r *region) Get(ctx context.Context, id string) (provider.DataPlane, error) {
-	for _, age := range []time.Duration{listLifetime, 0} {
-		byID, err := r.names.get(r.clock, age, func() (names map[string][]string, err error) {
-			_, names, err = r.optedIn(ctx)
-			return names, err
-		})
-		switch names := byID[id]; {
-		case err != nil:
-			return nil, err
-		case len(names) > 1 && age == 0:
-			return nil, provider.Refuse("the clusters %s and %s both have the tag %s=%s; give each an ID of its own", names[0], names[1], tagDataPlane, id)
-		case len(names) == 1:
-			c := &eksCluster{region: r}
-			if err := c.describe(ctx, names[0]); err != nil && !hasCode(err, notFound) {
-				return nil, err
-			} else if err == nil && c.ID() == id {
-				return c, nil
-			}
-		}
-	}
-	if r.Own != "" {
+func (r *region) getOwn(ctx context.Context, id string) (provider.DataPlane, error) {
+	c, err := r.directory.describe(ctx, r.Own)
+	if err != nil {
+		return nil, err
+	} else if id == "" || c.ID() != id {
 		return nil, provider.NotFoundError(fmt.Sprintf("the cluster %s of --eks-cluster does not have the tag %s with the value %.100q", r.Own, tagDataPlane, id))
 	}
-	return nil, provider.NotFoundError(fmt.Sprintf("no cluster in %s that these credentials may describe has the tag %s with the value %.100q",
-		r.eks.Options().Region, tagDataPlane, id))
+	return c, nil
 }
 
 // An eksCluster is a provider.DataPlane.
@@ -164,8 +154,8 @@ type memory struct {
 	retryableUpdate atomic.Value
 }
 
-func (c *eksCluster) describe(ctx context.Context, name string) error {
-	out, err := c.eks.DescribeCluster(ctx, &eks.DescribeClusterInput{Name: &name})
+func (c *eksCluster) describe(ctx context.Context, name string, options ...func(*eks.Options)) error {
+	out, err := c.eks.DescribeCluster(ctx, &eks.DescribeClusterInput{Name: &name}, options...)
 	if err != nil {
 		return awsError(err)
 	} else if out.Cluster == nil || out.Cluster.Arn == nil || out.Cluster.Name == nil {
