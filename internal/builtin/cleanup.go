@@ -8,7 +8,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kuo/kuo/crd"
@@ -134,8 +133,7 @@ func (w *view) nextToDrain(ctx context.Context, in move.Input) (pods []*corev1.P
 	if w.request().Delete == nil {
 		return nil, nil
 	}
-	wasRefused := func(uid types.UID) bool { _, refused := in.Outcomes.Refused[uid]; return refused }
-	for _, summary := range drain.Find(w.Snapshot, w.nodesToDrain(in.Nodes)).Batch(wasRefused) {
+	for _, summary := range drain.Find(w.Snapshot, w.nodesToDrain(in.Nodes)).Batch(w.drainHoldups()) {
 		pod, err := w.client.Pod(ctx, summary.Namespace, summary.Name)
 		if err != nil && !apierrors.IsNotFound(err) {
 			return nil, fmt.Errorf("reading the pod %s: %w", summary.ID(), err)
@@ -145,6 +143,33 @@ func (w *view) nextToDrain(ctx context.Context, in move.Input) (pods []*corev1.P
 		}
 	}
 	return drain.WithoutRivals(pods), nil
+}
+
+// drainHoldups says why each pod was stuck in the last pass.
+func (w *view) drainHoldups() func(*cluster.PodSummary) drain.Holdup {
+	last := w.plane.lastPass()
+	return func(pod *cluster.PodSummary) drain.Holdup {
+		if _, refused := last.outcomes.Refused[pod.UID]; refused {
+			return drain.Refused
+		} else if last.drainWaits[pod.ID()].WaitingForUser != "" {
+			return drain.NeedsPerson
+		}
+		return drain.NotStuck
+	}
+}
+
+// drainWaits returns what the pods of the last pass wait for, beginning with the stuck pods.
+func (w *view) drainWaits(remaining drain.Remaining) []move.Progress {
+	var stuck, others []move.Progress
+	waits, holdup := w.plane.lastPass().drainWaits, w.drainHoldups()
+	for _, pod := range remaining.Evictable {
+		if wait, isWaiting := waits[pod.ID()]; isWaiting && holdup(pod) != drain.NotStuck {
+			stuck = append(stuck, wait)
+		} else if isWaiting {
+			others = append(others, wait)
+		}
+	}
+	return append(stuck, others...)
 }
 
 // poolsReadyToDelete returns the managed pools of the cleanup that a live read shows to be cordoned and empty.
@@ -200,15 +225,14 @@ func (w *view) describeCleanup(info *dpmgr.K8sInformation, nodes nodeclass.Nodes
 	if len(remaining.Jobs) > 0 && isOverdue {
 		info.WaitingForUser = append(info.WaitingForUser, "let these pods of Jobs finish, or delete them: "+text.List(remaining.Jobs))
 	}
-	waits := w.plane.lastPass().drainWaits
-	for i, id := range slices.Sorted(maps.Keys(waits)) {
+	for i, wait := range w.drainWaits(remaining) {
 		if i == 0 {
-			addMessage(info, waits[id].Message)
+			addMessage(info, wait.Message)
 		}
-		if waits[id].WaitingForUser != "" {
-			info.WaitingForUser = append(info.WaitingForUser, waits[id].WaitingForUser)
+		if wait.WaitingForUser != "" {
+			info.WaitingForUser = append(info.WaitingForUser, wait.WaitingForUser)
 		} else if i == 0 && isOverdue {
-			info.WaitingForUser = append(info.WaitingForUser, "let the drain go on: "+waits[id].Message)
+			info.WaitingForUser = append(info.WaitingForUser, "let the drain go on: "+wait.Message)
 		}
 	}
 	// A person removes the nodes by their label, so nothing is asked until every vacant node has it.

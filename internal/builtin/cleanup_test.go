@@ -3,6 +3,7 @@ package builtin
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 	"testing/synctest"
 
@@ -178,4 +179,63 @@ func TestAPersonIsAskedToRemoveSelfManagedNodes(t *testing.T) {
 		assert.Empty(t, eu.NodesWith(func(m record.Marks) bool { return m != record.Marks{} }))
 		assert.Nil(t, eu.stored)
 	})
+}
+
+// beginLargeDrain begins a cleanup with 200 more pods on the old nodes: those of the app "first", which come first by name, and those of "rest".
+func beginLargeDrain(t *testing.T, first int, arrange func(*sim, *corev1.Pod)) (*sim, *operation) {
+	s := newSim(t, managed)
+	op := s.untilGate(cleanupStep)
+	oldNode := s.node(s.workersOn(oldVersion)[0])
+	for i := range 200 {
+		pod := newPod("default", fmt.Sprintf("app-%03d", i), "app", "compute", "1m")
+		pod.Labels, pod.OwnerReferences, pod.Spec.NodeName = map[string]string{"app": "rest"}, controlledBy("ReplicaSet", "new-"+pod.Name), oldNode.Name
+		if i < first {
+			pod.Labels["app"] = "first"
+			arrange(s, pod)
+		}
+		put(s, &s.pods, pod)
+	}
+	s.step()
+	s.operator.resume(op)
+	return s, op
+}
+
+func (s *sim) undrained() []string {
+	return s.pods.where(func(pod *corev1.Pod) bool { return strings.HasPrefix(pod.Name, "app-") }).names()
+}
+
+func TestTwoHundredPodsWithNoBudgetDrainWithinFortyPasses(t *testing.T) {
+	s, op := beginLargeDrain(t, 0, nil)
+	before := s.kuo.passes
+	s.until("all have gone", func() bool { return len(s.undrained()) == 0 })
+	t.Logf("the drain took %d passes", s.kuo.passes-before)
+	assert.LessOrEqual(t, s.kuo.passes-before, 40)
+	s.finish(op)
+}
+
+func TestTheFirstOfTwoHundredPodsHoldsUpNoOtherAndIsNamed(t *testing.T) {
+	s, op := beginLargeDrain(t, 1, func(s *sim, pod *corev1.Pod) { s.addBudget("default", "first", 1, pod.Labels) })
+	budget := s.addBudget("default", "rest", 199-30, map[string]string{"app": "rest"})
+	isUpInRest := func(pod *corev1.Pod) bool { return pod.Labels["app"] == "rest" && isUp(pod) }
+	mostDown := 0
+	s.until("the others have gone", func() bool {
+		mostDown = max(mostDown, 199-len(s.pods.where(isUpInRest)))
+		if len(s.undrained()) < 200 {
+			assert.Contains(t, s.info().Message, "waiting to evict default/app-000: ", "it is named while the others go")
+		}
+		return len(s.undrained()) == 1
+	})
+	assert.Equal(t, 199-budget.Spec.MinAvailable.IntValue(), mostDown, "as many go at once as their budget allows")
+	assert.Equal(t, []string{"app-000"}, s.undrained())
+	s.run(waitTimeout)
+	assert.Contains(t, fmt.Sprint(s.info().WaitingForUser), "let the drain go on: waiting to evict default/app-000: ")
+
+	remove(s, &s.budgets, s.budgets.get("default", "first"))
+	s.finish(op)
+}
+
+func TestAWholeBatchWithNoRoomHoldsUpNoOtherPod(t *testing.T) {
+	s, _ := beginLargeDrain(t, 50, func(_ *sim, pod *corev1.Pod) { pod.Spec.NodeSelector = map[string]string{labelRole: "gone"} })
+	s.until("the others have gone", func() bool { return len(s.undrained()) == 50 })
+	assert.Contains(t, s.info().Message, "default/app-000 stays up until there is room for it")
 }

@@ -63,6 +63,7 @@ func (b *Backend) Run(ctx context.Context) {
 
 func (b *Backend) process(ctx context.Context, q queue, id string) {
 	wait, err := b.pass(ctx, id)
+	klog.FromContext(ctx).V(2).Info("Made a pass")
 	logError(ctx, err)
 	switch {
 	case apierrors.IsConflict(err):

@@ -35,6 +35,7 @@ type process struct {
 	// due is when the next pass is. It is zero if none has been asked for.
 	due     time.Time
 	scanned bool
+	passes  int
 	// dead is set when it crashes or is stopped. Another starts at restartAt.
 	dead      bool
 	restartAt time.Time
@@ -111,6 +112,7 @@ func (p *process) run() {
 			return
 		}
 		p.due = time.Time{}
+		p.passes++
 		switch wait, err := p.pass(s.ctx, planeID); {
 		case err != nil:
 			s.note("the pass fails: %v", err)

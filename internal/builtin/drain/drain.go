@@ -5,7 +5,6 @@
 package drain
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -17,7 +16,7 @@ import (
 )
 
 // batchSize is how many pods are being moved at once.
-const batchSize = 20
+const batchSize = 50
 
 // Remaining is what other workloads still have on the nodes.
 type Remaining struct {
@@ -83,20 +82,34 @@ func Obstacle(pod *cluster.PodSummary, localClaims map[string]cluster.LocalClaim
 	return ""
 }
 
-// Batch returns the pods to move now. Terminating pods come first, because their placeholders hold
-// the room of their replacements. Pods whose eviction was refused come last, so that they hold up no others.
-func (r Remaining) Batch(refused func(types.UID) bool) []*cluster.PodSummary {
-	rank := func(pod *cluster.PodSummary) int {
-		switch {
-		case pod.Terminating:
-			return 0
-		case refused(pod.UID):
-			return 2
+// A Holdup is why a pod is stuck.
+type Holdup int
+
+// The holdups.
+const (
+	NotStuck Holdup = iota
+	// NeedsPerson is mostly for a pod that has found no room in time.
+	NeedsPerson
+	// Refused is for a pod whose last eviction was refused.
+	Refused
+)
+
+// Batch returns the pods to move now. Stuck pods take no place of the others, but are a batch of their own, so that they are
+// tried again and reported. Terminating pods come first, because their placeholders hold the room of their replacements.
+// Among rivals, a pod that needs a person keeps its turn, and a refused pod gives way.
+func (r Remaining) Batch(holdup func(*cluster.PodSummary) Holdup) []*cluster.PodSummary {
+	var terminating []*cluster.PodSummary
+	running := map[Holdup][]*cluster.PodSummary{}
+	for _, pod := range r.Evictable {
+		if why := holdup(pod); pod.Terminating {
+			terminating = append(terminating, pod)
+		} else {
+			running[why] = append(running[why], pod)
 		}
-		return 1
 	}
-	pods := slices.SortedStableFunc(slices.Values(r.Evictable), func(a, b *cluster.PodSummary) int { return cmp.Compare(rank(a), rank(b)) })
-	return pods[:min(len(pods), batchSize)]
+	first := func(count int, pods []*cluster.PodSummary) []*cluster.PodSummary { return pods[:min(len(pods), count)] }
+	terminating = first(batchSize, terminating)
+	return slices.Concat(terminating, first(batchSize, running[NeedsPerson]), first(batchSize-len(terminating), running[NotStuck]), first(batchSize, running[Refused]))
 }
 
 // WithoutRivals keeps only the first of a controller's pods if they may not share a node or a zone.

@@ -7,7 +7,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kuo/kuo/internal/builtin/cluster"
@@ -69,15 +68,18 @@ func TestABatchHasTerminatingPodsFirstAndRefusedPodsLast(t *testing.T) {
 	c.OtherPod("b-plain", "old")
 	bare := c.OtherPod("c-terminating", "old")
 	bare.OwnerReferences, bare.DeletionTimestamp = nil, &metav1.Time{Time: c.Now}
-	refused := func(uid types.UID) bool { return uid == "a-refused" }
-	assert.Equal(t, []string{"c-terminating", "b-plain", "a-refused"}, names(find(c).Batch(refused)))
+	c.OtherPod("d-no-room", "old")
+	holdup := func(pod *cluster.PodSummary) Holdup {
+		return map[string]Holdup{"a-refused": Refused, "d-no-room": NeedsPerson}[pod.Name]
+	}
+	assert.Equal(t, []string{"c-terminating", "d-no-room", "b-plain", "a-refused"}, names(find(c).Batch(holdup)))
 	assert.Empty(t, find(c).ForUser)
 
 	for i := range batchSize {
 		c.OtherPod(fmt.Sprint("more-", i), "old")
 	}
-	assert.Len(t, find(c).Batch(refused), batchSize)
-	assert.NotContains(t, names(find(c).Batch(refused)), "a-refused")
+	assert.Len(t, find(c).Batch(holdup), batchSize+2, "the stuck pods take no place of the others")
+	assert.Subset(t, names(find(c).Batch(holdup)), []string{"a-refused", "d-no-room"})
 }
 
 func TestRivalsMoveOneAtATime(t *testing.T) {
