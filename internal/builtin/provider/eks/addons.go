@@ -119,11 +119,12 @@ func (a addon) path(from string, kubernetes crd.Version) (path []string, err err
 // addonAction returns no action for an add-on that is healthy, and on the right version.
 func (c *eksCluster) addonAction(ctx context.Context, a addon) (action, error) {
 	path, err := a.path(a.version(), c.running)
-	if err != nil {
+	switch {
+	case err != nil:
 		return action{failure: err.Error()}, nil
-	} else if len(path) == 0 && a.Status == types.AddonStatusActive {
+	case len(path) == 0 && a.Status == types.AddonStatusActive:
 		return action{}, nil
-	} else if a.Status == types.AddonStatusCreateFailed || a.Status == types.AddonStatusDeleteFailed {
+	case a.Status == types.AddonStatusCreateFailed || a.Status == types.AddonStatusDeleteFailed:
 		return action{failure: a.blocker()}, nil
 	}
 	all, err := c.readUpdates(ctx, eks.ListUpdatesInput{AddonName: a.AddonName}, a.CreatedAt, types.UpdateTypeAddonUpdate)
