@@ -62,7 +62,7 @@ demo-nodes: build ## Upgrade a cluster and then replace one node, with the provi
 	go build -o bin/kuo-demo ./test/demo
 	@bin/kuo-demo -nodes $(if $(filter-out 0,$(KEEP)),-keep)
 
-demo-eks: build ## Upgrade a cluster by two minor versions with the provider eks, on a fake EKS; KEEP=1 stays up afterwards
+demo-eks: build ## Upgrade a cluster by two minor versions with the provider eks, on a fake EKS; with KEEP=1 you run the upgrade
 	go build -o bin/kuo-demo ./test/demo
 	@bin/kuo-demo -eks $(if $(filter-out 0,$(KEEP)),-keep)
 

@@ -64,14 +64,29 @@ down together, none waited for room, and no cordon, mark or placeholder of kuo's
 	return said.String(), nil
 }
 
-// serve writes the program "cloud" into dir, and carries out its commands until ctx ends or stop is called.
-func (c *cloud) serve(ctx context.Context, dir string) (stop func(), err error) {
+// cloudCommands carries out one command of the program "cloud", and says what it did.
+type cloudCommands func(ctx context.Context, command string) (string, error)
+
+// showCloud is the scene in which the user runs the command.
+func showCloud(command string, do cloudCommands) scene {
+	return func(ctx context.Context) error {
+		fmt.Printf("\n$ cloud %s\n", command)
+		said, err := do(ctx, command)
+		if err == nil {
+			fmt.Print(said)
+		}
+		return err
+	}
+}
+
+// serveCloud writes the program "cloud" into dir, and carries out its commands until ctx ends or stop is called.
+func serveCloud(ctx context.Context, dir string, do cloudCommands) (stop func(), err error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if said, err := c.do(ctx, r.PostFormValue("command")); err != nil {
+		if said, err := do(ctx, r.PostFormValue("command")); err != nil {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 		} else {
 			_, _ = io.WriteString(w, said)

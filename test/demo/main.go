@@ -37,9 +37,9 @@ func main() {
 	keep := flag.Bool("keep", false, "stay up after the upgrade, until interrupted")
 	open := flag.Bool("open", false, "use the open backend and its test bed, not the simulator")
 	nodes := flag.Bool("nodes", false, "use the nodes provider, on a cluster without Cluster API; with -keep, you add the nodes")
-	eks := flag.Bool("eks", false, "use the eks provider, on a fake EKS")
+	eks := flag.Bool("eks", false, "use the eks provider, on a fake EKS; with -keep, you run the upgrade")
 	guard := flag.Bool("guard", false, "drain every node at once, without and with the guard")
-	cloudURL := flag.String("cloud", "", "send the arguments to the cloud of a running -nodes -keep")
+	cloudURL := flag.String("cloud", "", "send the arguments to the cloud of a running -nodes -keep or -eks -keep")
 	flag.Parse()
 	demo := run
 	switch {

@@ -127,7 +127,7 @@ func (d *nodesDemo) handOver(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	stop, err := d.serve(ctx, bin)
+	stop, err := serveCloud(ctx, bin, d.do)
 	if err != nil {
 		return err
 	}
@@ -172,16 +172,7 @@ func (d *nodesDemo) run(args ...string) scene {
 
 func (d *nodesDemo) status(ctx context.Context) error { return d.run("status", d.name)(ctx) }
 
-func (d *nodesDemo) user(command string) scene {
-	return func(ctx context.Context) error {
-		fmt.Printf("\n$ cloud %s\n", command)
-		said, err := d.do(ctx, command)
-		if err == nil {
-			fmt.Print(said)
-		}
-		return err
-	}
-}
+func (d *nodesDemo) user(command string) scene { return showCloud(command, d.do) }
 
 // install starts a process in the place of the manifest's pod, with its account's rights.
 func (d *nodesDemo) install(ctx context.Context) error {
