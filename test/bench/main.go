@@ -45,6 +45,7 @@ var scenarios = []scenario{
 	{"components", (*bench).components},
 	{"backend", (*bench).openBackend},
 	{"move", (*bench).move},
+	{"eks", (*bench).eks},
 	{"guard", (*bench).guard},
 	{"plan", (*bench).plan},
 	{"check", (*bench).check},
