@@ -133,7 +133,12 @@ func (w *view) nextToDrain(ctx context.Context, in move.Input) (pods []*corev1.P
 	if w.request().Delete == nil {
 		return nil, nil
 	}
-	for _, summary := range drain.Find(w.Snapshot, w.nodesToDrain(in.Nodes)).Batch(w.drainHoldups()) {
+	remaining := drain.Find(w.Snapshot, w.nodesToDrain(in.Nodes))
+	// If more pods are refused than a batch holds, they take turns.
+	slices.SortStableFunc(remaining.Evictable, func(a, b *cluster.PodSummary) int {
+		return in.Outcomes.Refused[a.UID].At.Compare(in.Outcomes.Refused[b.UID].At)
+	})
+	for _, summary := range remaining.Batch(w.drainHoldups()) {
 		pod, err := w.client.Pod(ctx, summary.Namespace, summary.Name)
 		if err != nil && !apierrors.IsNotFound(err) {
 			return nil, fmt.Errorf("reading the pod %s: %w", summary.ID(), err)

@@ -108,8 +108,8 @@ func (r Remaining) Batch(holdup func(*cluster.PodSummary) Holdup) []*cluster.Pod
 		}
 	}
 	first := func(count int, pods []*cluster.PodSummary) []*cluster.PodSummary { return pods[:min(len(pods), count)] }
-	terminating = first(batchSize, terminating)
-	return slices.Concat(terminating, first(batchSize, running[NeedsPerson]), first(batchSize-len(terminating), running[NotStuck]), first(batchSize, running[Refused]))
+	terminating = first(3*batchSize, terminating) // kuo may have evicted a batch of each kind.
+	return slices.Concat(terminating, first(batchSize, running[NeedsPerson]), first(max(0, batchSize-len(terminating)), running[NotStuck]), first(batchSize, running[Refused]))
 }
 
 // WithoutRivals keeps only the first of a controller's pods if they may not share a node or a zone.

@@ -82,6 +82,15 @@ func TestABatchHasTerminatingPodsFirstAndRefusedPodsLast(t *testing.T) {
 	assert.Subset(t, names(find(c).Batch(holdup)), []string{"a-refused", "d-no-room"})
 }
 
+func TestEveryPodThatIsStoppingKeepsItsPlaceInTheBatch(t *testing.T) {
+	var r Remaining
+	for range 2 * batchSize {
+		r.Evictable = append(r.Evictable, &cluster.PodSummary{Terminating: true})
+	}
+	r.Evictable = append(r.Evictable, &cluster.PodSummary{})
+	assert.Equal(t, r.Evictable[:2*batchSize], r.Batch(func(*cluster.PodSummary) Holdup { return NotStuck }))
+}
+
 func TestRivalsMoveOneAtATime(t *testing.T) {
 	for spec, together := range map[string]int{
 		"": 3,

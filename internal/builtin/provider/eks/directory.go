@@ -15,7 +15,7 @@ import (
 )
 
 // EKS cannot list clusters by tag, so a scan describes every cluster of the region.
-// Callers wait only for the first scan. The later ones run slowly, in the background.
+// Callers wait only for the first scan, and before a control plane moves. The other scans run slowly, in the background.
 
 const (
 	// backgroundShare is the part of --eks-rate that a background scan may take.
@@ -105,6 +105,18 @@ func (d *directory) awaitFirstScan(ctx context.Context) error {
 	s := d.awaitedScan(ctx)
 	d.mu.Unlock()
 	_, err := s.wait(ctx)
+	return err
+}
+
+// rescanIfStale waits for a scan, unless one has succeeded within listLifetime.
+func (d *directory) rescanIfStale(ctx context.Context) error {
+	d.mu.Lock()
+	isFresh := d.complete && d.lastErr == nil && d.clock.Since(d.lastEnded) < listLifetime
+	d.mu.Unlock()
+	if isFresh {
+		return nil
+	}
+	_, err := d.scanNow(ctx)
 	return err
 }
 

@@ -165,6 +165,14 @@ func TestASecondClusterWithAKnownIDIsFoundInTheBackground(t *testing.T) {
 	assert.Equal(t, 1, r.requestsDuring(func() { r.get() }))
 }
 
+func TestASecondClusterWithTheIDIsFoundBeforeAControlPlaneMoves(t *testing.T) {
+	r := newCrowdedRegion(t, 3)
+	r.get()
+	r.tagOther("other-001", "prod")
+	r.elapse(listLifetime)
+	assert.ErrorContains(t, r.accept("1.33"), "both have the tag")
+}
+
 func TestATagThatIsPutBackIsFoundAtOnce(t *testing.T) {
 	r := newCrowdedRegion(t, 3)
 	r.get()

@@ -119,6 +119,18 @@ func (r *region) Get(ctx context.Context, id string) (provider.DataPlane, error)
 		"check the spelling, or allow %s for kuo to see a new tag", r.eks.Options().Region, tagDataPlane, id, text.Duration(r.directory.timeToNotice())))
 }
 
+// checkIDIsUnique is for a change that cannot be undone. A background scan may not have come to a second cluster with the ID yet.
+func (c *eksCluster) checkIDIsUnique(ctx context.Context) error {
+	if c.Own != "" {
+		return nil
+	}
+	if err := c.directory.rescanIfStale(ctx); err != nil {
+		return err
+	}
+	_, err := c.Get(ctx, c.ID())
+	return err
+}
+
 func (r *region) getOwn(ctx context.Context, id string) (provider.DataPlane, error) {
 	c, err := r.directory.describe(ctx, r.Own)
 	if err != nil {

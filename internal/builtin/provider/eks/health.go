@@ -41,6 +41,8 @@ func (g *group) healthBlocker() string {
 	allowed, change := issuesThatAllowACopy, "its copy would fail"
 	if g.admin() {
 		allowed, change = issuesThatAllowARoll, "EKS would not update it"
+	} else {
+		allowed = slices.Concat(allowed, g.issuesThatACopyLeavesBehind())
 	}
 	var issues []types.Issue
 	if g.Health != nil {
@@ -54,6 +56,17 @@ func (g *group) healthBlocker() string {
 		return g.whyNotReady()
 	}
 	return ""
+}
+
+// issuesThatACopyLeavesBehind are about the image and the launch template that EKS chose for the group, because it chooses anew for a copy.
+func (g *group) issuesThatACopyLeavesBehind() (codes []types.NodegroupIssueCode) {
+	if !g.custom() || len(g.templateEntries()) > 0 {
+		codes = append(codes, types.NodegroupIssueCodeAmiIdNotFound)
+	}
+	if g.LaunchTemplate == nil {
+		codes = append(codes, types.NodegroupIssueCodeEc2LaunchTemplateNotFound)
+	}
+	return codes
 }
 
 // userDataRemedy is needed because EKS adds nothing to the user data of a custom image, so that user data sets the node's labels.
@@ -119,6 +132,10 @@ func (r *reading) healthBlockers(to crd.Version) (blockers []string) {
 func (r *reading) healthAction(to crd.Version) action {
 	if blockers := r.healthBlockers(to); len(blockers) > 0 {
 		return action{failure: text.List(blockers)}
+	}
+	// healthBlockers lets a plan pass whose first step would send the update again. That step is over now, or was left out.
+	if i := slices.IndexFunc(r.addons, func(a addon) bool { return a.Status == types.AddonStatusUpdateFailed }); i >= 0 && !r.running.Reached(to) {
+		return action{failure: r.addons[i].blocker()}
 	}
 	if i := slices.IndexFunc(r.addons, addon.busy); i >= 0 {
 		return action{message: r.addons[i].health()}

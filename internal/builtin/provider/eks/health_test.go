@@ -24,6 +24,7 @@ func TestAHealthIssueThatWouldBreakACopyOrARollIsABlocker(t *testing.T) {
 		"SourceEc2LaunchTemplateNotFound": {true, true},
 		"Ec2SubnetNotFound":               {true, true},
 		unknownStatus:                     {true, true},
+		"AmiIdNotFound":                   {false, true},
 		"AutoScalingGroupNotFound":        {false, true},
 		"AsgInstanceLaunchFailures":       {false, false},
 	} {

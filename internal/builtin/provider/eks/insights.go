@@ -91,9 +91,10 @@ func (c *eksCluster) insightState(i insight) string {
 	return fmt.Sprintf("the upgrade insight %q for %s is %s%s: %s", i.name, i.version, i.status, age, strings.TrimSuffix(i.reason, "."))
 }
 
-// insightBlockers has none for the operator, which refreshes an insight before it fails an operation on it. See insightAction.
+// insightBlockers has none for the operator's next hop, because insightAction refreshes an insight before it fails that hop.
+// A later hop's error blocks at once, or the control plane would move first.
 func (c *eksCluster) insightBlockers(to crd.Version, all []insight) (blockers []string) {
-	if c.contents.ForOperator {
+	if c.contents.ForOperator && to.Minor <= c.running.Minor+1 {
 		return nil
 	}
 	for _, i := range c.blockingInsights(to, all) {

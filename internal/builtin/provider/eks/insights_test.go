@@ -39,6 +39,13 @@ func TestTheOperatorRefreshesAnInsightThatHasBeenFixed(t *testing.T) {
 	assert.Len(t, w.accepted("StartInsightsRefresh"), 1)
 }
 
+func TestAnErrorOfALaterHopBlocksTheOperatorAtOnce(t *testing.T) {
+	w := newWorld(t)
+	w.ForOperator = true
+	w.insight("1.34", "ERROR")
+	assert.Contains(t, w.blockers("1.34"), "is ERROR")
+}
+
 func TestAnInsightThatARefreshConfirmsStopsTheControlPlane(t *testing.T) {
 	w := withOldError(t, false)
 	w.upgrade("1.33")

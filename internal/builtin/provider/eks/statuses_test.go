@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/eks/types"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 	clocktesting "k8s.io/utils/clock/testing"
 
 	"github.com/kuo/kuo/internal/builtin/provider"
@@ -298,4 +299,17 @@ func TestAnAddonThatKuoFailedToUpdateDoesNotBlockTheRetryOfTwoHops(t *testing.T)
 	setAddon(w, "UPDATE_FAILED")
 	assert.Empty(t, w.blockers("1.33"))
 	assert.Empty(t, w.blockers("1.34"))
+}
+
+func TestNoHopBeginsWhileAnAddonHasFailedToUpdate(t *testing.T) {
+	r := &reading{
+		running:   minor(1, 33),
+		inventory: &inventory{addons: []addon{{Addon: types.Addon{AddonName: new("coredns"), Status: types.AddonStatusUpdateFailed}}}},
+		contents: &provider.Contents{ // A self-managed node is behind, as if an upgrade had stopped half-way.
+			Nodes:       map[string]*corev1.Node{"old": {Status: corev1.NodeStatus{NodeInfo: corev1.NodeSystemInfo{KubeletVersion: "v1.32.1"}}}},
+			ServingPods: []*corev1.Pod{{Spec: corev1.PodSpec{NodeName: "old"}}},
+		},
+	}
+	require.Empty(t, r.healthBlockers(minor(1, 34)))
+	assert.Contains(t, r.healthAction(minor(1, 34)).failure, "coredns")
 }

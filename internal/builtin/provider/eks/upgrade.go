@@ -47,6 +47,11 @@ func (c *eksCluster) CheckUpgrade(ctx context.Context, target provider.Target) e
 	if !to.Reached(c.running) {
 		return provider.Refuse("cannot downgrade to %s: the control plane is on %s", to, c.running)
 	}
+	if !c.running.Reached(to) {
+		if err := c.checkIDIsUnique(ctx); err != nil {
+			return err
+		}
+	}
 	found, err := c.readPreflight(ctx, 0, c.toCopy(to))
 	if err != nil {
 		return err
