@@ -227,9 +227,28 @@ func (k *Karpenter) AddSmallDatabase(ctx context.Context) error {
 	return k.Await(ctx, func() error { return k.Serving(ctx, Pods+SmallDatabasePods) })
 }
 
-// RemoveBallast leaves the small database's nodes nearly empty.
+// nominationTime is a little longer than Karpenter spares a node that it has just launched for a pod.
+const nominationTime = 25 * time.Second
+
+// RemoveBallast leaves the small database's nodes nearly empty, once Karpenter no longer spares them.
+// If Karpenter finds nothing to consolidate after a change, it does not look again for five minutes.
 func (k *Karpenter) RemoveBallast(ctx context.Context) error {
-	_, err := k.Kubectl(ctx, nil, "delete", "deployment/ballast", "--namespace=default")
+	err := k.Await(ctx, func() error {
+		nodes, err := k.Core.Nodes().List(ctx, metav1.ListOptions{LabelSelector: "dedicated=spare"})
+		if err != nil {
+			return err
+		}
+		for _, node := range nodes.Items {
+			if time.Since(node.CreationTimestamp.Time) < nominationTime {
+				return fmt.Errorf("the node %s is still too new to be consolidated", node.Name)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	_, err = k.Kubectl(ctx, nil, "delete", "deployment/ballast", "--namespace=default")
 	return err
 }
 
