@@ -18,7 +18,7 @@ type Standing struct {
 // StandingOf goes by the operation alone. One that is done may have been moved back since.
 func StandingOf(op *crd.Operation) Standing {
 	s := &op.Status
-	cleansUp := func(step crd.Step) bool { return step.Target == "cleanup-nodepools" }
+	cleansUp := func(step crd.Step) bool { return step.Target == crd.TargetCleanup }
 	// An operation that is nothing but a cleanup has to wait for its turn like any other.
 	moved := slices.ContainsFunc(s.CompletedSteps, func(step crd.StepStatus) bool { return !cleansUp(step.Step) })
 	rest := op.Spec.Steps[min(len(s.CompletedSteps), len(op.Spec.Steps)):]

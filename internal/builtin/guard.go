@@ -38,7 +38,8 @@ type Guard struct {
 	databases atomic.Pointer[databaseIndex]
 	// isBusy is whether this replica leads, and has a drain to look after.
 	isBusy atomic.Bool
-	// uselessNode is that of the guard's placeholders. Losing it costs one more useless node.
+	// uselessNode is the record's UselessNode, but for the guard's placeholders. It is kept only in memory:
+	// after a restart, an autoscaler may add one more node that the pod cannot use.
 	uselessNode *record.UselessNode
 
 	mu sync.Mutex

@@ -93,7 +93,8 @@ func (g *Guard) decideAndApply(ctx context.Context, shared *sharedState, snapsho
 	in.Settings.ReadOnly, in.Record.UselessNode = false, g.uselessNode
 	in.Settings.Placeholders.Guard = &metav1.OwnerReference{APIVersion: "v1", Kind: "ConfigMap", Name: record.GuardName, UID: shared.configMap.UID, Controller: new(true)}
 	plan := move.Guard(in)
-	g.uselessNode, plan.Record.UselessNode = plan.Record.UselessNode, w.record.UselessNode // That of the record is the operation's.
+	// The record's UselessNode belongs to the operation, so the guard keeps its own in memory and leaves the record's unchanged.
+	g.uselessNode, plan.Record.UselessNode = plan.Record.UselessNode, w.record.UselessNode
 	for _, clearance := range plan.Clearances {
 		if err := w.confirm(ctx, clearance.Confirm); ignoreLostRace(err) != nil {
 			return plan, fmt.Errorf("reading the database before a pod goes: %w", err)

@@ -18,7 +18,8 @@ type probe struct {
 	answers bool
 }
 
-// probeGuard finds the databases' namespaces in which the guard answers. The label alone only asks for that.
+// probeGuard finds the databases' namespaces in which the guard answers. A namespace's label asks for
+// the guard, but does not show that the API server reaches the webhook.
 func (w *view) probeGuard(ctx context.Context) {
 	w.guarded = sets.New[string]()
 	namespaces := sets.New[string]()
@@ -29,18 +30,19 @@ func (w *view) probeGuard(ctx context.Context) {
 			}
 		}
 	}
-	// One webhook serves every namespace, so one probe speaks for all.
 	if len(namespaces) == 0 {
 		return
 	}
 	latest := w.plane.probe.Load()
 	if latest == nil || w.now.Sub(latest.at) >= probeAge {
+		// One webhook serves every namespace, so one probe speaks for all.
 		err := w.client.ProbeGuard(ctx, sets.List(namespaces)[0])
 		// A plan that may not try an eviction changes nothing by believing the label.
 		latest = &probe{at: w.now, answers: err == nil || w.installation == "" && apierrors.IsForbidden(err)}
 		w.plane.probe.Store(latest)
 	}
-	if w.awaitsGuard = !latest.answers; latest.answers {
+	w.awaitsGuard = !latest.answers
+	if latest.answers {
 		w.guarded = namespaces
 	}
 }

@@ -203,7 +203,8 @@ func describeReplacementOf(out *csng.Component, r move.Report, nodes nodeclass.N
 		case n.Chosen:
 			out.Replacement.OnChosenNodes++
 		case n.Added:
-			if out.Replacement.OnAddedNodes++; !r.AnyNode && !hasWayBack(pod, nodes) {
+			out.Replacement.OnAddedNodes++
+			if !r.AnyNode && !hasWayBack(pod, nodes) {
 				stranded = append(stranded, pod.Name)
 			}
 		}

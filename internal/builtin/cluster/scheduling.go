@@ -63,9 +63,12 @@ func isPassingTaint(taint corev1.Taint) bool {
 		taint.Key == "karpenter.sh/unregistered" || taint.Key == TaintKeepApart
 }
 
+// AutoscalerRemovalTaints are the keys of the taints with which Cluster Autoscaler and Karpenter begin to remove a node.
+var AutoscalerRemovalTaints = []string{"ToBeDeletedByClusterAutoscaler", "karpenter.sh/disrupted"}
+
 // IsBeingDrained reports whether the node is cordoned, or has the taint with which an autoscaler begins to remove it.
 func IsBeingDrained(node *corev1.Node) bool {
 	return node.Spec.Unschedulable || slices.ContainsFunc(node.Spec.Taints, func(taint corev1.Taint) bool {
-		return taint.Key == "ToBeDeletedByClusterAutoscaler" || taint.Key == "karpenter.sh/disrupted"
+		return slices.Contains(AutoscalerRemovalTaints, taint.Key)
 	})
 }

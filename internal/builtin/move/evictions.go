@@ -5,8 +5,6 @@ import (
 	"slices"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/kuo/kuo/internal/builtin/cluster"
 	"github.com/kuo/kuo/internal/builtin/driver"
 	"github.com/kuo/kuo/internal/builtin/record"
@@ -100,13 +98,8 @@ func (g *guard) keepPlaceInLine(e eviction) {
 
 func (g *guard) add(of *pod, state record.MoveState, inPlace bool) {
 	c := of.component
-	e := eviction{component: c, Move: &record.Move{
-		ResourcePool: c.pool.ID(), Component: c.ID, Type: c.Type, Pod: of.Name, UID: string(of.UID), State: state,
-		Node: of.Spec.NodeName, InPlace: inPlace, Since: g.Now, Leaders: of.leaders(), Process: of.Process,
-	}}
-	if owner := metav1.GetControllerOfNoCopy(of); owner != nil {
-		e.Controller = owner.Name
-	}
+	e := eviction{component: c, Move: newMove(of, state, g.Now)}
+	e.Node, e.InPlace, e.Leaders, e.Process = of.Spec.NodeName, inPlace, of.leaders(), of.Process
 	g.evictions[c.db] = append(g.evictions[c.db], e)
 }
 

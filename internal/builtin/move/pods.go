@@ -126,16 +126,22 @@ func (p *planner) begin(c *component) {
 	}
 }
 
+// newMove returns the part of a move that an operation and the guard both record: which pod moves, and since when.
+func newMove(of *pod, state record.MoveState, since time.Time) *record.Move {
+	c := of.component
+	move := &record.Move{ResourcePool: c.pool.ID(), Component: c.ID, Type: c.Type, Pod: of.Name, UID: string(of.UID), State: state, Since: since}
+	if owner := metav1.GetControllerOfNoCopy(of); owner != nil {
+		move.Controller = owner.Name
+	}
+	return move
+}
+
 // recordMove gives the pod the database's turn. The earlier move, if any, is that of the pod that this one replaced.
 func (p *planner) recordMove(of *pod, earlier record.Move) {
 	c := of.component
-	c.move = &record.Move{
-		ResourcePool: c.pool.ID(), Component: c.ID, Type: c.Type, Pod: of.Name, UID: string(of.UID), State: record.Waiting,
-		Back: p.back, Helper: c.Unsized, Since: p.Now, OnOldNodes: len(c.oldPods()), Leaders: earlier.Leaders, Returns: earlier.Returns,
-	}
-	if owner := metav1.GetControllerOfNoCopy(of); owner != nil {
-		c.move.Controller = owner.Name
-	}
+	c.move = newMove(of, record.Waiting, p.Now)
+	c.move.Back, c.move.Helper, c.move.OnOldNodes = p.back, c.Unsized, len(c.oldPods())
+	c.move.Leaders, c.move.Returns = earlier.Leaders, earlier.Returns
 	p.follow(c)
 }
 

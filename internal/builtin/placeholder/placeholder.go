@@ -206,7 +206,7 @@ func tolerations(pod *corev1.Pod, nodes map[string]*corev1.Node) (kept []corev1.
 					}
 				}
 			}
-			for _, t.Key = range sets.List(keys.Delete("ToBeDeletedByClusterAutoscaler", "karpenter.sh/disrupted")) {
+			for _, t.Key = range sets.List(keys.Delete(cluster.AutoscalerRemovalTaints...)) {
 				kept = append(kept, t)
 			}
 		default:
